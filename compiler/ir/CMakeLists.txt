@@ -1,0 +1,1 @@
+woglac_library(woglac_ir SOURCES stack.cpp)

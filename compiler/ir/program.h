@@ -1,0 +1,191 @@
+#pragma once
+
+#include "compiler/ir/signature.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// Typed IR: what a program means, with names resolved and statements in their order of effect.
+/// It is plain data. The checker fills it, and nothing changes it afterwards.
+namespace woglac::ir {
+
+/// A place in a source file. Lines and columns count from 1; columns and lengths count code points.
+struct Span {
+    u32 file = 0; ///< Index into `Program::files`.
+    u32 line = 0;
+    u32 column = 0;
+    u32 length = 0;
+};
+
+using ExprId = u32;
+
+enum class ExprKind : u8 {
+    Literal,    ///< A Float's bits, 0 or 1 for a Bool, or an index into `blockUids`, `rules` or `nodes`.
+    Variable,   ///< Index into `variables`.
+    Param,      ///< Index into `params`: the current frame's input.
+    BiomeParam, ///< Index into `biomeParams`. It has the default's dimensionality.
+    Call,       ///< A `BuiltinId`.
+};
+
+/// Expressions are hash-consed and never folded: two have one ID exactly when the language calls them the same,
+/// which decides what an entry position pins.
+struct Expr {
+    ExprKind kind;
+    Type type;
+    Dim dim = Dim::Constant; ///< With every structure param taken as C. A field passed at run time raises it.
+    bool usesFrame = false;  ///< Depends on a frame function or a structure param, however indirectly.
+    u32 index = 0;           ///< See `ExprKind`.
+    std::vector<ExprId> args;
+};
+
+struct Variable {
+    std::string path; ///< From the root, as in `caves.wormA`.
+    ExprId value;
+    bool isGlobal = true;
+    Span span;
+};
+
+struct Export {
+    std::string name;
+    ExprId expr; ///< An `ExprKind::Variable`.
+};
+
+struct BiomeParam {
+    std::string path;
+    ExprId defaultValue;
+    std::vector<std::optional<ExprId>> values; ///< For each biome, the last setting to take effect.
+};
+
+struct BiomeCondition {
+    ExprId value;
+    float mean;
+    float deviation;
+};
+
+struct Biome {
+    std::string path;
+    std::vector<BiomeCondition> conditions;
+};
+
+/// Structure params are known by name and type, wherever they are declared or set.
+struct Param {
+    std::string name;
+    Type type;
+};
+
+struct ParamDeclaration {
+    u32 param;
+    std::optional<ExprId> defaultValue;
+    Span span;
+};
+
+struct ParamSetting {
+    u32 param;
+    ExprId value;
+    Span span;
+};
+
+struct Condition {
+    ExprId value;
+    Span span;
+};
+
+/// What rules, expansions and components share: each use of one makes a frame.
+struct FrameBody {
+    std::string path; ///< An expansion's is its rule's.
+    Span span;
+    std::vector<ParamDeclaration> declarations; ///< A default reads only params declared before it here.
+    std::vector<ParamSetting> settings;         ///< At most one for each param.
+    std::vector<Condition> conditions;
+};
+
+enum class ExpansionKind : u8 { Void, Rule, Component };
+
+struct Expansion {
+    FrameBody body;
+    ExpansionKind kind = ExpansionKind::Void;
+    u32 target = 0;           ///< Index into `rules` or `components`.
+    std::vector<u32> entries; ///< The group's nodes in their order of effect, as indices into `Program::nodes`.
+    float priority = 1;
+    float ratio = 100;
+};
+
+struct Rule {
+    FrameBody body;
+    std::vector<Expansion> expansions;
+    float depthFirstProbability = 1;
+};
+
+/// In the language's order, so that `side / 2` is the axis and `side % 2` is 1 for the positive direction.
+enum class Side : u8 { XMinus, XPlus, YMinus, YPlus, ZMinus, ZPlus };
+
+struct Orientation {
+    Side facing;
+    Side up;
+};
+
+struct Node {
+    std::string path; ///< Empty if the node has no name.
+    Span span;
+    u32 component = 0;
+    ExprId position = 0; ///< A Float3. Three coordinates, or a voxel's, are wrapped in a call of `float3`.
+    std::optional<Orientation> orientation;
+    std::optional<u32> rule;
+    bool allowRotation = false;
+    bool adjacent = true;
+    bool horizontalEdge = false;
+    bool verticalEdge = false;
+};
+
+struct Area {
+    Span span;
+    std::array<ExprId, 2> corners; ///< Two Float3s.
+    u32 name = 0;                  ///< Index into `Program::areaNames`.
+    bool mayOverlap = false;       ///< `#`
+    bool mustOverlap = false;      ///< `!`
+    bool isVirtual = false;        ///< `?`: tested, but not recorded.
+};
+
+struct BlockStatement {
+    Span span;
+    ExprId value = 0;
+    std::array<ExprId, 2> corners{}; ///< Two Float3s, the same twice for one block. Unused with `voxels`.
+    std::shared_ptr<const std::vector<Int3>> voxels; ///< From a `.vox` include, in local coordinates.
+};
+
+struct Component {
+    FrameBody body;
+    std::vector<u32> nodes; ///< Indices into `Program::nodes`.
+    std::vector<Area> areas;
+    std::vector<BlockStatement> blocks;
+    bool allowMirroring = false;
+};
+
+struct BlockUid {
+    std::string uid;
+    Span firstUse;
+};
+
+struct Program {
+    std::vector<std::string> files; ///< As messages should name them.
+    std::vector<Expr> exprs;
+    std::vector<Span> spans; ///< For each expression, where it first stands.
+    std::vector<Variable> variables;
+    std::vector<Export> exports;     ///< In source order.
+    std::vector<BlockUid> blockUids; ///< `block.air` and `block.undefined` come first, whether used or not.
+
+    u32 biomeGridSize = 256;
+    std::vector<Biome> biomes; ///< In order of declaration.
+    std::vector<BiomeParam> biomeParams;
+
+    bool seedStructures = false; ///< Whether the world seed is part of each structure's.
+    std::vector<Param> params;
+    std::vector<Rule> rules;
+    std::vector<Component> components;
+    std::vector<Node> nodes;
+    std::vector<std::string> areaNames{""};
+};
+
+} // namespace woglac::ir

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "compiler/ir/types.h"
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace woglac::ir {
+
+/// How a call's dimensionality follows from its arguments'.
+enum class DimRule : u8 {
+    Constant,
+    PerChunk,
+    Flat,
+    Solid,
+    Highest,
+    Lowest,
+    OfSecond,
+    FirstOrFlat, ///< The first argument's, but at least 2D.
+};
+
+/// `D` is `Dim`, or a kernel value where a structure param leaves the dimensionality open until run time.
+/// `constant` makes a `D` from a `Dim`.
+template <class D, class MakeConstant> D applyRule(DimRule rule, std::span<const D> args, MakeConstant constant) {
+    using std::max;
+    using std::min;
+    switch (rule) {
+    case DimRule::Highest: {
+        D highest = constant(Dim::Constant);
+        for (const D& arg : args)
+            highest = max(highest, arg);
+        return highest;
+    }
+    case DimRule::Lowest: return min(args[0], args[1]);
+    case DimRule::OfSecond: return args[1];
+    case DimRule::FirstOrFlat: return max(args[0], constant(Dim::Flat));
+    default: return constant(static_cast<Dim>(rule));
+    }
+}
+
+inline Dim applyRule(DimRule rule, std::span<const Dim> args) {
+    return applyRule(rule, args, [](Dim dim) { return dim; });
+}
+
+/// Where a built-in reads an argument, and what the checker demands of it.
+enum class Role : u8 {
+    Plain,      ///< Read at the call's own (projected) position.
+    Once,       ///< Read at (0, 0, 0).
+    Scale,      ///< Read at (0, 0, 0); a known value below 1 is an error.
+    MaxRadius,  ///< Read at (0, 0, 0); a known value above `kMaxSpawnRadius` is an error.
+    Octaves,    ///< Must be a known whole number from 1 to `kMaxOctaves`.
+    Sampled,    ///< Read at other positions, at any height.
+    SampledLow, ///< Read at other positions, always at z = 0.
+    AtSpawn,    ///< Read at a spawn point's x and y, and at z & 15.
+    BiomeParam, ///< Must be an `ExprKind::BiomeParam`, which is allowed nowhere else.
+};
+
+struct Parameter {
+    Type type;
+    std::string name;
+    Role role = Role::Plain;
+};
+
+/// One overload of a built-in: all that the checker and the printer need to know of it.
+struct Signature {
+    std::string name;
+    Type result;
+    std::vector<Parameter> parameters;
+    DimRule dim = DimRule::Highest;
+    bool isPointwise = false; ///< Its value follows from its arguments' values alone.
+    bool usesFrame = false;
+    bool spawns = false; ///< Grows structures from the rule in its first argument.
+};
+
+/// An index into the standard library's overloads.
+using BuiltinId = u32;
+
+} // namespace woglac::ir
