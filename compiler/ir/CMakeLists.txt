@@ -1,1 +1,7 @@
-woglac_library(woglac_ir SOURCES stack.cpp)
+woglac_library(woglac_ir SOURCES
+  builder.cpp
+  graph.cpp
+  interpreter.cpp
+  place.cpp
+  print_kernel.cpp
+  stack.cpp)

@@ -23,7 +23,8 @@ enum class DimRule : u8 {
 
 /// `D` is `Dim`, or a kernel value where a structure param leaves the dimensionality open until run time.
 /// `constant` makes a `D` from a `Dim`.
-template <class D, class MakeConstant> D applyRule(DimRule rule, std::span<const D> args, MakeConstant constant) {
+template <class D, class MakeConstant>
+D applyRule(DimRule rule, std::span<const D> args, MakeConstant constant) {
     using std::max;
     using std::min;
     switch (rule) {
@@ -71,7 +72,8 @@ struct Signature {
     DimRule dim = DimRule::Highest;
     bool isPointwise = false; ///< Its value follows from its arguments' values alone.
     bool usesFrame = false;
-    bool spawns = false; ///< Grows structures from the rule in its first argument.
+    bool isSelect = false; ///< Evaluation reaches only the side that the first argument chooses.
+    bool spawns = false;   ///< Grows structures from the rule in its first argument.
 };
 
 /// An index into the standard library's overloads.

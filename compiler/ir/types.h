@@ -31,8 +31,8 @@ constexpr u16 kUndefinedBlock = 1;
 /// The types of the language.
 enum class Type : u8 { Float, Float2, Float3, Bool, Block, Rule, ComponentNode };
 
-constexpr std::array kAllTypes{Type::Float, Type::Float2, Type::Float3,       Type::Bool,
-                               Type::Block, Type::Rule,   Type::ComponentNode};
+inline constexpr std::array kAllTypes{Type::Float, Type::Float2, Type::Float3,       Type::Bool,
+                                      Type::Block, Type::Rule,   Type::ComponentNode};
 
 constexpr std::string_view nameOf(Type type) {
     constexpr std::array<std::string_view, 7> kNames{"Float", "Float2", "Float3",       "Bool",

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "compiler/ir/abi.h"
+#include "compiler/ir/builder.h"
+
+namespace woglac::ir {
+
+using Position = std::array<I32, 3>;
+
+/// A position at which an expression is evaluated, whole and split into its chunk's origin and the rest.
+struct Place {
+    Position position, origin, local;
+
+    /// The cell that the kernel is computing.
+    static Place own(Graph& graph);
+    static Place at(const Position& position);
+    static Place inChunk(const Position& origin, const Position& local);
+
+    /// Where an expression of this dimensionality is evaluated. `dim` may be known only at run time.
+    Place projected(I32 dim) const;
+    Place projected(Dim dim) const { return projected(static_cast<u32>(dim)); }
+
+    /// The index of the cell in a tile of 256 or 4096 values.
+    I32 flatCell() const;
+    I32 solidCell() const;
+};
+
+/// One word of the current frame.
+I32 input(Graph& graph, Bank bank, std::size_t word);
+
+} // namespace woglac::ir
