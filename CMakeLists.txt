@@ -44,6 +44,7 @@ function(woglac_library name)
 endfunction()
 
 add_subdirectory(compiler)
+add_subdirectory(stdlib)
 add_subdirectory(runtime)
 
 if(WOGLAC_TESTS)

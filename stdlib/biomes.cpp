@@ -1,0 +1,152 @@
+#include "stdlib/biomes.h"
+
+#include "stdlib/families.h"
+
+namespace woglac::stdlib {
+namespace {
+
+using ir::BiomeTile;
+
+/// The biomes that share one value of a param.
+struct Group {
+    Value value;
+    std::vector<u32> biomes;
+};
+
+/// The largest group comes last, since `valueOf` needs no test for it.
+std::vector<Group> groupByValue(const std::vector<BiomeValue>& values) {
+    std::vector<Group> groups;
+    for (u32 biome = 0; biome < values.size(); ++biome) {
+        const Value& value = values[biome].value;
+        auto group = std::ranges::find_if(groups, [&](const Group& other) {
+            return std::ranges::equal(other.value.terms(), value.terms(), &Term::sameAs);
+        });
+        if (group == groups.end())
+            group = groups.insert(group, {value, {}});
+        group->biomes.push_back(biome);
+    }
+    std::ranges::stable_sort(groups, {}, [](const Group& group) { return group.biomes.size(); });
+    return groups;
+}
+
+Mask isAmong(I32 biome, const std::vector<u32>& biomes) {
+    Mask found = false;
+    for (u32 other : biomes)
+        found = found || biome == other;
+    return found;
+}
+
+Value valueOf(I32 biome, const std::vector<Group>& groups) {
+    Value value = groups.back().value;
+    for (const Group& group : std::span(groups).first(groups.size() - 1))
+        value = select(isAmong(biome, group.biomes), group.value, value);
+    return value;
+}
+
+/// One of a tile's lists of biomes.
+struct List {
+    ir::Ptr tile;
+    std::size_t offset;
+
+    I32 word(std::size_t member, I32 element = 0) const { return ir::load<I32>(tile, offset + member, element); }
+    I32 count() const { return word(offsetof(BiomeTile::List, count)); }
+    I32 biome(I32 i) const { return word(offsetof(BiomeTile::List, biomes), i); }
+    F32 weight(I32 i, const ir::Place& place) const {
+        return ir::load<F32>(ir::offset(tile, word(offsetof(BiomeTile::List, planes), i)), 0, place.flatCell());
+    }
+
+    /// May be true of biomes that are absent, but is never false of one that is present.
+    Mask mayHold(const std::vector<u32>& biomes) const {
+        u32 bits = 0;
+        for (u32 other : biomes)
+            bits |= 1u << (other % 32);
+        return (word(offsetof(BiomeTile::List, present)) & bits) != 0;
+    }
+};
+
+Value nearest(Call& call) {
+    Scene& scene = call.scene();
+    return valueOf(nearestBiome(scene.biomeTile(), scene.place()), groupByValue(scene.biomeValues(0)));
+}
+
+Value nearestSet(Call& call) {
+    Scene& scene = call.scene();
+    const std::vector<BiomeValue> values = scene.biomeValues(0);
+    std::vector<u32> setters;
+    for (u32 biome = 0; biome < values.size(); ++biome)
+        if (values[biome].isSet)
+            setters.push_back(biome);
+
+    const ir::Ptr tile = scene.biomeTile();
+    const List list{tile, offsetof(BiomeTile, weighted)};
+    // Where no setter has any weight, ac-worldgen is left with the first biome that it visited.
+    const I32 fallback = List{tile, offsetof(BiomeTile, local)}.biome(0);
+    const std::vector<Term> heaviest =
+        repeat(scene.graph(), list.count(), {fallback, F32(0.0f)}, [&](I32 i, std::span<const Term> best) {
+            const F32 weight = list.weight(i, scene.place());
+            const Mask wins = isAmong(list.biome(i), setters) && weight > F32(best[1]);
+            return std::vector<Term>{ir::select(wins, list.biome(i), I32(best[0])),
+                                     ir::select(wins, weight, F32(best[1]))};
+        });
+    const I32 first = nearestBiome(tile, scene.place());
+    return valueOf(ir::select(isAmong(first, setters), first, I32(heaviest[0])), groupByValue(values));
+}
+
+Value weighted(Call& call) {
+    Scene& scene = call.scene();
+    const F32 exponent = call[1].number();
+    // Only a positive power is sure to keep a weight of 0 at 0.
+    const List list{scene.biomeTile(),
+                    exponent.known() > 0.0f ? offsetof(BiomeTile, weighted) : offsetof(BiomeTile, local)};
+
+    std::vector<Group> groups = groupByValue(scene.biomeValues(0));
+    const int size = groups[0].value.size;
+    for (Group& group : groups)
+        if (!std::ranges::all_of(group.value.terms(), &Term::isConstant))
+            group.value =
+                select(list.mayHold(group.biomes), group.value, Value::build(size, [](int) { return F32(0.0f); }));
+
+    const std::vector<Term> sums = repeat(
+        scene.graph(), list.count(), std::vector<Term>(size + 1, F32(0.0f)), [&](I32 i, std::span<const Term> so) {
+            const F32 share = pow(list.weight(i, scene.place()), exponent);
+            const Value value = valueOf(list.biome(i), groups);
+            std::vector<Term> next(size + 1, F32(so[size]) + share);
+            for (int c = 0; c < size; ++c)
+                next[c] = F32(so[c]) + ir::select(share == 0.0f, F32(0.0f), value[c] * share);
+            return next;
+        });
+    return Value::build(size, [&](int c) { return F32(sums[c]) / F32(sums[size]); });
+}
+
+} // namespace
+
+I32 nearestBiome(ir::Ptr tile, const ir::Place& place) {
+    return ir::load<I32>(tile, offsetof(BiomeTile, nearest), place.flatCell(), ir::Storage::Half);
+}
+
+void defineBiomes(Library& library) {
+    library.section("Biomes");
+    library.function("biomeParam_nearest",
+                     "Written `biome(param, nearest)`: the value of a biome param in the biome that "
+                     "weighs most here. 3D if the param's default is, and otherwise 2D.");
+    for (Type type : kAllTypes)
+        library.overload(field(type, DimRule::FirstOrFlat, {{type, "param", Role::BiomeParam}}), nearest);
+
+    library.function(
+        "biomeParam_nearestSet",
+        "Written `biome(param, nearestSet)`: like `nearest`, but passes over biomes that leave the param at "
+        "its default, as long as one that sets it has any weight here.");
+    for (Type type : kAllTypes)
+        library.overload(field(type, DimRule::FirstOrFlat, {{type, "param", Role::BiomeParam}}), nearestSet);
+
+    library.function(
+        "biomeParam_weighted",
+        "Written `biome(param, weighted, exponent)`: the mean of a param over the biomes near by, each counting "
+        "by its weight to the power of `exponent`. A higher one gives sharper borders.");
+    for (Type type : kNumberTypes)
+        library.overload(
+            field(type, DimRule::FirstOrFlat, {{type, "param", Role::BiomeParam}, {Type::Float, "exponent"}}),
+            weighted);
+}
+
+} // namespace woglac::stdlib

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "compiler/ir/place.h"
+#include "compiler/ir/plan.h"
+#include "stdlib/library.h"
+
+namespace woglac::stdlib {
+
+using ir::F32;
+using ir::I32;
+using ir::Mask;
+using ir::Term;
+
+/// A value of the language in kernel IR: one term, or one for each component of a vector.
+struct Value {
+    std::array<Term, 3> parts;
+    int size = 1;
+
+    Value() = default;
+    Value(Term only) : parts{only} {}
+    Value(F32 x, F32 y) : parts{x, y}, size(2) {}
+    Value(F32 x, F32 y, F32 z) : parts{x, y, z}, size(3) {}
+
+    template <class Part>
+    static Value build(int size, Part part) {
+        Value value;
+        value.size = size;
+        for (int i = 0; i < size; ++i)
+            value.parts[i] = part(i);
+        return value;
+    }
+
+    /// A component. A Float stands for all of them.
+    F32 operator[](int i) const { return F32(parts[size == 1 ? 0 : i]); }
+    F32 number() const { return F32(parts[0]); }
+    Mask mask() const { return Mask(parts[0]); }
+    I32 word() const { return I32(parts[0]); }
+    std::span<const Term> terms() const { return std::span(parts).first(size); }
+};
+
+constexpr ir::Kind kindOf(Type type) {
+    return type <= Type::Float3 ? ir::Kind::F32 : type == Type::Bool ? ir::Kind::Mask : ir::Kind::I32;
+}
+
+inline Value select(Mask mask, const Value& a, const Value& b) {
+    return Value::build(a.size, [&](int i) { return ir::selectTerm(mask, a.parts[i], b.parts[i]); });
+}
+
+/// What one biome gives for a param.
+struct BiomeValue {
+    Value value;
+    bool isSet;
+};
+
+/// What a built-in that is not pointwise may ask of the compiler. Arguments are named by their index.
+class Scene {
+public:
+    virtual ir::Graph& graph() = 0;
+    virtual const ir::Program& program() = 0;
+    virtual u32 worldSeed() = 0;
+    /// Where the call is evaluated, after projection.
+    virtual const ir::Place& place() = 0;
+
+    /// An argument at any position.
+    virtual Value sample(int arg, const ir::Position& position) = 0;
+    /// An argument computed in line at a place whose chunk is the same for all cells.
+    virtual Value valueIn(int arg, const ir::Place& place) = 0;
+
+    /// Makes values of the kernel's own cell into a field for the runtime to read.
+    virtual ir::FieldId store(std::vector<Term> channels) = 0;
+    /// The value here of a field that the runtime computes. See `ir::FieldKind` for what each kind takes.
+    virtual Term provided(ir::FieldKind kind, std::vector<Term> settings, std::vector<ir::FieldId> inputs) = 0;
+
+    /// Points to this column's `ir::BiomeTile`.
+    virtual ir::Ptr biomeTile() = 0;
+    virtual std::vector<BiomeValue> biomeValues(int arg) = 0;
+    /// The local position of the node that an argument names.
+    virtual ir::Position nodePosition(int arg) = 0;
+
+protected:
+    ~Scene() = default;
+};
+
+/// One use of a built-in, as its meaning sees it.
+class Call {
+public:
+    explicit Call(std::vector<Value> args, Scene* scene = nullptr) : args_(std::move(args)), scene_(scene) {}
+
+    /// An argument that is read here, or once. The others come through `scene()`.
+    const Value& operator[](int arg) const { return args_[arg]; }
+    Scene& scene() const { return *scene_; }
+
+private:
+    std::vector<Value> args_;
+    Scene* scene_;
+};
+
+} // namespace woglac::stdlib

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "stdlib/call.h"
+
+/// What the files of the library share. Each family of built-ins has a file and a section of the function list.
+namespace woglac::stdlib {
+
+using ir::DimRule;
+using ir::Parameter;
+using ir::Role;
+using ir::Signature;
+
+void defineArithmetic(Library& library);
+void defineElementary(Library& library);
+void defineVectors(Library& library);
+void defineLogic(Library& library);
+void defineSampling(Library& library);
+void defineRandom(Library& library);
+void defineLatticeNoise(Library& library);
+void defineSimplex(Library& library);
+void defineVoronoi(Library& library);
+void defineBiomes(Library& library);
+void defineStructures(Library& library);
+
+inline constexpr std::array kNumberTypes{Type::Float, Type::Float2, Type::Float3};
+inline constexpr std::array kVectorTypes{Type::Float2, Type::Float3};
+
+inline Signature pointwise(Type result, std::vector<Parameter> parameters) {
+    return {.result = result, .parameters = std::move(parameters), .isPointwise = true};
+}
+
+inline Signature field(Type result, DimRule dim, std::vector<Parameter> parameters) {
+    return {.result = result, .parameters = std::move(parameters), .dim = dim};
+}
+
+inline Parameter scaleParameter() { return {Type::Float, "scale", Role::Scale}; }
+inline Parameter seedParameter() { return {Type::Float, "seed", Role::Once}; }
+
+/// Not a + (b - a) * t: that rounds differently and would move blocks in existing worlds.
+inline F32 lerp(F32 a, F32 b, F32 t) { return a * (1.0f - t) + b * t; }
+
+F32 pow(F32 base, F32 exponent);
+Value operator-(const Value& a, const Value& b);
+F32 length(const Value& v);
+F32 lengthExp(const Value& v, F32 exponent);
+
+/// The 32 bits that a seed argument stands for.
+I32 seedBits(const Value& seed);
+/// The low half of a hash as a number from 0 to 1.
+F32 unit(I32 hash);
+
+Value toFloats(const ir::Position& position, int axes = 3);
+/// Truncates each component. A Float2 gets z = 0.
+ir::Position toPosition(const Value& v);
+
+/// A witness for `assumeRange` that is finite exactly where `holds` does.
+inline F32 finiteIf(Mask holds) { return ir::select(holds, F32(0.0f), F32(INFINITY)); }
+
+} // namespace woglac::stdlib

@@ -1,0 +1,46 @@
+#include "stdlib/families.h"
+
+#include <fmt/format.h>
+
+namespace woglac::stdlib {
+
+const Function* Library::find(std::string_view name) const {
+    const auto found = byName_.find(name);
+    return found == byName_.end() ? nullptr : &functions_[found->second];
+}
+
+Library& Library::function(std::string name, std::string description) {
+    [[maybe_unused]] const bool isNew = byName_.emplace(name, functions_.size()).second;
+    assert(isNew);
+    functions_.push_back({std::move(name), section_, std::move(description), {}});
+    return *this;
+}
+
+Library& Library::overload(ir::Signature signature, Meaning meaning) {
+    signature.name = functions_.back().name;
+    functions_.back().overloads.push_back(static_cast<ir::BuiltinId>(signatures_.size()));
+    signatures_.push_back(std::move(signature));
+    meanings_.push_back(std::move(meaning));
+    return *this;
+}
+
+const Library& library() {
+    static const Library kLibrary = [] {
+        Library built;
+        for (auto* define :
+             {defineArithmetic, defineElementary, defineVectors, defineLogic, defineSampling, defineRandom,
+              defineLatticeNoise, defineSimplex, defineVoronoi, defineBiomes, defineStructures})
+            define(built);
+        return built;
+    }();
+    return kLibrary;
+}
+
+std::string toString(const ir::Signature& signature) {
+    std::string text = fmt::format("{} {}(", nameOf(signature.result), signature.name);
+    for (const Parameter& parameter : signature.parameters)
+        text += fmt::format("{}{} {}", text.back() == '(' ? "" : ", ", nameOf(parameter.type), parameter.name);
+    return text + ")";
+}
+
+} // namespace woglac::stdlib

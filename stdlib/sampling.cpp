@@ -1,0 +1,126 @@
+#include "stdlib/families.h"
+#include "stdlib/structures.h"
+
+namespace woglac::stdlib {
+namespace {
+
+Value here(Call& call, int axes = 3) { return toFloats(call.scene().place().position, axes); }
+
+/// The first argument, some way from here.
+Value sampleBeside(Call& call, const ir::Position& step) {
+    const auto& [x, y, z] = call.scene().place().position;
+    return call.scene().sample(0, {x + step[0], y + step[1], z + step[2]});
+}
+
+/// The first argument east, west, north and south of here, as far away as the second says.
+std::array<Value, 4> sampleAround(Call& call) {
+    const I32 n = toInt(call[1].number());
+    return {sampleBeside(call, {n, 0, 0}), sampleBeside(call, {0 - n, 0, 0}), sampleBeside(call, {0, n, 0}),
+            sampleBeside(call, {0, 0 - n, 0})};
+}
+
+Value gradient(Call& call) {
+    const auto [east, west, north, south] = sampleAround(call);
+    // The 1 is ac-worldgen's: a true central difference would divide by 2 d.
+    const F32 factor = 1.0f / (1.0f + 2.0f * call[1].number());
+    return {(east[0] - west[0]) * factor, (north[0] - south[0]) * factor};
+}
+
+Value average(Call& call) {
+    const Value centre = sampleBeside(call, {0, 0, 0});
+    const std::array<Value, 4> around = sampleAround(call);
+    return Value::build(centre.size, [&](int i) {
+        return (centre[i] + around[0][i] + around[1][i] + around[2][i] + around[3][i]) * 0.2f;
+    });
+}
+
+void defineExtreme(Library& library, std::string name, std::string description, ir::FieldKind kind) {
+    library.function(std::move(name), std::move(description))
+        .overload(field(Type::Float, DimRule::PerChunk, {{Type::Float, "v", Role::Sampled}}), [kind](Call& call) {
+            Scene& scene = call.scene();
+            return scene.provided(kind, {}, {scene.store({scene.valueIn(0, ir::Place::own(scene.graph())).number()})});
+        });
+}
+
+void definePositions(Library& library) {
+    library.section("Position");
+    library
+        .function("worldPos",
+                  "The position of the block being computed (3D). Inside a structure it also gives the world position "
+                  "of a local one, truncated to whole numbers, or of a node.")
+        .overload(field(Type::Float3, DimRule::Solid, {}), [](Call& call) { return here(call); })
+        .overload(inFrame(field(Type::Float3, DimRule::Highest, {{Type::Float3, "local"}})),
+                  [](Call& call) { return toFloats(localToWorld(call.scene().graph(), toPosition(call[0]))); })
+        .overload(inFrame(field(Type::Float3, DimRule::Highest, {{Type::ComponentNode, "node"}})),
+                  [](Call& call) { return toFloats(nodeInWorld(call, 0)); });
+    library.function("worldPos2D", "The x and y of the block being computed. Unlike `worldPos()::xy()`, it is 2D.")
+        .overload(field(Type::Float2, DimRule::Flat, {}), [](Call& call) { return here(call, 2); });
+
+    const Meaning flatDistance = [](Call& call) { return length(here(call, 2) - call[0]); };
+    library
+        .function("distanceTo", "The distance from the block being computed to a point or, inside a structure, a node. "
+                                "3D, but 2D for a Float2.")
+        .overload(field(Type::Float, DimRule::Solid, {{Type::Float3, "target"}}),
+                  [](Call& call) { return length(here(call) - call[0]); })
+        .overload(field(Type::Float, DimRule::Flat, {{Type::Float2, "target"}}), flatDistance)
+        .overload(inFrame(field(Type::Float, DimRule::Solid, {{Type::ComponentNode, "node"}})),
+                  [](Call& call) { return length(toFloats(nodeInWorld(call, 0)) - here(call)); });
+    library.function("distanceTo2D", "The distance from the block being computed to a point, ignoring height. 2D.")
+        .overload(field(Type::Float, DimRule::Flat, {{Type::Float3, "target"}}), flatDistance);
+}
+
+} // namespace
+
+Value toFloats(const ir::Position& position, int axes) {
+    return Value::build(axes, [&](int axis) { return toFloat(position[axis]); });
+}
+
+ir::Position toPosition(const Value& v) { return {toInt(v[0]), toInt(v[1]), v.size == 3 ? toInt(v[2]) : I32(0)}; }
+
+void defineSampling(Library& library) {
+    definePositions(library);
+    library.section("Sampling");
+
+    library.function("sampleAt",
+                     "The value of `v` at a position, truncated to whole numbers, with z = 0 for a Float2; "
+                     "or at a node. It has the position's dimensionality, or for a node the lower of the two.");
+    for (Type type : kAllTypes) {
+        const Parameter v{type, "v", Role::Sampled};
+        for (Type position : {Type::Float3, Type::Float2})
+            library.overload(field(type, DimRule::OfSecond, {v, {position, "position"}}),
+                             [](Call& call) { return call.scene().sample(0, toPosition(call[1])); });
+        library.overload(inFrame(field(type, DimRule::Lowest, {v, {Type::ComponentNode, "node"}})),
+                         [](Call& call) { return call.scene().sample(0, nodeInWorld(call, 1)); });
+    }
+
+    library.function("sampleOffset", "The value of `v` at an offset from here, truncated to whole numbers. "
+                                     "3D if `v` is, and otherwise 2D.");
+    for (Type type : kAllTypes)
+        library.overload(field(type, DimRule::FirstOrFlat, {{type, "v", Role::Sampled}, {Type::Float3, "offset"}}),
+                         [](Call& call) { return sampleBeside(call, toPosition(call[1])); });
+
+    library.function("as2D", "The value of `v` at z = 0, as a 2D field.");
+    for (Type type : kAllTypes)
+        library.overload(field(type, DimRule::Flat, {{type, "v", Role::Sampled}}),
+                         [](Call& call) { return call.scene().valueIn(0, call.scene().place()); });
+
+    library
+        .function("sampleGradient2D", "The slope of `v` along x and y: the difference of the samples `distance` to "
+                                      "either side, divided by `1 + 2 * distance`. 3D if `v` is, and otherwise 2D.")
+        .overload(
+            field(Type::Float2, DimRule::FirstOrFlat, {{Type::Float, "v", Role::Sampled}, {Type::Float, "distance"}}),
+            gradient);
+
+    library.function("sampleAvg2D", "The mean of `v` here and at the four points `distance` away along x and y. "
+                                    "3D if `v` is, and otherwise 2D.");
+    for (Type type : kNumberTypes)
+        library.overload(field(type, DimRule::FirstOrFlat, {{type, "v", Role::Sampled}, {Type::Float, "distance"}}),
+                         average);
+
+    defineExtreme(library, "minPC", "The lowest value of `v` in this column's chunk at z = 0. PC.",
+                  ir::FieldKind::Lowest);
+    defineExtreme(library, "maxPC", "The highest value of `v` in this column's chunk at z = 0. PC.",
+                  ir::FieldKind::Highest);
+}
+
+} // namespace woglac::stdlib

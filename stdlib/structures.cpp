@@ -1,0 +1,92 @@
+#include "stdlib/structures.h"
+
+#include "compiler/ir/hash.h"
+#include "stdlib/families.h"
+
+namespace woglac::stdlib {
+namespace {
+
+I32 frameWord(ir::Graph& graph, std::size_t byteOffset, int element = 0) {
+    return ir::input(graph, ir::Bank::Frame, byteOffset / sizeof(u32) + element);
+}
+
+I32 frameSeed(Call& call) { return frameWord(call.scene().graph(), offsetof(ir::FrameWords, seed)); }
+
+I32 matrix(ir::Graph& graph, int row, int column) {
+    return frameWord(graph, offsetof(ir::FrameWords, rows), 3 * row + column);
+}
+
+/// The matrix only turns and mirrors, so its inverse is its transpose.
+Value worldToLocal(ir::Graph& graph, const ir::Position& world) {
+    const ir::Position origin = frameOrigin(graph);
+    ir::Position local;
+    for (int column = 0; column < 3; ++column)
+        for (int row = 0; row < 3; ++row)
+            local[column] = local[column] + matrix(graph, row, column) * (world[row] - origin[row]);
+    return toFloats(local);
+}
+
+Value spawn(Call& call) {
+    Scene& scene = call.scene();
+    const ir::Place column = ir::Place::own(scene.graph()).projected(Dim::Flat);
+    const I32 z = toInt(scene.valueIn(3, column).number());
+    // ac-worldgen reads these two in the chunk at z = 0, whatever height the structure starts at.
+    const ir::Place atSpawn = ir::Place::inChunk(column.origin, {column.local[0], column.local[1], z & 15});
+    const Mask spawns = scene.valueIn(4, atSpawn).mask();
+    const I32 rule = scene.valueIn(0, atSpawn).word();
+    const ir::FieldId sites = scene.store({spawns, ir::select(spawns, z, 0), ir::select(spawns, rule, 0)});
+
+    const I32 seed =
+        scene.program().seedStructures ? hash::step(seedBits(call[2]), I32(scene.worldSeed())) : seedBits(call[2]);
+    return scene.provided(ir::FieldKind::Spawn, {toInt(call[1].number()), seed}, {sites});
+}
+
+} // namespace
+
+ir::Position frameOrigin(ir::Graph& graph) {
+    constexpr std::size_t kOrigin = offsetof(ir::FrameWords, origin);
+    return {frameWord(graph, kOrigin, 0), frameWord(graph, kOrigin, 1), frameWord(graph, kOrigin, 2)};
+}
+
+ir::Position localToWorld(ir::Graph& graph, const ir::Position& local) {
+    ir::Position world = frameOrigin(graph);
+    for (int row = 0; row < 3; ++row)
+        for (int column = 0; column < 3; ++column)
+            world[row] = world[row] + matrix(graph, row, column) * local[column];
+    return world;
+}
+
+void defineStructures(Library& library) {
+    library.section("Structures");
+    Signature spawning = field(Type::Block, DimRule::Solid,
+                               {{Type::Rule, "entry", Role::AtSpawn},
+                                {Type::Float, "maxRadius", Role::MaxRadius},
+                                seedParameter(),
+                                {Type::Float, "spawnZ", Role::SampledLow},
+                                {Type::Bool, "condition", Role::AtSpawn}});
+    spawning.spawns = true;
+    library
+        .function("spawn2D",
+                  "Grows a structure by the rule `entry` from every column where `condition` holds, at the height "
+                  "`spawnZ`, and gives their blocks; `block.undefined` elsewhere. A structure shows only within "
+                  "`maxRadius` chunks, at most 64, of the chunk it starts in. 3D.")
+        .overload(spawning, spawn);
+
+    library
+        .function("localPos", "A position in the coordinates of the current rule, expansion or component: that of the "
+                              "block being computed (3D), or a given one in the world, truncated to whole numbers.")
+        .overload(inFrame(field(Type::Float3, DimRule::Solid, {})),
+                  [](Call& call) { return worldToLocal(call.scene().graph(), call.scene().place().position); })
+        .overload(inFrame(field(Type::Float3, DimRule::Highest, {{Type::Float3, "world"}})),
+                  [](Call& call) { return worldToLocal(call.scene().graph(), toPosition(call[0])); });
+
+    library.function("localSeed", "A whole number from 0 to 65534 that differs for each use of a rule or component. C.")
+        .overload(inFrame(field(Type::Float, DimRule::Constant, {})),
+                  [](Call& call) { return toFloat(frameSeed(call) % 65535); });
+
+    library.function("randL", "A random number from 0 to 1, one for each use of a rule or component. C.")
+        .overload(inFrame(field(Type::Float, DimRule::Constant, {seedParameter()})),
+                  [](Call& call) { return unit(hash::step(seedBits(call[0]), frameSeed(call))); });
+}
+
+} // namespace woglac::stdlib

@@ -1,0 +1,153 @@
+#include "compiler/ir/hash.h"
+#include "stdlib/families.h"
+#include "stdlib/lattice.h"
+#include "stdlib/portable_math.h"
+
+namespace woglac::stdlib {
+namespace {
+
+constexpr u32 kSiteCount = 25;
+
+enum Mode : i32 { kEdge = 0, kNearest = 1, kRatio = 2, kBlend = 10, kNearestColour = 11, kBorderBlend = 12 };
+
+/// The sites that can matter to one chunk column, in the language's order.
+struct Sites {
+    std::array<LatticeAxis, 2> axes;
+    u32 count;
+    std::array<std::array<float, kSiteCount>, 2> positions;
+    std::array<std::array<u32, kSiteCount>, 2> colourPositions;
+};
+
+/// Drops each site that, all over the column, is further away than two others are at their furthest. Distances are
+/// compared before the root, with a margin far above rounding; the exponents allowed neither overflow nor underflow.
+void keepContenders(Sites& sites, float exponent) {
+    if (!(exponent >= 0.5f && exponent <= 8) || !(sites.axes[0].step <= 1))
+        return;
+    std::array<float, kSiteCount> least{}, most{};
+    for (u32 site = 0; site < kSiteCount; ++site) {
+        for (int axis = 0; axis < 2; ++axis) {
+            const float first = sites.axes[axis].at(0) - sites.positions[axis][site];
+            const float last = sites.axes[axis].at(kChunkSide - 1) - sites.positions[axis][site];
+            least[site] += portable::pow(std::max({first, -last, 0.0f}), exponent);
+            most[site] += portable::pow(std::max(-first, last), exponent);
+        }
+    }
+    std::ranges::partial_sort(most, most.begin() + 2);
+    const float reach = most[1] * 1.001f + 1e-6f;
+    sites.count = 0;
+    for (u32 site = 0; site < kSiteCount; ++site) {
+        if (least[site] > reach)
+            continue;
+        for (int axis = 0; axis < 2; ++axis) {
+            sites.positions[axis][sites.count] = sites.positions[axis][site];
+            sites.colourPositions[axis][sites.count] = sites.colourPositions[axis][site];
+        }
+        ++sites.count;
+    }
+    // The table of colours has a fixed size. Its spare entries repeat a position that is read anyway.
+    for (auto& positions : sites.colourPositions)
+        std::fill(positions.begin() + sites.count, positions.end(), positions[0]);
+}
+
+/// Takes the hashed seed, the scale, the origin, and the exponent, or NaN to keep all sites.
+Sites findSites(const u32* args) {
+    const u32 scale = args[1];
+    Sites sites{{LatticeAxis(args[2], scale), LatticeAxis(args[3], scale)}, kSiteCount};
+    for (u32 site = 0; site < kSiteCount; ++site) {
+        const std::array steps{static_cast<i32>(site % 5) - 2, static_cast<i32>(site / 5) - 2};
+        const std::array cell{sites.axes[0].cell + steps[0], sites.axes[1].cell + steps[1]};
+        const u32 random = hash::of(args[0], cell[0], cell[1]);
+        for (int axis = 0; axis < 2; ++axis) {
+            sites.positions[axis][site] = static_cast<float>(steps[axis]) + hash::unit(random >> (16 * axis));
+            sites.colourPositions[axis][site] = 16 * (cell[axis] * scale + kLatticeBias);
+        }
+    }
+    keepContenders(sites, ir::asFloat(args[4]));
+    return sites;
+}
+
+constexpr ir::Routine kSites = preparing<Sites, findSites>("voronoiSites");
+
+Value voronoi(Call& call, bool isColoured) {
+    Scene& scene = call.scene();
+    ir::Graph& graph = scene.graph();
+    const ir::Place& place = scene.place();
+    const I32 mode = toInt(call[2].number());
+    const auto is = [&](Mode other) { return mode == static_cast<i32>(other); };
+    const F32 exponent = call[3].number();
+
+    // A blend takes in every site: even one without weight spreads a colour that is not finite.
+    const F32 prunable =
+        exponent.isUniform() ? ir::select(is(kBlend) || is(kBorderBlend), F32(NAN), exponent) : F32(NAN);
+    const I32 seed = hash::step(seedBits(call[1]), I32(scene.worldSeed()));
+    const ir::Ptr sites =
+        prepare(graph, kSites, {seed, chunksPerCell(call[0]), place.origin[0], place.origin[1], prunable});
+    const I32 count = ir::load<I32>(sites, offsetof(Sites, count));
+    constexpr std::size_t kAxisBytes = kSiteCount * sizeof(u32);
+
+    const auto distanceTo = [&](I32 site) {
+        const Value offset = Value::build(2, [&](int axis) {
+            return positionInCell(sites, axis * sizeof(LatticeAxis), place.local[axis]) -
+                   ir::load<F32>(sites, offsetof(Sites, positions) + axis * kAxisBytes, site);
+        });
+        return lengthExp(offset, exponent);
+    };
+    const std::optional<ir::Ptr> colours =
+        !isColoured ? std::nullopt : std::optional(tabulate(graph, kSiteCount, [&](I32 site) {
+            const auto along = [&](int axis) {
+                return ir::load<I32>(sites, offsetof(Sites, colourPositions) + axis * kAxisBytes, site);
+            };
+            return scene.sample(4, {along(0), along(1), 0}).number();
+        }));
+    const auto colourOf = [&](I32 site) { return colours ? ir::load<F32>(*colours, 0, site) : F32(0.0f); };
+
+    const std::vector<Term> nearest =
+        repeat(graph, count, {F32(2.0f), F32(2.0f), F32(0.0f)}, [&](I32 site, std::span<const Term> so) {
+            const F32 d = distanceTo(site), d1(so[0]), d2(so[1]), colour(so[2]);
+            return std::vector<Term>{min(d1, d), min(d2, max(d, d1)),
+                                     ir::select(is(kNearestColour) && d < d1, colourOf(site), colour)};
+        });
+    const F32 d1(nearest[0]), d2(nearest[1]);
+
+    const auto blend = [&](F32 factor) {
+        const std::vector<Term> sums =
+            repeat(graph, count, {F32(0.0f), F32(0.0f)}, [&](I32 site, std::span<const Term> so) {
+                const F32 weight = max(0.0f, 1.42f - distanceTo(site));
+                return std::vector<Term>{F32(so[0]) + colourOf(site) * factor * weight, F32(so[1]) + weight};
+            });
+        return F32(sums[0]) / F32(sums[1]);
+    };
+
+    F32 result = 0.0f;
+    for (const auto& [other, value] : {std::pair{kEdge, d2 - d1},
+                                       {kNearest, d1},
+                                       {kRatio, d1 / d2},
+                                       {kBlend, blend(1.0f)},
+                                       {kNearestColour, F32(nearest[2])},
+                                       {kBorderBlend, blend(d1 / d2)}})
+        result = ir::select(is(other), value, result);
+    return result;
+}
+
+} // namespace
+
+void defineVoronoi(Library& library) {
+    std::vector<Parameter> parameters{
+        scaleParameter(), seedParameter(), {Type::Float, "mode", Role::Once}, {Type::Float, "exponent"}};
+    library
+        .function(
+            "voronoi2D",
+            "Cell noise, from one random site in each square of `scale` chunks. With `d1` and `d2` the distances to "
+            "the two nearest sites, in squares and at most 2, mode 0 gives `d2 - d1`, which is 0 on the borders, "
+            "mode 1 gives `d1`, and mode 2 gives `d1 / d2`. `exponent` picks the metric, as in `lengthExp`. 2D.")
+        .overload(field(Type::Float, DimRule::Flat, parameters), [](Call& call) { return voronoi(call, false); });
+
+    parameters.push_back({Type::Float, "colour", Role::SampledLow});
+    library
+        .function("voronoi2DColored",
+                  "`voronoi2D` where each site also has a value of `colour`. Mode 10 blends the colours of the sites "
+                  "near by, mode 11 gives the nearest site's, and mode 12 is the blend times `d1 / d2`. 2D.")
+        .overload(field(Type::Float, DimRule::Flat, parameters), [](Call& call) { return voronoi(call, true); });
+}
+
+} // namespace woglac::stdlib
