@@ -1,1 +1,3 @@
 add_subdirectory(ir)
+add_subdirectory(passes)
+add_subdirectory(codegen)

@@ -33,6 +33,7 @@ struct Field {
     Shape shape = Shape::Flat; ///< A `Point` field has one value for each chunk column.
     bool usesFrame = false;
     bool isCached = true; ///< Otherwise no tile is likely to be wanted twice.
+    bool isPainted = false; ///< A block statement's, computed over its box and never fetched.
     std::vector<Channel> channels;
     u32 tileBytes = 0;
 

@@ -1,0 +1,472 @@
+#include "compiler/codegen/emit.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include <numeric>
+
+namespace woglac::codegen {
+namespace {
+
+using namespace ir;
+using llvm::BasicBlock;
+using llvm::Value;
+
+const std::byte* fetchWindow(const Invocation* call, FieldId field, i32 x, i32 y, i32 z) {
+    return call->host->window(field, {x, y, z});
+}
+
+void fetchRow(const Invocation* call, FieldId field, u32 channel, GatherRow* row, u32 lanes) {
+    call->host->gather(field, channel, *row, lanes);
+}
+
+constexpr int laneAxisOf(Level level) { return level == Level::Y ? 1 : level == Level::Z ? 2 : 0; }
+
+class Emitter {
+  public:
+    Emitter(llvm::Module& module, const Kernel& kernel, const Target& target, const std::string& name)
+        : kernel_(kernel), target_(target), b_(module.getContext()), values_(kernel.code.size()), tables_(kernel.code.size()) {
+        auto* type = llvm::FunctionType::get(b_.getVoidTy(), {b_.getPtrTy()}, false);
+        function_ = llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
+        function_->setDoesNotThrow();
+        call_ = function_->getArg(0);
+        b_.SetInsertPoint(newBlock());
+    }
+
+    void run() {
+        out_ = member(b_.getPtrTy(), offsetof(Invocation, out));
+        emitLevel(Level::Uniform);
+        if (kernel_.shape != Shape::Point) {
+            emitTables(Level::Y);
+            emitTables(Level::Z);
+            forAxis(0, [&] {
+                emitLevel(Level::X);
+                forAxis(1, [&] {
+                    emitLevel(Level::Plane);
+                    if (kernel_.shape == Shape::Solid)
+                        forAxis(2, [&] { emitLevel(Level::Cell); });
+                });
+            });
+        }
+        b_.CreateRetVoid();
+    }
+
+  private:
+    /// An `If` or a `For` that has begun.
+    struct Open {
+        BasicBlock* before;
+        BasicBlock* after;
+        Value* active;
+    };
+
+    // Loops and memory.
+
+    BasicBlock* newBlock() { return BasicBlock::Create(b_.getContext(), "", function_); }
+
+    void continueIn(BasicBlock* block) {
+        block->moveAfter(b_.GetInsertBlock());
+        b_.SetInsertPoint(block);
+    }
+
+    Value* allocate(u64 bytes) {
+        llvm::IRBuilder<> entry(&function_->getEntryBlock(), function_->getEntryBlock().begin());
+        llvm::AllocaInst* slot = entry.CreateAlloca(llvm::ArrayType::get(b_.getInt8Ty(), bytes));
+        slot->setAlignment(llvm::Align(bytes >= 64 ? 64 : 8));
+        return slot;
+    }
+
+    Value* at(Value* base, u64 bytes) { return b_.CreateConstInBoundsGEP1_64(b_.getInt8Ty(), base, bytes); }
+    Value* load(llvm::Type* type, Value* address) { return b_.CreateAlignedLoad(type, address, llvm::Align(1)); }
+    void store(Value* value, Value* address) { b_.CreateAlignedStore(value, address, llvm::Align(1)); }
+    Value* member(llvm::Type* type, u64 offset) { return load(type, at(call_, offset)); }
+    Value* wordAt(Value* base, Value* element) { return b_.CreateInBoundsGEP(b_.getInt32Ty(), base, widen(element)); }
+    Value* widen(Value* index) { return b_.CreateZExt(index, b_.getInt64Ty()); }
+
+    template <class Function> Value* callNative(Function* function, llvm::Type* result, llvm::ArrayRef<Value*> args) {
+        llvm::SmallVector<llvm::Type*> types;
+        for (Value* arg : args)
+            types.push_back(arg->getType());
+        Value* address = b_.CreateIntToPtr(b_.getInt64(reinterpret_cast<std::uintptr_t>(function)), b_.getPtrTy());
+        return b_.CreateCall(llvm::FunctionType::get(result, types, false), address, args);
+    }
+
+    template <class Body> void forAxis(int axis, Body body) {
+        const u64 step = axis == 0 ? target_.lanes : 1;
+        const auto bound = [&](u64 offset) { return widen(member(b_.getInt32Ty(), offset + axis * sizeof(i32))); };
+        Value* first = b_.CreateAnd(bound(offsetof(Invocation, begin)), ~(step - 1));
+        Value* end = bound(offsetof(Invocation, end));
+        BasicBlock *before = b_.GetInsertBlock(), *head = newBlock(), *after = newBlock();
+        b_.CreateBr(head);
+        continueIn(head);
+        llvm::PHINode* counter = b_.CreatePHI(b_.getInt64Ty(), 2);
+        counter->addIncoming(first, before);
+        local_[axis] = counter;
+        body();
+        Value* next = b_.CreateAdd(counter, b_.getInt64(step));
+        counter->addIncoming(next, b_.GetInsertBlock());
+        b_.CreateCondBr(b_.CreateICmpULT(next, end), head, after);
+        continueIn(after);
+    }
+
+    /// The index of a row's first cell in a tile of 2 or 3 axes.
+    Value* rowStart(u32 axes) {
+        Value* cell = b_.CreateAdd(local_[0], b_.CreateShl(local_[1], 4));
+        return axes == 3 ? b_.CreateAdd(cell, b_.CreateShl(local_[2], 8)) : cell;
+    }
+
+    void emitLevel(Level level) {
+        level_ = level;
+        lanes_ = laneAxisOf(level) == 0 ? target_.lanes : kChunkSide;
+        for (Register r = kernel_.begin(level); r < kernel_.end(level); ++r)
+            values_[r] = emit(r);
+    }
+
+    /// Computes what varies along y or z alone as one row, and keeps in memory what the loops will broadcast.
+    void emitTables(Level level) {
+        emitLevel(level);
+        for (Register user = kernel_.begin(Level::X); user < kernel_.code.size(); ++user) {
+            for (Register r : std::span(kernel_.code[user].args).first(kernel_.code[user].argCount)) {
+                if (kernel_.code[r].level == level && tables_[r] == nullptr) {
+                    tables_[r] = allocate(kChunkSide * sizeof(u32));
+                    store(toWords(values_[r], kernel_.code[r].kind), tables_[r]);
+                }
+            }
+        }
+    }
+
+    // Types and operands.
+
+    llvm::Type* lanesOf(llvm::Type* scalar, bool isVector) const { return isVector ? llvm::FixedVectorType::get(scalar, lanes_) : scalar; }
+    llvm::Type* words(bool isVector) { return lanesOf(b_.getInt32Ty(), isVector); }
+
+    llvm::Type* typeOf(Kind kind, bool isVector) {
+        if (kind == Kind::Mask && (!isVector || target_.hasMaskRegisters))
+            return lanesOf(b_.getInt1Ty(), isVector);
+        return kind == Kind::Ptr ? b_.getPtrTy() : kind == Kind::F32 ? lanesOf(b_.getFloatTy(), isVector) : words(isVector);
+    }
+
+    Value* toBools(Value* mask) {
+        return mask->getType()->isIntOrIntVectorTy(1) ? mask : b_.CreateICmpSLT(mask, llvm::Constant::getNullValue(mask->getType()));
+    }
+    Value* fromBools(Value* bools) { return b_.CreateSExt(bools, typeOf(Kind::Mask, bools->getType()->isVectorTy())); }
+    Value* laneBits(Value* mask) { return b_.CreateBitCast(toBools(mask), b_.getIntNTy(lanes_)); }
+
+    /// As words in a table, where a mask is 0 or -1.
+    Value* toWords(Value* value, Kind kind) {
+        llvm::Type* type = words(value->getType()->isVectorTy());
+        return kind == Kind::Mask ? b_.CreateSExt(value, type) : b_.CreateBitCast(value, type);
+    }
+
+    /// From words in a tile, where a mask is 0 or 1.
+    Value* fromWords(Value* value, Kind kind) {
+        return kind == Kind::Mask ? fromBools(b_.CreateIsNotNull(value)) : b_.CreateBitCast(value, typeOf(kind, value->getType()->isVectorTy()));
+    }
+
+    bool differsByLane(Register r) const {
+        return kernel_.code[r].isVector && laneAxisOf(kernel_.code[r].level) == laneAxisOf(level_);
+    }
+
+    Value* get(Register r, bool asVector) {
+        const Instruction& def = kernel_.code[r];
+        if (differsByLane(r) || def.kind == Kind::Ptr)
+            return values_[r];
+        Value* value = values_[r];
+        if (def.isVector)
+            value = load(def.kind == Kind::F32 ? b_.getFloatTy() : b_.getInt32Ty(), wordAt(tables_[r], local_[laneAxisOf(def.level)]));
+        if (def.kind == Kind::Mask)
+            value = asVector && !target_.hasMaskRegisters ? b_.CreateSExt(value, b_.getInt32Ty()) : toBools(value);
+        return asVector ? b_.CreateVectorSplat(lanes_, value) : value;
+    }
+
+    Value* scalar(const Instruction& at, int arg) { return get(at.args[arg], false); }
+
+    Value* countingFrom(Value* first) {
+        llvm::SmallVector<u32, kChunkSide> steps(lanes_);
+        std::iota(steps.begin(), steps.end(), 0);
+        return b_.CreateAdd(b_.CreateVectorSplat(lanes_, b_.CreateTrunc(first, b_.getInt32Ty())),
+                            llvm::ConstantDataVector::get(b_.getContext(), steps));
+    }
+
+    // Arithmetic.
+
+    Value* toInt(Value* x) {
+        const bool isVector = x->getType()->isVectorTy();
+        if (isVector && lanes_ == target_.x86ConvertLanes && lanes_ == 8)
+            return b_.CreateIntrinsic(llvm::Intrinsic::x86_avx_cvtt_ps2dq_256, {}, {x});
+        if (isVector && lanes_ == target_.x86ConvertLanes) {
+            constexpr u32 kCurrentRounding = 4;
+            return b_.CreateIntrinsic(llvm::Intrinsic::x86_avx512_mask_cvttps2dq_512, {},
+                                      {x, llvm::Constant::getNullValue(words(true)), b_.getInt16(0xffff), b_.getInt32(kCurrentRounding)});
+        }
+        // Out of range, LLVM's conversion is poison.
+        return b_.CreateSelect(isBelow(x, 0x1p31), b_.CreateFPToSI(x, words(isVector)), llvm::ConstantInt::get(words(isVector), 0x80000000));
+    }
+
+    Value* isBelow(Value* x, double size) {
+        return b_.CreateFCmpOLT(b_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x), llvm::ConstantFP::get(x->getType(), size));
+    }
+
+    Value* round(Op op, Value* x) {
+        if (target_.hasRounding)
+            return b_.CreateUnaryIntrinsic(op == Op::FFloor ? llvm::Intrinsic::floor : op == Op::FCeil ? llvm::Intrinsic::ceil : llvm::Intrinsic::trunc, x);
+        if (op == Op::FCeil)
+            return b_.CreateFNeg(round(Op::FFloor, b_.CreateFNeg(x)));
+        Value* whole = b_.CreateSelect(isBelow(x, 0x1p23), b_.CreateCopySign(b_.CreateSIToFP(toInt(x), x->getType()), x), x);
+        if (op == Op::FTrunc)
+            return whole;
+        return b_.CreateSelect(b_.CreateFCmpOGT(whole, x), b_.CreateFSub(whole, llvm::ConstantFP::get(x->getType(), 1)), whole);
+    }
+
+    Value* arithmetic(const Instruction& at) {
+        std::array<Value*, 3> args{};
+        for (int i = 0; i < at.argCount; ++i)
+            args[i] = get(at.args[i], at.isVector);
+        const auto [x, y, z] = args;
+        switch (at.op) {
+        case Op::FAdd: return b_.CreateFAdd(x, y);
+        case Op::FSub: return b_.CreateFSub(x, y);
+        case Op::FMul: return b_.CreateFMul(x, y);
+        case Op::FDiv: return b_.CreateFDiv(x, y);
+        case Op::FNeg: return b_.CreateFNeg(x);
+        case Op::FAbs: return b_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x);
+        case Op::FSqrt: return b_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, x);
+        case Op::FFloor:
+        case Op::FCeil:
+        case Op::FTrunc: return round(at.op, x);
+        case Op::FMin: return b_.CreateSelect(b_.CreateFCmpOLT(y, x), y, x);
+        case Op::FMax: return b_.CreateSelect(b_.CreateFCmpOLT(x, y), y, x);
+        case Op::FLt: return fromBools(b_.CreateFCmpOLT(x, y));
+        case Op::FLe: return fromBools(b_.CreateFCmpOLE(x, y));
+        case Op::FEq: return fromBools(b_.CreateFCmpOEQ(x, y));
+        case Op::IEq: return fromBools(b_.CreateICmpEQ(x, y));
+        case Op::ILt: return fromBools(b_.CreateICmpSLT(x, y));
+        case Op::IAdd: return b_.CreateAdd(x, y);
+        case Op::ISub: return b_.CreateSub(x, y);
+        case Op::IMul: return b_.CreateMul(x, y);
+        case Op::Both:
+        case Op::And: return b_.CreateAnd(x, y);
+        case Op::Join:
+        case Op::Either:
+        case Op::Or: return b_.CreateOr(x, y);
+        case Op::Xor: return b_.CreateXor(x, y);
+        case Op::URem: return b_.CreateURem(x, y);
+        case Op::Shl: return b_.CreateShl(x, y);
+        case Op::Shr: return b_.CreateLShr(x, y);
+        case Op::Rotl: return b_.CreateIntrinsic(llvm::Intrinsic::fshl, {x->getType()}, {x, x, y});
+        case Op::ToInt: return toInt(x);
+        case Op::ToFloat: return b_.CreateSIToFP(x, typeOf(Kind::F32, at.isVector));
+        case Op::Bits:
+        case Op::FromBits: return b_.CreateBitCast(x, typeOf(at.kind, at.isVector));
+        case Op::Not: return b_.CreateNot(x);
+        default: assert(at.op == Op::Select); return b_.CreateSelect(toBools(x), y, z);
+        }
+    }
+
+    // Tiles.
+
+    Value* elementAt(Value* array, Storage storage, Value* element) {
+        if (storage == Storage::Bit)
+            return b_.CreateInBoundsGEP(b_.getInt8Ty(), array, b_.CreateLShr(widen(element), 3));
+        return b_.CreateInBoundsGEP(storage == Storage::Half ? b_.getInt16Ty() : b_.getInt32Ty(), array, widen(element));
+    }
+
+    Value* loadWords(Value* address, Storage storage, bool isVector) {
+        return storage == Storage::Half ? b_.CreateZExt(load(lanesOf(b_.getInt16Ty(), isVector), address), words(isVector))
+                                        : load(words(isVector), address);
+    }
+
+    Value* loadOne(Value* array, Storage storage, Value* element) {
+        Value* address = elementAt(array, storage, element);
+        if (storage != Storage::Bit)
+            return loadWords(address, storage, false);
+        return b_.CreateAnd(b_.CreateLShr(b_.CreateZExt(load(b_.getInt8Ty(), address), b_.getInt32Ty()), b_.CreateAnd(element, 7)), 1);
+    }
+
+    Value* emitLoad(Register r) {
+        const Instruction &at = kernel_.code[r], &element = kernel_.code[at.args[1]];
+        Value* array = this->at(values_[at.args[0]], at.index);
+        if (!differsByLane(at.args[1])) {
+            Value* word = loadOne(array, at.storage, scalar(at, 1));
+            return fromWords(at.isVector ? b_.CreateVectorSplat(lanes_, word) : word, at.kind);
+        }
+        if (element.op != Op::Cell && element.op != Op::Local) {
+            Value* row = llvm::PoisonValue::get(words(true));
+            for (u64 lane = 0; lane < lanes_; ++lane)
+                row = b_.CreateInsertElement(row, loadOne(array, at.storage, b_.CreateExtractElement(values_[at.args[1]], lane)), lane);
+            return fromWords(row, at.kind);
+        }
+        Value* first = element.op == Op::Cell ? rowStart(element.index) : element.index == 0 ? local_[0] : b_.getInt64(0);
+        Value* address = elementAt(array, at.storage, first);
+        if (at.storage == Storage::Bit)
+            return fromBools(b_.CreateBitCast(load(b_.getIntNTy(lanes_), address), lanesOf(b_.getInt1Ty(), true)));
+        if (at.storage == Storage::Word && laneAxisOf(level_) != 0)
+            tables_[r] = address;
+        return fromWords(loadWords(address, at.storage, true), at.kind);
+    }
+
+    void emitStore(const Instruction& at) {
+        const bool isRow = kernel_.shape != Shape::Point;
+        Value *value = get(at.args[0], isRow), *address = this->at(out_, at.index);
+        if (!isRow)
+            return store(kernel_.code[at.args[0]].kind == Kind::Mask ? b_.CreateZExt(value, b_.getInt32Ty()) : value, address);
+        if (at.storage != Storage::Word)
+            value = at.storage == Storage::Bit ? laneBits(value) : b_.CreateTrunc(value, lanesOf(b_.getInt16Ty(), true));
+        store(value, elementAt(address, at.storage, rowStart(kernel_.shape == Shape::Solid ? 3 : 2)));
+    }
+
+    Value* emitWindow(const Instruction& at) {
+        return callNative(fetchWindow, b_.getPtrTy(), {call_, b_.getInt32(at.index), scalar(at, 0), scalar(at, 1), scalar(at, 2)});
+    }
+
+    Value* emitForce(Register window) {
+        BasicBlock *fetch = newBlock(), *done = newBlock();
+        b_.CreateCondBr(b_.CreateIsNull(load(b_.getPtrTy(), values_[window])), fetch, done,
+                        llvm::MDBuilder(b_.getContext()).createUnlikelyBranchWeights());
+        continueIn(fetch);
+        store(emitWindow(kernel_.code[window]), values_[window]);
+        b_.CreateBr(done);
+        continueIn(done);
+        return load(b_.getPtrTy(), values_[window]);
+    }
+
+    /// Calls native code on a row of operands. `invoke` gets the `GatherRow` that holds them.
+    template <class Invoke> Value* throughRow(const Instruction& at, Invoke invoke) {
+        if (row_ == nullptr)
+            row_ = allocate(sizeof(GatherRow));
+        for (u64 i = 0; i < at.argCount; ++i)
+            store(get(at.args[i], at.isVector), this->at(row_, offsetof(GatherRow, x) + i * sizeof(GatherRow::x)));
+        invoke();
+        return fromWords(load(words(at.isVector), this->at(row_, offsetof(GatherRow, values))), at.kind);
+    }
+
+    Value* emitGather(const Instruction& at) {
+        Value* lanes = at.isVector && active_ != nullptr ? b_.CreateZExt(laneBits(active_), b_.getInt32Ty())
+                                                         : b_.getInt32(at.isVector ? (1u << lanes_) - 1 : 1);
+        return throughRow(at, [&] { callNative(fetchRow, b_.getVoidTy(), {call_, b_.getInt32(at.index), b_.getInt32(at.detail), row_, lanes}); });
+    }
+
+    Value* emitLanewise(const Instruction& at) {
+        return throughRow(at, [&] {
+            callNative(at.routine->lanewise, b_.getVoidTy(),
+                       {row_, this->at(row_, offsetof(GatherRow, y)), this->at(row_, offsetof(GatherRow, values)), b_.getInt32(at.isVector ? lanes_ : 1)});
+        });
+    }
+
+    // Control.
+
+    /// Goes on in a new block if `condition` holds, and otherwise after the matching end.
+    void open(Value* condition) {
+        BasicBlock *inside = newBlock(), *after = newBlock();
+        open_.push_back({b_.GetInsertBlock(), after, active_});
+        b_.CreateCondBr(condition, inside, after);
+        continueIn(inside);
+    }
+
+    Open close() {
+        const Open opened = open_.pop_back_val();
+        active_ = opened.active;
+        continueIn(opened.after);
+        return opened;
+    }
+
+    void emitIf(const Instruction& at) {
+        const bool isRow = differsByLane(at.args[0]);
+        Value* mask = get(at.args[0], isRow);
+        mask = at.detail != 0 ? mask : b_.CreateNot(mask);
+        if (!isRow)
+            return open(mask);
+        mask = active_ != nullptr ? b_.CreateAnd(mask, active_) : mask;
+        open(b_.CreateIsNotNull(laneBits(mask)));
+        active_ = mask;
+    }
+
+    Value* emitEndIf(const Instruction& at) {
+        Value* value = get(at.args[0], at.isVector);
+        BasicBlock* inside = b_.GetInsertBlock();
+        b_.CreateBr(open_.back().after);
+        BasicBlock* skipped = close().before;
+        llvm::PHINode* result = b_.CreatePHI(value->getType(), 2);
+        result->addIncoming(value, inside);
+        result->addIncoming(llvm::Constant::getNullValue(value->getType()), skipped);
+        return result;
+    }
+
+    Value* emitFor(const Instruction& at) {
+        open(b_.CreateIsNotNull(scalar(at, 0)));
+        llvm::PHINode* round = b_.CreatePHI(b_.getInt32Ty(), 2);
+        round->addIncoming(b_.getInt32(0), open_.back().before);
+        return round;
+    }
+
+    void emitEndFor(const Instruction& at) {
+        auto* round = llvm::cast<llvm::PHINode>(values_[at.args[0]]);
+        Value* next = b_.CreateAdd(round, b_.getInt32(1));
+        round->addIncoming(next, b_.GetInsertBlock());
+        b_.CreateCondBr(b_.CreateICmpULT(next, scalar(kernel_.code[at.args[0]], 0)), round->getParent(), open_.back().after);
+        close();
+    }
+
+    Value* variable(Value* first, u64 bytes) {
+        Value* slot = allocate(bytes);
+        store(first, slot);
+        return slot;
+    }
+
+    Value* emit(Register r) {
+        const Instruction& at = kernel_.code[r];
+        switch (at.op) {
+        case Op::Const: return fromWords(b_.getInt32(at.index), at.kind);
+        case Op::Origin: return member(b_.getInt32Ty(), offsetof(Invocation, origin) + at.index * sizeof(i32));
+        case Op::Local: return countingFrom(at.index == 0 ? local_[0] : b_.getInt64(0));
+        case Op::Cell: return countingFrom(rowStart(at.index));
+        case Op::Input:
+            return load(b_.getInt32Ty(), this->at(member(b_.getPtrTy(), offsetof(Invocation, banks) + at.detail * sizeof(void*)), at.index * sizeof(u32)));
+        case Op::Window: return emitWindow(at);
+        case Op::LazyWindow: return variable(llvm::ConstantPointerNull::get(b_.getPtrTy()), sizeof(void*));
+        case Op::Force: return emitForce(at.args[0]);
+        case Op::Gather: return emitGather(at);
+        case Op::Offset: return b_.CreateInBoundsPtrAdd(values_[at.args[0]], widen(scalar(at, 1)));
+        case Op::Load: return emitLoad(r);
+        case Op::Lanewise: return emitLanewise(at);
+        case Op::Buffer: return allocate(at.index * sizeof(u32));
+        case Op::Call: return callNative(at.routine->prepare, b_.getVoidTy(), {values_[at.args[0]], values_[at.args[1]]});
+        case Op::Variable: return variable(get(at.args[0], at.isVector), kChunkSide * sizeof(u32));
+        case Op::Read: return load(typeOf(at.kind, at.isVector), values_[at.args[0]]);
+        case Op::EndIf: return emitEndIf(at);
+        case Op::For: return emitFor(at);
+        case Op::Put: store(scalar(at, 2), wordAt(values_[at.args[0]], scalar(at, 1))); break;
+        case Op::Write: store(get(at.args[1], kernel_.code[at.args[0]].isVector), values_[at.args[0]]); break;
+        case Op::If: emitIf(at); break;
+        case Op::EndFor: emitEndFor(at); break;
+        case Op::Store: emitStore(at); break;
+        default: return arithmetic(at);
+        }
+        return nullptr;
+    }
+
+    const Kernel& kernel_;
+    const Target& target_;
+    llvm::IRBuilder<> b_;
+    llvm::Function* function_ = nullptr;
+    Value* call_ = nullptr;
+    Value* out_ = nullptr;
+    Value* row_ = nullptr;
+
+    std::vector<Value*> values_;
+    std::vector<Value*> tables_; ///< Where the row of a value along y or z lies in memory.
+    std::array<Value*, 3> local_{};
+    Level level_ = Level::Uniform;
+    unsigned lanes_ = 0;
+    Value* active_ = nullptr; ///< The lanes whose results the open conditions need; null for all.
+    llvm::SmallVector<Open> open_;
+};
+
+} // namespace
+
+void emitKernel(llvm::Module& module, const Kernel& kernel, const Target& target, const std::string& name) {
+    Emitter(module, kernel, target, name).run();
+}
+
+} // namespace woglac::codegen

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compiler/codegen/target.h"
+#include "compiler/ir/kernel.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace woglac::codegen {
+
+/// Adds a kernel to a module as an `ir::KernelFunction` of that name. The code needs no optimisation and no symbols:
+/// it is final as it stands, and calls the runtime by address.
+void emitKernel(llvm::Module& module, const ir::Kernel& kernel, const Target& target, const std::string& name);
+
+} // namespace woglac::codegen

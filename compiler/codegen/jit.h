@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compiler/codegen/target.h"
+#include "compiler/ir/kernel.h"
+
+#include <memory>
+
+namespace woglac::codegen {
+
+/// Compiles kernels with LLVM. Throws `std::runtime_error` if LLVM cannot be set up.
+std::unique_ptr<ir::Backend> makeJit(const Target& target);
+
+enum class Listing { Llvm, Assembly };
+
+std::string list(std::span<const ir::Kernel> kernels, const Target& target, Listing listing);
+
+} // namespace woglac::codegen

@@ -1,0 +1,110 @@
+#include "compiler/passes/prune.h"
+#include "compiler/passes/ranges.h"
+#include "compiler/passes/rewriter.h"
+
+#include <set>
+
+namespace woglac::passes {
+namespace {
+
+constexpr u32 kLeastGuardedCost = 28;
+constexpr std::size_t kMostGuards = 24;
+
+struct Noise {
+    ValueId id;
+    u32 cost;
+    std::vector<ValueId> comparisons; ///< All that its value reaches.
+};
+
+bool hasRangeRule(Op op) { return op <= Op::FMax || op == Op::Select; }
+
+class Guarding {
+  public:
+    Guarding(Draft& draft, Ranges& everywhere, std::span<const Term> outputs)
+        : graph_(draft.graph), everywhere_(everywhere), outputs_(idsIn(graph_, outputs)), values_(graph_.reachable(outputs_)),
+          rewrite_([this](Rewriter&, Term value) { return guarded(value); }) {
+        for (ValueId id : values_)
+            for (ValueId arg : graph_[id].op == Op::AssumeRange ? graph_[id].args.first(1) : graph_[id].args)
+                users_[arg].push_back(id);
+        findNoises();
+    }
+
+    std::vector<Term> rewrite(std::vector<Term> outputs) { return noises_.empty() ? outputs : rewrite_(std::move(outputs)); }
+
+  private:
+    /// Follows a noise to the comparisons that consume it. Fails if it gets anywhere else, or if bounding all
+    /// that lies between would cost about as much as the noise.
+    bool follow(Noise& noise) {
+        std::set<ValueId> seen;
+        std::vector pending{noise.id};
+        while (!pending.empty()) {
+            const ValueId id = pending.back();
+            pending.pop_back();
+            if (std::ranges::find(outputs_, id) != outputs_.end() || seen.size() * 3 > noise.cost)
+                return false;
+            for (ValueId user : users_[id]) {
+                const GraphNode& node = graph_[user];
+                if ((node.variance & varies::kLoop) != 0 || (node.kind != Kind::Mask && !hasRangeRule(node.op)))
+                    return false;
+                if (seen.insert(user).second)
+                    (node.kind == Kind::Mask ? noise.comparisons : pending).push_back(user);
+            }
+        }
+        return !noise.comparisons.empty();
+    }
+
+    /// Orders the noises so that each guard may use the true values of the cheaper ones.
+    void findNoises() {
+        for (ValueId id : values_) {
+            const GraphNode& node = graph_[id];
+            if (node.op != Op::AssumeRange || node.level() != Level::Cell || (node.variance & varies::kLoop) != 0)
+                continue;
+            Noise noise{id, graph_.costInLoop(id, 400), {}};
+            if (noise.cost >= kLeastGuardedCost && graph_[node.args[3]].isUniform() && follow(noise))
+                noises_.push_back(std::move(noise));
+        }
+        std::ranges::stable_sort(noises_, {}, &Noise::cost);
+        noises_.erase(noises_.begin(), noises_.end() - static_cast<std::ptrdiff_t>(std::min(noises_.size(), kMostGuards)));
+
+        for (std::size_t i = 0; i < noises_.size(); ++i)
+            rank_[noises_[i].id] = i + 1;
+        for (ValueId id : values_)
+            for (ValueId arg : graph_[id].args)
+                rank_[id] = std::max(rank_[id], rank_[arg]);
+    }
+
+    Term guarded(Term value) {
+        const auto noise = std::ranges::find(noises_, value.idIn(graph_), &Noise::id);
+        if (noise == noises_.end())
+            return rewrite_.rebuild(value);
+        const auto rank = static_cast<std::size_t>(noise - noises_.begin()) + 1;
+        Ranges ranges(everywhere_, [&](Ranges& self, Term other) {
+            return rank_[other.idIn(graph_)] < rank ? std::optional(self.exactly(other, rewrite_(other))) : std::nullopt;
+        });
+        Mask isSettled = true;
+        for (ValueId comparison : noise->comparisons)
+            isSettled = isSettled && ranges.of({graph_, comparison}).isDecided();
+        return selectTerm(isSettled, value.arg(1), value);
+    }
+
+    Graph& graph_;
+    Ranges& everywhere_;
+    std::vector<ValueId> outputs_, values_;
+    std::unordered_map<ValueId, std::vector<ValueId>> users_;
+    std::vector<Noise> noises_;
+    std::unordered_map<ValueId, std::size_t> rank_; ///< The last noise that a value depends on, counting from 1.
+    Rewriter rewrite_;
+};
+
+} // namespace
+
+void guardNoises(Draft& draft) {
+    Ranges everywhere(draft);
+    std::vector<std::vector<Term>> guarded = draft.values;
+    for (FieldId field : draft.liveFields())
+        if (draft.plan.fields[field].shape == Shape::Solid)
+            guarded[field] = Guarding(draft, everywhere, draft.values[field]).rewrite(draft.values[field]);
+    draft.values = std::move(guarded);
+}
+
+} // namespace woglac::passes

@@ -1,0 +1,412 @@
+#include "compiler/passes/lowering.h"
+
+#include "compiler/passes/rewriter.h"
+#include "stdlib/structures.h"
+
+#include <fmt/format.h>
+
+namespace woglac::passes {
+namespace {
+
+/// Recomputing this much arithmetic, about one white noise, costs no more than fetching it.
+constexpr u32 kCheapCost = 80;
+constexpr std::size_t kMostInlinedSources = 4;
+
+const Signature& signatureOf(const Expr& call) { return stdlib::library().signatures()[call.index]; }
+
+bool isArgumentAtHand(Role role) { return role <= Role::Octaves; }
+
+bool touchesMemory(const GraphNode& node) { return node.kind == Kind::Ptr || node.op == Op::Gather; }
+
+Value fromBank(Graph& graph, Type type, Bank bank, std::size_t firstWord) {
+    return Value::build(componentCount(type), [&](int i) { return fromWord(stdlib::kindOf(type), input(graph, bank, firstWord + i)); });
+}
+
+std::size_t paramWord(u32 param, std::size_t member) { return param * kWordsIn<ParamSlot> + member / sizeof(u32); }
+
+/// Plain arithmetic on the kernel's own cell, moved to another place.
+Value relocate(const Value& value, const Place& own, const Place& place) {
+    Rewriter move([&](Rewriter& self, Term term) -> Term {
+        for (int axis = 0; axis < 3; ++axis)
+            if (term.sameAs(own.position[axis]))
+                return place.position[axis];
+        switch (term.node().op) {
+        case Op::Origin: return place.origin[term.node().index];
+        case Op::Local: return place.local[term.node().index];
+        case Op::Cell: return term.node().index == 3 ? place.solidCell() : place.flatCell();
+        default: return self.rebuild(term);
+        }
+    });
+    return Value::build(value.size, [&](int i) { return move(value.parts[i]); });
+}
+
+Variance varianceOf(const Value& value) {
+    Variance variance = 0;
+    for (const Term& term : value.terms())
+        variance |= term.variance();
+    return variance;
+}
+
+/// Whether a value reads fields at other places than its own. Inlining such values could grow without bound.
+bool samplesOthers(Graph& graph, const Value& value) {
+    bool found = false;
+    graph.walk(idsIn(graph, value.terms()), [&](ValueId id) {
+        const GraphNode& node = graph[id];
+        const auto isShifted = [&](ValueId start) { return graph[start].op == Op::IAdd; };
+        found = found || node.op == Op::Gather || (node.op == Op::Window && std::ranges::any_of(node.args, isShifted));
+        return !found;
+    });
+    return found;
+}
+
+} // namespace
+
+class Lowering::CallScene final : public stdlib::Scene {
+  public:
+    CallScene(Lowering& lowering, Instance& instance)
+        : lowering_(lowering), draft_(lowering.draft_), instance_(instance), call_(program().exprs[instance.expr]) {}
+
+    Graph& graph() override { return draft_.graph; }
+    const Program& program() override { return *draft_.plan.program; }
+    u32 worldSeed() override { return draft_.plan.worldSeed; }
+    const Place& place() override { return lowering_.places_[instance_.place].place; }
+
+    Value sample(int arg, const Position& position) override { return lowering_.sample(instance_, call_.args[arg], position); }
+    Value valueIn(int arg, const Place& place) override { return lowering_.reach(instance_, call_.args[arg], lowering_.intern(place)); }
+    Ptr biomeTile() override { return lowering_.biomeTile(place()); }
+    Position nodePosition(int arg) override { return lowering_.nodePosition(instance_, call_.args[arg]); }
+
+    std::vector<stdlib::BiomeValue> biomeValues(int arg) override {
+        const BiomeParam& param = program().biomeParams[program().exprs[call_.args[arg]].index];
+        std::vector<stdlib::BiomeValue> values;
+        values.reserve(param.values.size());
+        for (const std::optional<ExprId>& value : param.values)
+            values.push_back({lowering_.reach(instance_, value.value_or(param.defaultValue), instance_.place), value.has_value()});
+        return values;
+    }
+
+    FieldId store(std::vector<Term> channels) override {
+        std::vector<u32> key = idsIn(graph(), channels);
+        key.push_back(static_cast<u32>(FieldKind::Computed));
+        return once(std::move(key), [&] {
+            const FieldId field = draft_.addComputed("arguments of " + name(), std::move(channels));
+            draft_.plan.fields[field].isCached = false;
+            return field;
+        });
+    }
+
+    Term provided(FieldKind kind, std::vector<Term> settings, std::vector<FieldId> inputs) override {
+        std::vector<u32> key = idsIn(graph(), settings);
+        key.insert(key.end(), inputs.begin(), inputs.end());
+        key.insert(key.end(), {static_cast<u32>(inputs.size()), static_cast<u32>(kind)});
+        return draft_.read({once(std::move(key), [&] { return addProvided(kind, settings, inputs); }), 0}, place());
+    }
+
+  private:
+    std::string name() const { return fmt::format("{} at {}", signatureOf(call_).name, lowering_.describe(instance_.expr)); }
+
+    template <class Make> FieldId once(std::vector<u32> key, Make make) {
+        const auto [entry, isNew] = lowering_.fields_.try_emplace(std::move(key));
+        return isNew ? entry->second = make() : entry->second;
+    }
+
+    FieldId addProvided(FieldKind kind, const std::vector<Term>& settings, const std::vector<FieldId>& inputs) {
+        Field field{.kind = kind, .inputs = inputs, .name = name(), .span = program().spans[instance_.expr]};
+        if (kind == FieldKind::Spawn) {
+            field.shape = Shape::Solid;
+            field.channels = {{Kind::I32, Storage::Half}};
+            field.isCached = false; // The structures are cached, and painting them again is cheaper than keeping tiles.
+            lowering_.hasSpawns_ = true;
+        } else if (kind == FieldKind::Poisson) {
+            field.channels = {{Kind::Mask, Storage::Bit}};
+            for (FieldId radii : inputs)
+                draft_.plan.fields[radii].isCached = true;
+        } else {
+            field.shape = Shape::Point;
+            field.channels = {{Kind::F32, Storage::Word}};
+        }
+        for (const Term& setting : settings)
+            field.usesFrame |= (setting.variance() & varies::kFrame) != 0;
+        for (FieldId source : inputs)
+            field.usesFrame |= draft_.plan.fields[source].usesFrame;
+        if (!settings.empty())
+            field.settings = draft_.addPoint("settings of " + field.name, settings);
+        return draft_.addField(std::move(field));
+    }
+
+    Lowering& lowering_;
+    Draft& draft_;
+    Instance& instance_;
+    const Expr& call_;
+};
+
+Lowering::Lowering(Draft& draft, std::span<const u16> blockIds)
+    : draft_(draft), program_(*draft.plan.program), blockIds_(blockIds), flow_(program_), own_(intern(draft.own)),
+      frameOrigin_(intern(Place::at(stdlib::frameOrigin(draft.graph)))) {}
+
+std::string Lowering::describe(ExprId expr) const {
+    if (program_.exprs[expr].kind == ExprKind::Variable)
+        return program_.variables[program_.exprs[expr].index].path;
+    const Span span = program_.spans[expr];
+    return fmt::format("{}:{}", program_.files[span.file], span.line);
+}
+
+Lowering::PlaceId Lowering::intern(const Place& place) {
+    std::array<ValueId, 9> key{};
+    for (int axis = 0; axis < 3; ++axis) {
+        key[axis] = place.position[axis].idIn(draft_.graph);
+        key[3 + axis] = place.origin[axis].idIn(draft_.graph);
+        key[6 + axis] = place.local[axis].idIn(draft_.graph);
+    }
+    const auto [entry, isNew] = placeIds_.try_emplace(key, static_cast<PlaceId>(places_.size()));
+    if (isNew)
+        places_.push_back({place, {}});
+    return entry->second;
+}
+
+I32 Lowering::dimOf(ExprId id) {
+    const Expr& expr = program_.exprs[id];
+    if (flow_.highestDim(id) == expr.dim)
+        return static_cast<u32>(expr.dim);
+    if (const auto found = dims_.find(id); found != dims_.end())
+        return found->second;
+    const I32 dim = withStack([&] {
+        if (expr.kind == ExprKind::Param)
+            return input(draft_.graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, dim)));
+        if (expr.kind == ExprKind::Variable)
+            return dimOf(program_.variables[expr.index].value);
+        std::vector<I32> args(expr.args.size());
+        std::ranges::transform(expr.args, args.begin(), [&](ExprId arg) { return dimOf(arg); });
+        return applyRule<I32>(signatureOf(expr).dim, args, [](Dim known) { return I32(static_cast<u32>(known)); });
+    });
+    return dims_[id] = dim;
+}
+
+Lowering::PlaceId Lowering::project(PlaceId place, ExprId id) {
+    const Expr& expr = program_.exprs[id];
+    // Arguments project themselves, so only a call that is not pointwise can tell a higher dimensionality from its own.
+    if (expr.kind == ExprKind::Call && !signatureOf(expr).isPointwise && !dimOf(id).isConstant())
+        return intern(places_[place].place.projected(dimOf(id)));
+    const Dim dim = flow_.highestDim(id);
+    std::optional<PlaceId>& projection = places_[place].projections[static_cast<int>(dim)];
+    if (!projection)
+        projection = intern(places_[place].place.projected(dim));
+    return *projection;
+}
+
+Lowering::InstanceId Lowering::instanceOf(ExprId expr, PlaceId unprojected) {
+    const PlaceId place = project(unprojected, expr);
+    const u64 key = u64{expr} << 32 | place;
+    if (const auto found = instanceIds_.find(key); found != instanceIds_.end())
+        return found->second;
+    if (instances_.size() >= kMaxGraphNodes)
+        throw GraphTooLarge();
+
+    const auto id = static_cast<InstanceId>(instances_.size());
+    Instance& instance = instances_.emplace_back(Instance{expr, place, {}, {}});
+    const u32 cutsBefore = cyclesCut_;
+    instance.value = withStack([&] { return compute(instance); });
+    // What was lowered with a node left out holds only inside that node's position.
+    if (cyclesCut_ == cutsBefore || nodesInProgress_.empty())
+        instanceIds_.emplace(key, id);
+    return id;
+}
+
+Value Lowering::reach(Instance& user, ExprId expr, PlaceId place, Mask guard) {
+    const InstanceId id = instanceOf(expr, place);
+    if (program_.exprs[expr].usesFrame)
+        user.reaches.emplace_back(id, guard.isUniform() ? guard : Mask(true));
+    return instances_[id].value;
+}
+
+Value Lowering::compute(Instance& instance) {
+    const Expr& expr = program_.exprs[instance.expr];
+    if (isWorthStoring(instance.expr, instance.place))
+        return readStored(instance.expr, places_[instance.place].place);
+    switch (expr.kind) {
+    case ExprKind::Literal: return Term(stdlib::kindOf(expr.type), expr.type == Type::Block ? blockIds_[expr.index] : expr.index);
+    case ExprKind::Param: return computeParam(instance);
+    case ExprKind::Variable: {
+        const Value value = reach(instance, program_.variables[expr.index].value, instance.place);
+        for (const Term& term : value.terms())
+            if (!term.isConstant())
+                draft_.variables.emplace(term.idIn(draft_.graph), expr.index);
+        return value;
+    }
+    default: assert(expr.kind == ExprKind::Call); return computeCall(instance);
+    }
+}
+
+Value Lowering::computeCall(Instance& instance) {
+    const Expr& expr = program_.exprs[instance.expr];
+    const Signature& signature = signatureOf(expr);
+    std::vector<Value> args(expr.args.size());
+    for (std::size_t i = 0; i < args.size(); ++i) {
+        const Role role = signature.parameters[i].role;
+        const Mask guard = !signature.isSelect || i == 0 ? Mask(true) : i == 1 ? args[0].mask() : !args[0].mask();
+        if (isArgumentAtHand(role))
+            args[i] = reach(instance, expr.args[i], role == Role::Plain ? instance.place : intern(Place{}), guard);
+    }
+    CallScene scene(*this, instance);
+    stdlib::Call call(std::move(args), &scene);
+    const Value value = stdlib::library().meaning(expr.index)(call);
+
+    const auto pin = flow_.pins().find(instance.expr);
+    if (pin == flow_.pins().end())
+        return value;
+    const std::size_t slot = pin->second * kWordsIn<PinSlot>;
+    return select(input(draft_.graph, Bank::Pins, slot) != 0, fromBank(draft_.graph, expr.type, Bank::Pins, slot + 1), value);
+}
+
+std::vector<ExprId> Lowering::fetchedSources(u32 param) {
+    std::vector<ExprId> sources = flow_.fieldSources(param);
+    std::size_t inlined = draft_.switches.inlining ? 0 : kMostInlinedSources;
+    std::erase_if(sources, [&](ExprId source) { return !program_.exprs[source].usesFrame && inlined++ < kMostInlinedSources; });
+    return sources;
+}
+
+Value Lowering::computeParam(Instance& instance) {
+    const Expr& expr = program_.exprs[instance.expr];
+    Graph& graph = draft_.graph;
+    Value value = fromBank(graph, expr.type, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, value)));
+
+    const std::vector<ExprId> fetched = fetchedSources(expr.index);
+    if (!fetched.empty()) {
+        const auto [entry, isNew] = paramFields_.try_emplace(expr.index);
+        if (isNew) {
+            // It has the layout of the fields that it stands for.
+            entry->second = draft_.addComputed("param " + program_.params[expr.index].name, {value.terms().begin(), value.terms().end()},
+                                               expr.type == Type::Block, Shape::Solid);
+            draft_.values[entry->second].clear();
+            draft_.plan.fields[entry->second].kind = FieldKind::Param;
+            draft_.plan.fields[entry->second].param = expr.index;
+        }
+        const Value field = Value::build(value.size, [&](u32 i) { return draft_.read({entry->second, i}, places_[instance.place].place); });
+        value = select(dimOf(instance.expr) == 0, value, field);
+    }
+    for (ExprId source : flow_.fieldSources(expr.index)) {
+        const I32 given = input(graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, source)));
+        if (std::ranges::find(fetched, source) == fetched.end())
+            value = select(given == source + 1, reach(instance, source, instance.place), value);
+    }
+    return value;
+}
+
+bool Lowering::isCheap(const Value& value) {
+    u32 cost = 0;
+    draft_.graph.walk(idsIn(draft_.graph, value.terms()), [&](ValueId id) {
+        cost += touchesMemory(draft_.graph[id]) ? kCheapCost + 1 : draft_.graph.ownCost(id);
+        return cost <= kCheapCost;
+    });
+    return cost <= kCheapCost;
+}
+
+/// A structure that reads the ground at a point shares that column's tile with the chunks around it. Variables and
+/// noises are the units that are shared; the arithmetic between them is cheap to repeat.
+bool Lowering::isWorthStoring(ExprId id, PlaceId placeId) {
+    const Expr& expr = program_.exprs[id];
+    const Place& place = places_[placeId].place;
+    const bool isUnit = expr.kind == ExprKind::Variable || (expr.kind == ExprKind::Call && !signatureOf(expr).isPointwise);
+    if (!isUnit || expr.usesFrame || expr.dim < Dim::Flat || samePosition(place.origin, draft_.own.origin, 2))
+        return false;
+    const Value value = lower(id, draft_.own);
+    return (varianceOf(value) & varies::kVertical) == 0 && !isCheap(value);
+}
+
+Value Lowering::readStored(ExprId expr, const Place& place) {
+    const Value value = lower(expr, draft_.own);
+    return Value::build(value.size, [&](int i) {
+        const Term& term = value.parts[i];
+        if ((term.variance() & ~varies::kFrame) == 0)
+            return term;
+        if (const std::optional<ChannelRef> direct = draft_.readOfOwnCell(term))
+            return draft_.read(*direct, place);
+        const auto [entry, isNew] = draft_.stored.try_emplace(term.idIn(draft_.graph));
+        if (isNew)
+            entry->second = {draft_.addComputed(describe(expr), {term}, program_.exprs[expr].type == Type::Block), 0};
+        return draft_.read(entry->second, place);
+    });
+}
+
+Value Lowering::sample(Instance& user, ExprId expr, const Position& position) {
+    const Place place = Place::at(position);
+    const bool isOnePoint = isUniform(position);
+    if (samePosition(position, draft_.own.position) || (isOnePoint && program_.exprs[expr].usesFrame))
+        return reach(user, expr, intern(place));
+
+    const Value value = reach(user, expr, own_);
+    if (draft_.switches.inlining && isCheap(value))
+        return relocate(value, draft_.own, place);
+    // One point of a 3D field is far cheaper than its chunk.
+    if (draft_.switches.inlining && isOnePoint && (varianceOf(value) & varies::kVertical) != 0 && !samplesOthers(draft_.graph, value))
+        return lower(expr, place);
+    return readStored(expr, place);
+}
+
+Position Lowering::nodePosition(Instance& user, ExprId expr) {
+    const I32 named = reach(user, expr, user.place).word();
+    Position position;
+    for (u32 node : named.isConstant() ? std::vector{named.bits()} : flow_.nodesNamedBy(expr)) {
+        // A param may name the very node whose position reads it. That position would be endless, and counts as 0.
+        if (!nodesInProgress_.insert(node).second) {
+            ++cyclesCut_;
+            continue;
+        }
+        const Value value = reach(user, program_.nodes[node].position, frameOrigin_, named == node);
+        nodesInProgress_.erase(node);
+        for (int axis = 0; axis < 3; ++axis)
+            position[axis] = ir::select(named == node, toInt(value[axis]), position[axis]);
+    }
+    return position;
+}
+
+Ptr Lowering::biomeTile(const Place& place) {
+    if (!biomes_) {
+        std::vector<Term> conditions;
+        for (const Biome& biome : program_.biomes)
+            for (const BiomeCondition& condition : biome.conditions)
+                conditions.push_back(lower(condition.value, draft_.own.projected(Dim::PerChunk)).number());
+        biomes_ = draft_.addField({.kind = FieldKind::Biomes, .settings = draft_.addPoint("biome conditions", conditions), .name = "biome map"});
+    }
+    return draft_.window(*biomes_, place.origin);
+}
+
+std::map<u32, std::pair<Mask, Value>> Lowering::pinnedBy(ExprId position, const Component& component) {
+    using Edges = std::vector<std::pair<InstanceId, Mask>>;
+    std::unordered_map<InstanceId, Edges> edges;
+    std::vector<InstanceId> finished;
+    const std::function<void(InstanceId)> visit = [&](InstanceId id) {
+        const Instance& instance = instances_[id];
+        const auto [entry, isNew] = edges.try_emplace(id, instance.reaches);
+        if (!isNew)
+            return;
+        Edges& onward = entry->second;
+        const Expr& expr = program_.exprs[instance.expr];
+        for (const ParamDeclaration& declared : component.body.declarations) {
+            if (expr.kind == ExprKind::Param && expr.index == declared.param && declared.defaultValue) {
+                const I32 isUsed = input(draft_.graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, isOwnDefault)));
+                onward.emplace_back(instanceOf(*declared.defaultValue, instance.place), isUsed != 0);
+            }
+        }
+        for (const auto& edge : onward)
+            withStack([&] { visit(edge.first); });
+        finished.push_back(id);
+    };
+    visit(instanceOf(position, frameOrigin_));
+
+    std::unordered_map<InstanceId, Mask> isReached{{finished.back(), true}};
+    std::map<u32, std::pair<Mask, Value>> pinned;
+    for (auto id = finished.rbegin(); id != finished.rend(); ++id) {
+        const Mask reached = isReached[*id];
+        for (const auto& [next, guard] : edges[*id])
+            isReached[next] = isReached[next] || (reached && guard);
+        const Instance& instance = instances_[*id];
+        if (const auto pin = flow_.pins().find(instance.expr); pin != flow_.pins().end()) {
+            Mask& pins = pinned.try_emplace(pin->second, false, lower(instance.expr, Place{})).first->second.first;
+            pins = pins || (reached && dimOf(instance.expr) == 0);
+        }
+    }
+    return pinned;
+}
+
+} // namespace woglac::passes

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "compiler/passes/draft.h"
+#include "compiler/passes/frame_flow.h"
+#include "stdlib/call.h"
+
+#include <deque>
+#include <set>
+
+namespace woglac::passes {
+
+using stdlib::Value;
+
+/// Turns expressions into kernel IR. An expression is lowered once for each place at which it is evaluated; those
+/// that are costly and wanted at other places than the kernel's own cell become fields instead.
+class Lowering {
+  public:
+    Lowering(Draft& draft, std::span<const u16> blockIds);
+
+    Value lower(ExprId expr, const Place& place) { return instances_[instanceOf(expr, intern(place))].value; }
+    /// Known only at run time if the expression reads a param that may be a field.
+    I32 dimOf(ExprId id);
+    /// Where a structure's conditions and positions are read.
+    const Place& frameOrigin() const { return places_[frameOrigin_].place; }
+    Ptr biomeTile(const Place& place);
+
+    /// For each pin that evaluating `position` may reach in a frame of `component`: whether it does, and the value.
+    std::map<u32, std::pair<Mask, Value>> pinnedBy(ExprId position, const Component& component);
+
+    bool hasSpawns() const { return hasSpawns_; }
+    FrameFlow& flow() { return flow_; }
+    /// The sources of a param that kernels fetch as fields. They compute the few that need no frame themselves.
+    std::vector<ExprId> fetchedSources(u32 param);
+    /// The variable that an expression is, or else where it stands.
+    std::string describe(ExprId expr) const;
+
+  private:
+    class CallScene;
+    using PlaceId = u32;
+    using InstanceId = u32;
+
+    struct KnownPlace {
+        Place place;
+        std::array<std::optional<PlaceId>, 4> projections;
+    };
+
+    /// An expression at a place. What its evaluation goes on to, and when, is kept if it depends on the frame.
+    struct Instance {
+        ExprId expr;
+        PlaceId place;
+        Value value;
+        std::vector<std::pair<InstanceId, Mask>> reaches;
+    };
+
+    PlaceId intern(const Place& place);
+    PlaceId project(PlaceId place, ExprId expr);
+    InstanceId instanceOf(ExprId expr, PlaceId unprojected);
+    /// Lowers an expression that `user` needs wherever `guard` holds.
+    Value reach(Instance& user, ExprId expr, PlaceId place, Mask guard = true);
+
+    Value compute(Instance& instance);
+    Value computeCall(Instance& instance);
+    Value computeParam(Instance& instance);
+    Value sample(Instance& user, ExprId expr, const Position& position);
+    Position nodePosition(Instance& user, ExprId node);
+
+    bool isCheap(const Value& value);
+    bool isWorthStoring(ExprId expr, PlaceId place);
+    Value readStored(ExprId expr, const Place& place);
+
+    Draft& draft_;
+    const Program& program_;
+    std::span<const u16> blockIds_;
+    FrameFlow flow_;
+
+    std::deque<KnownPlace> places_;
+    std::map<std::array<ValueId, 9>, PlaceId> placeIds_;
+    PlaceId own_, frameOrigin_;
+    std::deque<Instance> instances_;
+    std::unordered_map<u64, InstanceId> instanceIds_;
+    std::unordered_map<ExprId, I32> dims_;
+
+    std::map<std::vector<u32>, FieldId> fields_; ///< By what defines them, so that each is made once.
+    std::optional<FieldId> biomes_;
+    std::map<u32, FieldId> paramFields_;
+    bool hasSpawns_ = false;
+
+    std::set<u32> nodesInProgress_;
+    u32 cyclesCut_ = 0;
+};
+
+} // namespace woglac::passes
