@@ -1,1 +1,4 @@
 
+add_subdirectory(engine)
+add_subdirectory(structures)
+add_subdirectory(protocol)

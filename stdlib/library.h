@@ -26,7 +26,7 @@ struct Function {
 
 /// Every built-in, once.
 class Library {
-  public:
+public:
     /// In the order of the function list.
     std::span<const Function> functions() const { return functions_; }
     const Function* find(std::string_view name) const;
@@ -42,7 +42,7 @@ class Library {
     /// Adds an overload. The signature's name is filled in.
     Library& overload(ir::Signature signature, Meaning meaning);
 
-  private:
+private:
     std::vector<Function> functions_;
     std::map<std::string, std::size_t, std::less<>> byName_;
     std::vector<ir::Signature> signatures_;

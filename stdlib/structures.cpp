@@ -16,13 +16,17 @@ I32 matrix(ir::Graph& graph, int row, int column) {
     return frameWord(graph, offsetof(ir::FrameWords, rows), 3 * row + column);
 }
 
+ir::Position framePosition(ir::Graph& graph, std::size_t byteOffset) {
+    return {frameWord(graph, byteOffset, 0), frameWord(graph, byteOffset, 1), frameWord(graph, byteOffset, 2)};
+}
+
 /// The matrix only turns and mirrors, so its inverse is its transpose.
 Value worldToLocal(ir::Graph& graph, const ir::Position& world) {
-    const ir::Position origin = frameOrigin(graph);
+    const ir::Position translation = framePosition(graph, offsetof(ir::FrameWords, translation));
     ir::Position local;
     for (int column = 0; column < 3; ++column)
         for (int row = 0; row < 3; ++row)
-            local[column] = local[column] + matrix(graph, row, column) * (world[row] - origin[row]);
+            local[column] = local[column] + matrix(graph, row, column) * (world[row] - translation[row]);
     return toFloats(local);
 }
 
@@ -43,13 +47,10 @@ Value spawn(Call& call) {
 
 } // namespace
 
-ir::Position frameOrigin(ir::Graph& graph) {
-    constexpr std::size_t kOrigin = offsetof(ir::FrameWords, origin);
-    return {frameWord(graph, kOrigin, 0), frameWord(graph, kOrigin, 1), frameWord(graph, kOrigin, 2)};
-}
+ir::Position frameOrigin(ir::Graph& graph) { return framePosition(graph, offsetof(ir::FrameWords, origin)); }
 
 ir::Position localToWorld(ir::Graph& graph, const ir::Position& local) {
-    ir::Position world = frameOrigin(graph);
+    ir::Position world = framePosition(graph, offsetof(ir::FrameWords, translation));
     for (int row = 0; row < 3; ++row)
         for (int column = 0; column < 3; ++column)
             world[row] = world[row] + matrix(graph, row, column) * local[column];

@@ -25,9 +25,10 @@ void fetchRow(const Invocation* call, FieldId field, u32 channel, GatherRow* row
 constexpr int laneAxisOf(Level level) { return level == Level::Y ? 1 : level == Level::Z ? 2 : 0; }
 
 class Emitter {
-  public:
+public:
     Emitter(llvm::Module& module, const Kernel& kernel, const Target& target, const std::string& name)
-        : kernel_(kernel), target_(target), b_(module.getContext()), values_(kernel.code.size()), tables_(kernel.code.size()) {
+        : kernel_(kernel), target_(target), b_(module.getContext()), values_(kernel.code.size()),
+          tables_(kernel.code.size()) {
         auto* type = llvm::FunctionType::get(b_.getVoidTy(), {b_.getPtrTy()}, false);
         function_ = llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
         function_->setDoesNotThrow();
@@ -53,7 +54,7 @@ class Emitter {
         b_.CreateRetVoid();
     }
 
-  private:
+private:
     /// An `If` or a `For` that has begun.
     struct Open {
         BasicBlock* before;
@@ -84,7 +85,8 @@ class Emitter {
     Value* wordAt(Value* base, Value* element) { return b_.CreateInBoundsGEP(b_.getInt32Ty(), base, widen(element)); }
     Value* widen(Value* index) { return b_.CreateZExt(index, b_.getInt64Ty()); }
 
-    template <class Function> Value* callNative(Function* function, llvm::Type* result, llvm::ArrayRef<Value*> args) {
+    template <class Function>
+    Value* callNative(Function* function, llvm::Type* result, llvm::ArrayRef<Value*> args) {
         llvm::SmallVector<llvm::Type*> types;
         for (Value* arg : args)
             types.push_back(arg->getType());
@@ -92,7 +94,8 @@ class Emitter {
         return b_.CreateCall(llvm::FunctionType::get(result, types, false), address, args);
     }
 
-    template <class Body> void forAxis(int axis, Body body) {
+    template <class Body>
+    void forAxis(int axis, Body body) {
         const u64 step = axis == 0 ? target_.lanes : 1;
         const auto bound = [&](u64 offset) { return widen(member(b_.getInt32Ty(), offset + axis * sizeof(i32))); };
         Value* first = b_.CreateAnd(bound(offsetof(Invocation, begin)), ~(step - 1));
@@ -138,17 +141,23 @@ class Emitter {
 
     // Types and operands.
 
-    llvm::Type* lanesOf(llvm::Type* scalar, bool isVector) const { return isVector ? llvm::FixedVectorType::get(scalar, lanes_) : scalar; }
+    llvm::Type* lanesOf(llvm::Type* scalar, bool isVector) const {
+        return isVector ? llvm::FixedVectorType::get(scalar, lanes_) : scalar;
+    }
     llvm::Type* words(bool isVector) { return lanesOf(b_.getInt32Ty(), isVector); }
 
     llvm::Type* typeOf(Kind kind, bool isVector) {
         if (kind == Kind::Mask && (!isVector || target_.hasMaskRegisters))
             return lanesOf(b_.getInt1Ty(), isVector);
-        return kind == Kind::Ptr ? b_.getPtrTy() : kind == Kind::F32 ? lanesOf(b_.getFloatTy(), isVector) : words(isVector);
+        return kind == Kind::Ptr   ? b_.getPtrTy()
+               : kind == Kind::F32 ? lanesOf(b_.getFloatTy(), isVector)
+                                   : words(isVector);
     }
 
     Value* toBools(Value* mask) {
-        return mask->getType()->isIntOrIntVectorTy(1) ? mask : b_.CreateICmpSLT(mask, llvm::Constant::getNullValue(mask->getType()));
+        return mask->getType()->isIntOrIntVectorTy(1)
+                   ? mask
+                   : b_.CreateICmpSLT(mask, llvm::Constant::getNullValue(mask->getType()));
     }
     Value* fromBools(Value* bools) { return b_.CreateSExt(bools, typeOf(Kind::Mask, bools->getType()->isVectorTy())); }
     Value* laneBits(Value* mask) { return b_.CreateBitCast(toBools(mask), b_.getIntNTy(lanes_)); }
@@ -161,7 +170,8 @@ class Emitter {
 
     /// From words in a tile, where a mask is 0 or 1.
     Value* fromWords(Value* value, Kind kind) {
-        return kind == Kind::Mask ? fromBools(b_.CreateIsNotNull(value)) : b_.CreateBitCast(value, typeOf(kind, value->getType()->isVectorTy()));
+        return kind == Kind::Mask ? fromBools(b_.CreateIsNotNull(value))
+                                  : b_.CreateBitCast(value, typeOf(kind, value->getType()->isVectorTy()));
     }
 
     bool differsByLane(Register r) const {
@@ -174,7 +184,8 @@ class Emitter {
             return values_[r];
         Value* value = values_[r];
         if (def.isVector)
-            value = load(def.kind == Kind::F32 ? b_.getFloatTy() : b_.getInt32Ty(), wordAt(tables_[r], local_[laneAxisOf(def.level)]));
+            value = load(def.kind == Kind::F32 ? b_.getFloatTy() : b_.getInt32Ty(),
+                         wordAt(tables_[r], local_[laneAxisOf(def.level)]));
         if (def.kind == Kind::Mask)
             value = asVector && !target_.hasMaskRegisters ? b_.CreateSExt(value, b_.getInt32Ty()) : toBools(value);
         return asVector ? b_.CreateVectorSplat(lanes_, value) : value;
@@ -197,26 +208,34 @@ class Emitter {
             return b_.CreateIntrinsic(llvm::Intrinsic::x86_avx_cvtt_ps2dq_256, {}, {x});
         if (isVector && lanes_ == target_.x86ConvertLanes) {
             constexpr u32 kCurrentRounding = 4;
-            return b_.CreateIntrinsic(llvm::Intrinsic::x86_avx512_mask_cvttps2dq_512, {},
-                                      {x, llvm::Constant::getNullValue(words(true)), b_.getInt16(0xffff), b_.getInt32(kCurrentRounding)});
+            return b_.CreateIntrinsic(
+                llvm::Intrinsic::x86_avx512_mask_cvttps2dq_512, {},
+                {x, llvm::Constant::getNullValue(words(true)), b_.getInt16(0xffff), b_.getInt32(kCurrentRounding)});
         }
         // Out of range, LLVM's conversion is poison.
-        return b_.CreateSelect(isBelow(x, 0x1p31), b_.CreateFPToSI(x, words(isVector)), llvm::ConstantInt::get(words(isVector), 0x80000000));
+        return b_.CreateSelect(isBelow(x, 0x1p31), b_.CreateFPToSI(x, words(isVector)),
+                               llvm::ConstantInt::get(words(isVector), 0x80000000));
     }
 
     Value* isBelow(Value* x, double size) {
-        return b_.CreateFCmpOLT(b_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x), llvm::ConstantFP::get(x->getType(), size));
+        return b_.CreateFCmpOLT(b_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x),
+                                llvm::ConstantFP::get(x->getType(), size));
     }
 
     Value* round(Op op, Value* x) {
         if (target_.hasRounding)
-            return b_.CreateUnaryIntrinsic(op == Op::FFloor ? llvm::Intrinsic::floor : op == Op::FCeil ? llvm::Intrinsic::ceil : llvm::Intrinsic::trunc, x);
+            return b_.CreateUnaryIntrinsic(op == Op::FFloor  ? llvm::Intrinsic::floor
+                                           : op == Op::FCeil ? llvm::Intrinsic::ceil
+                                                             : llvm::Intrinsic::trunc,
+                                           x);
         if (op == Op::FCeil)
             return b_.CreateFNeg(round(Op::FFloor, b_.CreateFNeg(x)));
-        Value* whole = b_.CreateSelect(isBelow(x, 0x1p23), b_.CreateCopySign(b_.CreateSIToFP(toInt(x), x->getType()), x), x);
+        Value* whole =
+            b_.CreateSelect(isBelow(x, 0x1p23), b_.CreateCopySign(b_.CreateSIToFP(toInt(x), x->getType()), x), x);
         if (op == Op::FTrunc)
             return whole;
-        return b_.CreateSelect(b_.CreateFCmpOGT(whole, x), b_.CreateFSub(whole, llvm::ConstantFP::get(x->getType(), 1)), whole);
+        return b_.CreateSelect(b_.CreateFCmpOGT(whole, x), b_.CreateFSub(whole, llvm::ConstantFP::get(x->getType(), 1)),
+                               whole);
     }
 
     Value* arithmetic(const Instruction& at) {
@@ -269,19 +288,22 @@ class Emitter {
     Value* elementAt(Value* array, Storage storage, Value* element) {
         if (storage == Storage::Bit)
             return b_.CreateInBoundsGEP(b_.getInt8Ty(), array, b_.CreateLShr(widen(element), 3));
-        return b_.CreateInBoundsGEP(storage == Storage::Half ? b_.getInt16Ty() : b_.getInt32Ty(), array, widen(element));
+        return b_.CreateInBoundsGEP(storage == Storage::Half ? b_.getInt16Ty() : b_.getInt32Ty(), array,
+                                    widen(element));
     }
 
     Value* loadWords(Value* address, Storage storage, bool isVector) {
-        return storage == Storage::Half ? b_.CreateZExt(load(lanesOf(b_.getInt16Ty(), isVector), address), words(isVector))
-                                        : load(words(isVector), address);
+        return storage == Storage::Half
+                   ? b_.CreateZExt(load(lanesOf(b_.getInt16Ty(), isVector), address), words(isVector))
+                   : load(words(isVector), address);
     }
 
     Value* loadOne(Value* array, Storage storage, Value* element) {
         Value* address = elementAt(array, storage, element);
         if (storage != Storage::Bit)
             return loadWords(address, storage, false);
-        return b_.CreateAnd(b_.CreateLShr(b_.CreateZExt(load(b_.getInt8Ty(), address), b_.getInt32Ty()), b_.CreateAnd(element, 7)), 1);
+        return b_.CreateAnd(
+            b_.CreateLShr(b_.CreateZExt(load(b_.getInt8Ty(), address), b_.getInt32Ty()), b_.CreateAnd(element, 7)), 1);
     }
 
     Value* emitLoad(Register r) {
@@ -294,10 +316,13 @@ class Emitter {
         if (element.op != Op::Cell && element.op != Op::Local) {
             Value* row = llvm::PoisonValue::get(words(true));
             for (u64 lane = 0; lane < lanes_; ++lane)
-                row = b_.CreateInsertElement(row, loadOne(array, at.storage, b_.CreateExtractElement(values_[at.args[1]], lane)), lane);
+                row = b_.CreateInsertElement(
+                    row, loadOne(array, at.storage, b_.CreateExtractElement(values_[at.args[1]], lane)), lane);
             return fromWords(row, at.kind);
         }
-        Value* first = element.op == Op::Cell ? rowStart(element.index) : element.index == 0 ? local_[0] : b_.getInt64(0);
+        Value* first = element.op == Op::Cell ? rowStart(element.index)
+                       : element.index == 0   ? local_[0]
+                                              : b_.getInt64(0);
         Value* address = elementAt(array, at.storage, first);
         if (at.storage == Storage::Bit)
             return fromBools(b_.CreateBitCast(load(b_.getIntNTy(lanes_), address), lanesOf(b_.getInt1Ty(), true)));
@@ -310,14 +335,17 @@ class Emitter {
         const bool isRow = kernel_.shape != Shape::Point;
         Value *value = get(at.args[0], isRow), *address = this->at(out_, at.index);
         if (!isRow)
-            return store(kernel_.code[at.args[0]].kind == Kind::Mask ? b_.CreateZExt(value, b_.getInt32Ty()) : value, address);
+            return store(kernel_.code[at.args[0]].kind == Kind::Mask ? b_.CreateZExt(value, b_.getInt32Ty()) : value,
+                         address);
         if (at.storage != Storage::Word)
-            value = at.storage == Storage::Bit ? laneBits(value) : b_.CreateTrunc(value, lanesOf(b_.getInt16Ty(), true));
+            value =
+                at.storage == Storage::Bit ? laneBits(value) : b_.CreateTrunc(value, lanesOf(b_.getInt16Ty(), true));
         store(value, elementAt(address, at.storage, rowStart(kernel_.shape == Shape::Solid ? 3 : 2)));
     }
 
     Value* emitWindow(const Instruction& at) {
-        return callNative(fetchWindow, b_.getPtrTy(), {call_, b_.getInt32(at.index), scalar(at, 0), scalar(at, 1), scalar(at, 2)});
+        return callNative(fetchWindow, b_.getPtrTy(),
+                          {call_, b_.getInt32(at.index), scalar(at, 0), scalar(at, 1), scalar(at, 2)});
     }
 
     Value* emitForce(Register window) {
@@ -332,7 +360,8 @@ class Emitter {
     }
 
     /// Calls native code on a row of operands. `invoke` gets the `GatherRow` that holds them.
-    template <class Invoke> Value* throughRow(const Instruction& at, Invoke invoke) {
+    template <class Invoke>
+    Value* throughRow(const Instruction& at, Invoke invoke) {
         if (row_ == nullptr)
             row_ = allocate(sizeof(GatherRow));
         for (u64 i = 0; i < at.argCount; ++i)
@@ -344,13 +373,16 @@ class Emitter {
     Value* emitGather(const Instruction& at) {
         Value* lanes = at.isVector && active_ != nullptr ? b_.CreateZExt(laneBits(active_), b_.getInt32Ty())
                                                          : b_.getInt32(at.isVector ? (1u << lanes_) - 1 : 1);
-        return throughRow(at, [&] { callNative(fetchRow, b_.getVoidTy(), {call_, b_.getInt32(at.index), b_.getInt32(at.detail), row_, lanes}); });
+        return throughRow(at, [&] {
+            callNative(fetchRow, b_.getVoidTy(), {call_, b_.getInt32(at.index), b_.getInt32(at.detail), row_, lanes});
+        });
     }
 
     Value* emitLanewise(const Instruction& at) {
         return throughRow(at, [&] {
             callNative(at.routine->lanewise, b_.getVoidTy(),
-                       {row_, this->at(row_, offsetof(GatherRow, y)), this->at(row_, offsetof(GatherRow, values)), b_.getInt32(at.isVector ? lanes_ : 1)});
+                       {row_, this->at(row_, offsetof(GatherRow, y)), this->at(row_, offsetof(GatherRow, values)),
+                        b_.getInt32(at.isVector ? lanes_ : 1)});
         });
     }
 
@@ -404,7 +436,8 @@ class Emitter {
         auto* round = llvm::cast<llvm::PHINode>(values_[at.args[0]]);
         Value* next = b_.CreateAdd(round, b_.getInt32(1));
         round->addIncoming(next, b_.GetInsertBlock());
-        b_.CreateCondBr(b_.CreateICmpULT(next, scalar(kernel_.code[at.args[0]], 0)), round->getParent(), open_.back().after);
+        b_.CreateCondBr(b_.CreateICmpULT(next, scalar(kernel_.code[at.args[0]], 0)), round->getParent(),
+                        open_.back().after);
         close();
     }
 
@@ -422,7 +455,9 @@ class Emitter {
         case Op::Local: return countingFrom(at.index == 0 ? local_[0] : b_.getInt64(0));
         case Op::Cell: return countingFrom(rowStart(at.index));
         case Op::Input:
-            return load(b_.getInt32Ty(), this->at(member(b_.getPtrTy(), offsetof(Invocation, banks) + at.detail * sizeof(void*)), at.index * sizeof(u32)));
+            return load(b_.getInt32Ty(),
+                        this->at(member(b_.getPtrTy(), offsetof(Invocation, banks) + at.detail * sizeof(void*)),
+                                 at.index * sizeof(u32)));
         case Op::Window: return emitWindow(at);
         case Op::LazyWindow: return variable(llvm::ConstantPointerNull::get(b_.getPtrTy()), sizeof(void*));
         case Op::Force: return emitForce(at.args[0]);
@@ -431,7 +466,8 @@ class Emitter {
         case Op::Load: return emitLoad(r);
         case Op::Lanewise: return emitLanewise(at);
         case Op::Buffer: return allocate(at.index * sizeof(u32));
-        case Op::Call: return callNative(at.routine->prepare, b_.getVoidTy(), {values_[at.args[0]], values_[at.args[1]]});
+        case Op::Call:
+            return callNative(at.routine->prepare, b_.getVoidTy(), {values_[at.args[0]], values_[at.args[1]]});
         case Op::Variable: return variable(get(at.args[0], at.isVector), kChunkSide * sizeof(u32));
         case Op::Read: return load(typeOf(at.kind, at.isVector), values_[at.args[0]]);
         case Op::EndIf: return emitEndIf(at);

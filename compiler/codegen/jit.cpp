@@ -22,7 +22,8 @@ void check(llvm::Error error) {
         throw std::runtime_error("LLVM: " + llvm::toString(std::move(error)));
 }
 
-template <class T> T checked(llvm::Expected<T> result) {
+template <class T>
+T checked(llvm::Expected<T> result) {
     check(result.takeError());
     return std::move(*result);
 }
@@ -36,7 +37,11 @@ void initialiseLlvm() {
         // The options are process-wide, but this copy of LLVM is linked statically and hidden.
         const char* options[] = {"woglac", "-disable-machine-licm", "-disable-cgp", "-disable-lsr"};
         llvm::cl::ParseCommandLineOptions(std::size(options), options);
-        if (const char* extra = getenv("WOGLAC_LLVM")) { const char* none[] = {"woglac"}; llvm::cl::ParseCommandLineOptions(1, none, "", nullptr, "WOGLAC_LLVM"); (void)extra; }
+        if (const char* extra = getenv("WOGLAC_LLVM")) {
+            const char* none[] = {"woglac"};
+            llvm::cl::ParseCommandLineOptions(1, none, "", nullptr, "WOGLAC_LLVM");
+            (void)extra;
+        }
     });
 }
 
@@ -56,8 +61,9 @@ llvm::orc::JITTargetMachineBuilder describeMachine(Cpu cpu) {
 
 /// One thread's means of turning modules into machine code.
 class Assembler {
-  public:
-    explicit Assembler(llvm::orc::JITTargetMachineBuilder description) : machine_(checked(description.createTargetMachine())) {}
+public:
+    explicit Assembler(llvm::orc::JITTargetMachineBuilder description)
+        : machine_(checked(description.createTargetMachine())) {}
 
     std::unique_ptr<llvm::Module> newModule() {
         auto module = std::make_unique<llvm::Module>("woglac", context_);
@@ -76,13 +82,13 @@ class Assembler {
         return std::string(bytes);
     }
 
-  private:
+private:
     llvm::LLVMContext context_;
     std::unique_ptr<llvm::TargetMachine> machine_;
 };
 
 class Jit final : public ir::Backend {
-  public:
+public:
     explicit Jit(const Target& target)
         : target_(target), machine_(describeMachine(target.cpu)),
           linker_(checked(llvm::orc::LLJITBuilder()
@@ -105,7 +111,7 @@ class Jit final : public ir::Backend {
         return checked(linker_->lookup(name)).toPtr<ir::KernelFunction>();
     }
 
-  private:
+private:
     std::unique_ptr<Assembler> borrowAssembler() {
         const std::lock_guard lock(mutex_);
         if (idle_.empty())

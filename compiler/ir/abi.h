@@ -12,10 +12,11 @@ using FieldId = u32;
 /// The arrays of words that `Op::Input` reads. Together they describe the current frame.
 enum class Bank : u8 { Frame, Params, Pins };
 
-/// `Bank::Frame`. A local position `l` lies at `origin + rows * l` in the world.
+/// `Bank::Frame`. A local position `l` lies at `translation + rows * l` in the world.
 struct FrameWords {
     u32 seed;
-    Int3 origin;
+    Int3 origin; ///< Where conditions and positions are read. It is the translation, except for an entry position.
+    Int3 translation;
     std::array<Int3, 3> rows;
 };
 

@@ -22,7 +22,8 @@ constexpr u32 bytesFor(Storage storage, u32 cells) {
 // Name and cost, which is roughly in vector instructions.
 #define WOGLAC_ARITHMETIC_OPS(X)                                                                                       \
     X(FAdd, 1)                                                                                                         \
-    X(FSub, 1) X(FMul, 1) X(FDiv, 4) X(FNeg, 1) X(FAbs, 1) X(FSqrt, 5) X(FFloor, 1) X(FCeil, 1) X(FTrunc, 1)           \
+    X(FSub, 1)                                                                                                         \
+    X(FMul, 1) X(FDiv, 4) X(FNeg, 1) X(FAbs, 1) X(FSqrt, 5) X(FFloor, 1) X(FCeil, 1) X(FTrunc, 1)                      \
         X(FMin, 1)                                                               /* b < a ? b : a */                   \
         X(FMax, 1)                                                               /* a < b ? b : a */                   \
         X(FLt, 1) X(FLe, 1) X(FEq, 1) X(IEq, 1) X(ILt, 1)                        /* signed */                          \

@@ -32,7 +32,7 @@ struct Field {
     FieldKind kind = FieldKind::Computed;
     Shape shape = Shape::Flat; ///< A `Point` field has one value for each chunk column.
     bool usesFrame = false;
-    bool isCached = true; ///< Otherwise no tile is likely to be wanted twice.
+    bool isCached = true;   ///< Otherwise no tile is likely to be wanted twice.
     bool isPainted = false; ///< A block statement's, computed over its box and never fetched.
     std::vector<Channel> channels;
     u32 tileBytes = 0;
@@ -89,6 +89,11 @@ struct Output {
     Dim dim;
     FieldId field;
 };
+
+/// The size of an output's reply for one chunk.
+inline std::size_t payloadBytes(const Output& output) {
+    return static_cast<std::size_t>(recordCount(output.dim)) * recordBytes(output.type);
+}
 
 struct Plan {
     std::shared_ptr<const Program> program;

@@ -13,7 +13,8 @@ void runOnFreshStack(const std::function<void()>& work);
 
 /// Calls `work`, moving to a fresh stack first if this one is nearly used up. A recursion whose depth follows the
 /// program's, as along a chain of ten thousand variables, goes through here and is then bounded by memory alone.
-template <class Work> auto withStack(Work&& work) {
+template <class Work>
+auto withStack(Work&& work) {
     if (!isStackLow()) [[likely]]
         return work();
     if constexpr (std::is_void_v<decltype(work())>) {

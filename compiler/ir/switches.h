@@ -19,7 +19,7 @@ struct Switches {
 
 struct SwitchInfo {
     std::string_view name;
-    bool Switches::*member;
+    bool Switches::* member;
 };
 
 inline constexpr std::array kSwitches{

@@ -58,7 +58,8 @@ KernelId Draft::addPoint(std::string name, std::vector<Term> words) {
 
 Ptr Draft::window(FieldId id, const Position& start) {
     const Field& field = plan.fields[id];
-    const Operation operation{Op::Window, Kind::Ptr, Storage::Word, field.usesFrame ? varies::kFrame : Variance{}, id, fetchCost(field)};
+    const Operation operation{Op::Window, Kind::Ptr,       Storage::Word, field.usesFrame ? varies::kFrame : Variance{},
+                              id,         fetchCost(field)};
     return Ptr(make(&graph, operation, {start[0], start[1], field.shape == Shape::Solid ? start[2] : I32(0)}));
 }
 
@@ -69,8 +70,11 @@ Term Draft::read(ChannelRef from, const Place& place) {
     field.isCached |= !samePosition(place.position, own.position, axes);
 
     const auto load = [&](const Position& start, const Place& at) {
-        const I32 cell = field.shape == Shape::Solid ? at.solidCell() : field.shape == Shape::Flat ? at.flatCell() : I32(0);
-        return make(&graph, {Op::Load, channel.kind, channel.storage, 0, channel.offset, from.channel}, {window(from.field, start), cell});
+        const I32 cell = field.shape == Shape::Solid  ? at.solidCell()
+                         : field.shape == Shape::Flat ? at.flatCell()
+                                                      : I32(0);
+        return make(&graph, {Op::Load, channel.kind, channel.storage, 0, channel.offset, from.channel},
+                    {window(from.field, start), cell});
     };
     if (std::all_of(place.origin.begin(), place.origin.begin() + axes, [](const I32& c) { return c.isUniform(); }))
         return load(place.origin, place);
@@ -85,7 +89,8 @@ Term Draft::read(ChannelRef from, const Place& place) {
     if (isShifted)
         return load(start, own);
 
-    const Operation gather{Op::Gather, channel.kind, Storage::Word, field.usesFrame ? varies::kFrame : Variance{}, from.field, from.channel};
+    const Operation gather{Op::Gather, channel.kind, Storage::Word, field.usesFrame ? varies::kFrame : Variance{},
+                           from.field, from.channel};
     return make(&graph, gather, {place.position[0], place.position[1], axes == 3 ? place.position[2] : I32(0)});
 }
 
@@ -116,7 +121,9 @@ std::vector<FieldId> Draft::liveFields() {
                 need(*field);
 
     std::vector<ValueId> pending;
-    const auto compute = [&](std::span<const Term> terms) { std::ranges::copy(idsIn(graph, terms), std::back_inserter(pending)); };
+    const auto compute = [&](std::span<const Term> terms) {
+        std::ranges::copy(idsIn(graph, terms), std::back_inserter(pending));
+    };
     for (const Point& point : points)
         compute(point.words);
     std::vector<bool> isSeen;

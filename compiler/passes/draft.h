@@ -27,7 +27,8 @@ struct Draft {
     /// Lays out a field's tile. A computed field has one value for each channel.
     FieldId addField(Field field, std::vector<Term> channelValues = {});
     /// A field of these values, with the smallest shape from `least` up that holds them.
-    FieldId addComputed(std::string name, std::vector<Term> channelValues, bool holdsBlocks = false, Shape least = Shape::Flat);
+    FieldId addComputed(std::string name, std::vector<Term> channelValues, bool holdsBlocks = false,
+                        Shape least = Shape::Flat);
     KernelId addPoint(std::string name, std::vector<Term> words);
 
     /// Points to the field's tile that starts at a position which is the same for a whole chunk.
@@ -44,9 +45,9 @@ struct Draft {
     Graph graph;
     const Place own = Place::own(graph);
     Plan plan;
-    std::vector<std::vector<Term>> values; ///< For each field.
-    std::vector<Point> points;             ///< They become the first kernels of the plan, in this order.
-    std::unordered_map<ValueId, ChannelRef> stored; ///< Values that other kernels may read instead of computing.
+    std::vector<std::vector<Term>> values;           ///< For each field.
+    std::vector<Point> points;                       ///< They become the first kernels of the plan, in this order.
+    std::unordered_map<ValueId, ChannelRef> stored;  ///< Values that other kernels may read instead of computing.
     std::unordered_multimap<ValueId, u32> variables; ///< The variables that a value is, or is part of.
 };
 

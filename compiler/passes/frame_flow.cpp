@@ -71,7 +71,8 @@ Dim FrameFlow::highestDim(ExprId id) {
     return *exprDims_[id];
 }
 
-template <class Visit> void FrameFlow::walk(std::vector<ExprId>& pending, Visit visit) const {
+template <class Visit>
+void FrameFlow::walk(std::vector<ExprId>& pending, Visit visit) const {
     std::unordered_set<ExprId> seen;
     while (!pending.empty()) {
         const ExprId id = pending.back();

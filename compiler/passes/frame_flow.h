@@ -8,7 +8,7 @@ namespace woglac::passes {
 
 /// What can be known at compile time about the values that pass between frames.
 class FrameFlow {
-  public:
+public:
     explicit FrameFlow(const ir::Program& program);
 
     /// Every default and setting of a param that may be more than C.
@@ -24,11 +24,12 @@ class FrameFlow {
     /// a pointwise C expression follows from those that it reaches, which are pinned along with it.
     const std::map<ir::ExprId, u32>& pins() const { return pins_; }
 
-  private:
+private:
     void addSources(const ir::FrameBody& body);
     void findPins();
     /// Visits, once each, what the roots can take their values from. `visit` says whether to look further.
-    template <class Visit> void walk(std::vector<ir::ExprId>& pending, Visit visit) const;
+    template <class Visit>
+    void walk(std::vector<ir::ExprId>& pending, Visit visit) const;
 
     const ir::Program& program_;
     std::vector<std::vector<ir::ExprId>> sources_;

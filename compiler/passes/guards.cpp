@@ -19,19 +19,21 @@ struct Noise {
 bool hasRangeRule(Op op) { return op <= Op::FMax || op == Op::Select; }
 
 class Guarding {
-  public:
+public:
     Guarding(Draft& draft, Ranges& everywhere, std::span<const Term> outputs)
-        : graph_(draft.graph), everywhere_(everywhere), outputs_(idsIn(graph_, outputs)), values_(graph_.reachable(outputs_)),
-          rewrite_([this](Rewriter&, Term value) { return guarded(value); }) {
+        : graph_(draft.graph), everywhere_(everywhere), outputs_(idsIn(graph_, outputs)),
+          values_(graph_.reachable(outputs_)), rewrite_([this](Rewriter&, Term value) { return guarded(value); }) {
         for (ValueId id : values_)
             for (ValueId arg : graph_[id].op == Op::AssumeRange ? graph_[id].args.first(1) : graph_[id].args)
                 users_[arg].push_back(id);
         findNoises();
     }
 
-    std::vector<Term> rewrite(std::vector<Term> outputs) { return noises_.empty() ? outputs : rewrite_(std::move(outputs)); }
+    std::vector<Term> rewrite(std::vector<Term> outputs) {
+        return noises_.empty() ? outputs : rewrite_(std::move(outputs));
+    }
 
-  private:
+private:
     /// Follows a noise to the comparisons that consume it. Fails if it gets anywhere else, or if bounding all
     /// that lies between would cost about as much as the noise.
     bool follow(Noise& noise) {
@@ -64,7 +66,8 @@ class Guarding {
                 noises_.push_back(std::move(noise));
         }
         std::ranges::stable_sort(noises_, {}, &Noise::cost);
-        noises_.erase(noises_.begin(), noises_.end() - static_cast<std::ptrdiff_t>(std::min(noises_.size(), kMostGuards)));
+        noises_.erase(noises_.begin(),
+                      noises_.end() - static_cast<std::ptrdiff_t>(std::min(noises_.size(), kMostGuards)));
 
         for (std::size_t i = 0; i < noises_.size(); ++i)
             rank_[noises_[i].id] = i + 1;
@@ -79,7 +82,8 @@ class Guarding {
             return rewrite_.rebuild(value);
         const auto rank = static_cast<std::size_t>(noise - noises_.begin()) + 1;
         Ranges ranges(everywhere_, [&](Ranges& self, Term other) {
-            return rank_[other.idIn(graph_)] < rank ? std::optional(self.exactly(other, rewrite_(other))) : std::nullopt;
+            return rank_[other.idIn(graph_)] < rank ? std::optional(self.exactly(other, rewrite_(other)))
+                                                    : std::nullopt;
         });
         Mask isSettled = true;
         for (ValueId comparison : noise->comparisons)

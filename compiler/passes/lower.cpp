@@ -9,7 +9,7 @@ namespace woglac::passes {
 namespace {
 
 class StructureLowering {
-  public:
+public:
     StructureLowering(Draft& draft, Lowering& lowering)
         : draft_(draft), plan_(draft.plan), program_(*plan_.program), lowering_(lowering) {}
 
@@ -30,7 +30,7 @@ class StructureLowering {
                 plan_.paramSources.emplace(source, solidField(source, "value of param " + program_.params[param].name));
     }
 
-  private:
+private:
     using Words = std::vector<Term>;
 
     Value atOrigin(ExprId expr) { return lowering_.lower(expr, lowering_.frameOrigin()); }
@@ -55,7 +55,8 @@ class StructureLowering {
     FieldId solidField(ExprId expr, std::string name) {
         const Value value = lowering_.lower(expr, draft_.own);
         const bool holdsBlocks = program_.exprs[expr].type == Type::Block;
-        return draft_.addComputed(std::move(name), {value.terms().begin(), value.terms().end()}, holdsBlocks, Shape::Solid);
+        return draft_.addComputed(std::move(name), {value.terms().begin(), value.terms().end()}, holdsBlocks,
+                                  Shape::Solid);
     }
 
     FrameCode frameCode(const FrameBody& body) {
@@ -74,7 +75,8 @@ class StructureLowering {
         I32 firstFalse = body.conditions.size();
         for (std::size_t i = body.conditions.size(); i-- > 0;)
             firstFalse = select(atOrigin(body.conditions[i].value).mask(), firstFalse, i);
-        code.conditions = optionalPoint("conditions of " + body.path, Words(body.conditions.empty() ? 0 : 1, firstFalse));
+        code.conditions =
+            optionalPoint("conditions of " + body.path, Words(body.conditions.empty() ? 0 : 1, firstFalse));
         return code;
     }
 
@@ -106,15 +108,17 @@ class StructureLowering {
             fields.push_back(isOneBlock ? std::nullopt : std::optional(blockField(statement, block)));
         }
         const std::string& path = component.body.path;
-        return {frameCode(component.body), draft_.addPoint("areas of " + path, areas), draft_.addPoint("nodes of " + path, nodes),
-                draft_.addPoint("blocks of " + path, blocks), std::move(fields)};
+        return {frameCode(component.body), draft_.addPoint("areas of " + path, areas),
+                draft_.addPoint("nodes of " + path, nodes), draft_.addPoint("blocks of " + path, blocks),
+                std::move(fields)};
     }
 
     FieldId blockField(const BlockStatement& statement, I32 block) {
         const auto [entry, isNew] = blockFields_.try_emplace(block.idIn(draft_.graph));
         if (isNew) {
             const Span span = statement.span;
-            entry->second = solidField(statement.value, fmt::format("block at {}:{}", program_.files[span.file], span.line));
+            entry->second =
+                solidField(statement.value, fmt::format("block at {}:{}", program_.files[span.file], span.line));
             plan_.fields[entry->second].isCached = false;
             plan_.fields[entry->second].isPainted = true;
         }
@@ -132,7 +136,8 @@ class StructureLowering {
             addValue(words, pins, value);
         }
         const bool isConstant = pinned.empty() && std::ranges::all_of(words, &Term::isConstant);
-        return {draft_.addPoint("entry of " + program_.components[node.component].body.path, words), !pinned.empty(), isConstant};
+        return {draft_.addPoint("entry of " + program_.components[node.component].body.path, words), !pinned.empty(),
+                isConstant};
     }
 
     Draft& draft_;
@@ -152,7 +157,8 @@ Output lowerOutput(Draft& draft, Lowering& lowering, const Wanted& wanted) {
     } else {
         value = toFloat(stdlib::nearestBiome(lowering.biomeTile(draft.own), draft.own));
     }
-    output.field = draft.addComputed(wanted.name, {value.terms().begin(), value.terms().end()}, output.type == Type::Block);
+    output.field =
+        draft.addComputed(wanted.name, {value.terms().begin(), value.terms().end()}, output.type == Type::Block);
     draft.plan.fields[output.field].isCached = false;
     return output;
 }

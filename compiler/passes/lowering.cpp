@@ -19,7 +19,8 @@ bool isArgumentAtHand(Role role) { return role <= Role::Octaves; }
 bool touchesMemory(const GraphNode& node) { return node.kind == Kind::Ptr || node.op == Op::Gather; }
 
 Value fromBank(Graph& graph, Type type, Bank bank, std::size_t firstWord) {
-    return Value::build(componentCount(type), [&](int i) { return fromWord(stdlib::kindOf(type), input(graph, bank, firstWord + i)); });
+    return Value::build(componentCount(type),
+                        [&](int i) { return fromWord(stdlib::kindOf(type), input(graph, bank, firstWord + i)); });
 }
 
 std::size_t paramWord(u32 param, std::size_t member) { return param * kWordsIn<ParamSlot> + member / sizeof(u32); }
@@ -62,7 +63,7 @@ bool samplesOthers(Graph& graph, const Value& value) {
 } // namespace
 
 class Lowering::CallScene final : public stdlib::Scene {
-  public:
+public:
     CallScene(Lowering& lowering, Instance& instance)
         : lowering_(lowering), draft_(lowering.draft_), instance_(instance), call_(program().exprs[instance.expr]) {}
 
@@ -71,8 +72,12 @@ class Lowering::CallScene final : public stdlib::Scene {
     u32 worldSeed() override { return draft_.plan.worldSeed; }
     const Place& place() override { return lowering_.places_[instance_.place].place; }
 
-    Value sample(int arg, const Position& position) override { return lowering_.sample(instance_, call_.args[arg], position); }
-    Value valueIn(int arg, const Place& place) override { return lowering_.reach(instance_, call_.args[arg], lowering_.intern(place)); }
+    Value sample(int arg, const Position& position) override {
+        return lowering_.sample(instance_, call_.args[arg], position);
+    }
+    Value valueIn(int arg, const Place& place) override {
+        return lowering_.reach(instance_, call_.args[arg], lowering_.intern(place));
+    }
     Ptr biomeTile() override { return lowering_.biomeTile(place()); }
     Position nodePosition(int arg) override { return lowering_.nodePosition(instance_, call_.args[arg]); }
 
@@ -81,7 +86,8 @@ class Lowering::CallScene final : public stdlib::Scene {
         std::vector<stdlib::BiomeValue> values;
         values.reserve(param.values.size());
         for (const std::optional<ExprId>& value : param.values)
-            values.push_back({lowering_.reach(instance_, value.value_or(param.defaultValue), instance_.place), value.has_value()});
+            values.push_back(
+                {lowering_.reach(instance_, value.value_or(param.defaultValue), instance_.place), value.has_value()});
         return values;
     }
 
@@ -102,10 +108,13 @@ class Lowering::CallScene final : public stdlib::Scene {
         return draft_.read({once(std::move(key), [&] { return addProvided(kind, settings, inputs); }), 0}, place());
     }
 
-  private:
-    std::string name() const { return fmt::format("{} at {}", signatureOf(call_).name, lowering_.describe(instance_.expr)); }
+private:
+    std::string name() const {
+        return fmt::format("{} at {}", signatureOf(call_).name, lowering_.describe(instance_.expr));
+    }
 
-    template <class Make> FieldId once(std::vector<u32> key, Make make) {
+    template <class Make>
+    FieldId once(std::vector<u32> key, Make make) {
         const auto [entry, isNew] = lowering_.fields_.try_emplace(std::move(key));
         return isNew ? entry->second = make() : entry->second;
     }
@@ -224,7 +233,8 @@ Value Lowering::compute(Instance& instance) {
     if (isWorthStoring(instance.expr, instance.place))
         return readStored(instance.expr, places_[instance.place].place);
     switch (expr.kind) {
-    case ExprKind::Literal: return Term(stdlib::kindOf(expr.type), expr.type == Type::Block ? blockIds_[expr.index] : expr.index);
+    case ExprKind::Literal:
+        return Term(stdlib::kindOf(expr.type), expr.type == Type::Block ? blockIds_[expr.index] : expr.index);
     case ExprKind::Param: return computeParam(instance);
     case ExprKind::Variable: {
         const Value value = reach(instance, program_.variables[expr.index].value, instance.place);
@@ -255,13 +265,15 @@ Value Lowering::computeCall(Instance& instance) {
     if (pin == flow_.pins().end())
         return value;
     const std::size_t slot = pin->second * kWordsIn<PinSlot>;
-    return select(input(draft_.graph, Bank::Pins, slot) != 0, fromBank(draft_.graph, expr.type, Bank::Pins, slot + 1), value);
+    return select(input(draft_.graph, Bank::Pins, slot) != 0, fromBank(draft_.graph, expr.type, Bank::Pins, slot + 1),
+                  value);
 }
 
 std::vector<ExprId> Lowering::fetchedSources(u32 param) {
     std::vector<ExprId> sources = flow_.fieldSources(param);
     std::size_t inlined = draft_.switches.inlining ? 0 : kMostInlinedSources;
-    std::erase_if(sources, [&](ExprId source) { return !program_.exprs[source].usesFrame && inlined++ < kMostInlinedSources; });
+    std::erase_if(sources,
+                  [&](ExprId source) { return !program_.exprs[source].usesFrame && inlined++ < kMostInlinedSources; });
     return sources;
 }
 
@@ -275,13 +287,15 @@ Value Lowering::computeParam(Instance& instance) {
         const auto [entry, isNew] = paramFields_.try_emplace(expr.index);
         if (isNew) {
             // It has the layout of the fields that it stands for.
-            entry->second = draft_.addComputed("param " + program_.params[expr.index].name, {value.terms().begin(), value.terms().end()},
-                                               expr.type == Type::Block, Shape::Solid);
+            entry->second = draft_.addComputed("param " + program_.params[expr.index].name,
+                                               {value.terms().begin(), value.terms().end()}, expr.type == Type::Block,
+                                               Shape::Solid);
             draft_.values[entry->second].clear();
             draft_.plan.fields[entry->second].kind = FieldKind::Param;
             draft_.plan.fields[entry->second].param = expr.index;
         }
-        const Value field = Value::build(value.size, [&](u32 i) { return draft_.read({entry->second, i}, places_[instance.place].place); });
+        const Value field = Value::build(
+            value.size, [&](u32 i) { return draft_.read({entry->second, i}, places_[instance.place].place); });
         value = select(dimOf(instance.expr) == 0, value, field);
     }
     for (ExprId source : flow_.fieldSources(expr.index)) {
@@ -306,7 +320,8 @@ bool Lowering::isCheap(const Value& value) {
 bool Lowering::isWorthStoring(ExprId id, PlaceId placeId) {
     const Expr& expr = program_.exprs[id];
     const Place& place = places_[placeId].place;
-    const bool isUnit = expr.kind == ExprKind::Variable || (expr.kind == ExprKind::Call && !signatureOf(expr).isPointwise);
+    const bool isUnit =
+        expr.kind == ExprKind::Variable || (expr.kind == ExprKind::Call && !signatureOf(expr).isPointwise);
     if (!isUnit || expr.usesFrame || expr.dim < Dim::Flat || samePosition(place.origin, draft_.own.origin, 2))
         return false;
     const Value value = lower(id, draft_.own);
@@ -338,7 +353,8 @@ Value Lowering::sample(Instance& user, ExprId expr, const Position& position) {
     if (draft_.switches.inlining && isCheap(value))
         return relocate(value, draft_.own, place);
     // One point of a 3D field is far cheaper than its chunk.
-    if (draft_.switches.inlining && isOnePoint && (varianceOf(value) & varies::kVertical) != 0 && !samplesOthers(draft_.graph, value))
+    if (draft_.switches.inlining && isOnePoint && (varianceOf(value) & varies::kVertical) != 0 &&
+        !samplesOthers(draft_.graph, value))
         return lower(expr, place);
     return readStored(expr, place);
 }
@@ -366,7 +382,9 @@ Ptr Lowering::biomeTile(const Place& place) {
         for (const Biome& biome : program_.biomes)
             for (const BiomeCondition& condition : biome.conditions)
                 conditions.push_back(lower(condition.value, draft_.own.projected(Dim::PerChunk)).number());
-        biomes_ = draft_.addField({.kind = FieldKind::Biomes, .settings = draft_.addPoint("biome conditions", conditions), .name = "biome map"});
+        biomes_ = draft_.addField({.kind = FieldKind::Biomes,
+                                   .settings = draft_.addPoint("biome conditions", conditions),
+                                   .name = "biome map"});
     }
     return draft_.window(*biomes_, place.origin);
 }
@@ -384,7 +402,8 @@ std::map<u32, std::pair<Mask, Value>> Lowering::pinnedBy(ExprId position, const 
         const Expr& expr = program_.exprs[instance.expr];
         for (const ParamDeclaration& declared : component.body.declarations) {
             if (expr.kind == ExprKind::Param && expr.index == declared.param && declared.defaultValue) {
-                const I32 isUsed = input(draft_.graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, isOwnDefault)));
+                const I32 isUsed =
+                    input(draft_.graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, isOwnDefault)));
                 onward.emplace_back(instanceOf(*declared.defaultValue, instance.place), isUsed != 0);
             }
         }

@@ -14,7 +14,7 @@ using stdlib::Value;
 /// Turns expressions into kernel IR. An expression is lowered once for each place at which it is evaluated; those
 /// that are costly and wanted at other places than the kernel's own cell become fields instead.
 class Lowering {
-  public:
+public:
     Lowering(Draft& draft, std::span<const u16> blockIds);
 
     Value lower(ExprId expr, const Place& place) { return instances_[instanceOf(expr, intern(place))].value; }
@@ -34,7 +34,7 @@ class Lowering {
     /// The variable that an expression is, or else where it stands.
     std::string describe(ExprId expr) const;
 
-  private:
+private:
     class CallScene;
     using PlaceId = u32;
     using InstanceId = u32;

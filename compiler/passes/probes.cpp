@@ -9,15 +9,16 @@ namespace {
 constexpr u32 kMostProbeCost = 12000;
 
 class Prober {
-  public:
+public:
     explicit Prober(Draft& draft)
-        : draft_(draft), everywhere_(draft), inChunk_(everywhere_, [this](Ranges&, Term value) { return given(value); }),
+        : draft_(draft), everywhere_(draft),
+          inChunk_(everywhere_, [this](Ranges&, Term value) { return given(value); }),
           onlyValue_([this](Rewriter&, Term value) { return findOnlyValue(value); }) {}
 
     /// The word that `value` is all over the chunk, or `kNotUniform`.
     I32 onlyValue(Term value) { return value.isUniform() ? toWord(value) : I32(onlyValue_(value)); }
 
-  private:
+private:
     std::optional<Range> given(Term value) {
         if (value.isUniform())
             return inChunk_.exactly(value, value);
@@ -36,13 +37,15 @@ class Prober {
             return fromWord(value.kind(), load<I32>(Ptr(value.arg(0)), read->channel * sizeof(ChannelBounds) + member));
         };
         const Term lowest = bound(offsetof(ChannelBounds, lowest)), highest = bound(offsetof(ChannelBounds, highest));
-        return value.kind() == Kind::F32 ? inChunk_.checked(value, F32(lowest), F32(highest), true) : Range{lowest, highest};
+        return value.kind() == Kind::F32 ? inChunk_.checked(value, F32(lowest), F32(highest), true)
+                                         : Range{lowest, highest};
     }
 
     I32 findOnlyValue(Term value) {
         if (value.is(Op::Select)) {
             const Range condition = inChunk_.of(value.arg(0));
-            return select(condition.must(), onlyValue(value.arg(1)), select(condition.may(), kNotUniform, onlyValue(value.arg(2))));
+            return select(condition.must(), onlyValue(value.arg(1)),
+                          select(condition.may(), kNotUniform, onlyValue(value.arg(2))));
         }
         // Bounds cannot tell 0 from -0, so they settle no float.
         if (value.kind() == Kind::F32)
@@ -68,7 +71,8 @@ void addProbes(Draft& draft) {
             continue;
         const I32 word = prober.onlyValue(draft.values[id][0]);
         const auto isFree = [](ValueId) { return false; };
-        if (!word.sameAs(I32(kNotUniform)) && draft.graph.cost(word.idIn(draft.graph), kMostProbeCost, isFree) < kMostProbeCost)
+        if (!word.sameAs(I32(kNotUniform)) &&
+            draft.graph.cost(word.idIn(draft.graph), kMostProbeCost, isFree) < kMostProbeCost)
             draft.plan.fields[id].probe = draft.addPoint("probe of " + field.name, {word});
     }
 }

@@ -82,7 +82,9 @@ Range Ranges::product(Term value) {
     // If the second operand's sign is fixed, only one end of the first can give each bound.
     const auto signOf = [&](Term operand) {
         const Floats range = (everywhere_ != nullptr ? *everywhere_ : *this).of(operand);
-        return (range.isKnown && range.lo > 0.0f).isAlways(true) ? 1 : (range.isKnown && range.hi < 0.0f).isAlways(true) ? -1 : 0;
+        return (range.isKnown && range.lo > 0.0f).isAlways(true)   ? 1
+               : (range.isKnown && range.hi < 0.0f).isAlways(true) ? -1
+                                                                   : 0;
     };
     if (!isQuotient && signOf(second) == 0)
         std::swap(first, second);
@@ -111,7 +113,9 @@ Range Ranges::choice(Term value) {
         either.highest = a.may() || b.may();
     }
     const auto pick = [&](auto member) {
-        const Term otherwise = condition.must().sameAs(condition.may()) ? Term(b.*member) : selectTerm(condition.may(), either.*member, b.*member);
+        const Term otherwise = condition.must().sameAs(condition.may())
+                                   ? Term(b.*member)
+                                   : selectTerm(condition.may(), either.*member, b.*member);
         return selectTerm(condition.must(), a.*member, otherwise);
     };
     return {pick(&Range::lowest), pick(&Range::highest), Mask(pick(&Range::isKnown))};
@@ -121,8 +125,8 @@ Range Ranges::derive(Term value) {
     const Op op = value.node().op;
     const auto arg = [&](int i) { return of(value.arg(i)); };
     const auto atEnds = [&](auto... operands) {
-        return Range{make(nullptr, value.node(), {operands.lowest...}), make(nullptr, value.node(), {operands.highest...}),
-                     (operands.isKnown && ...)};
+        return Range{make(nullptr, value.node(), {operands.lowest...}),
+                     make(nullptr, value.node(), {operands.highest...}), (operands.isKnown && ...)};
     };
     switch (op) {
     case Op::Origin: return {I32(INT32_MIN), I32(INT32_MAX & ~15)};

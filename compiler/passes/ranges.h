@@ -18,7 +18,7 @@ struct Range {
 /// Interval arithmetic. It needs no allowance for rounding: rounding to nearest is monotonic, so doing an operation on
 /// the bounds, in floats, bounds the same operation on anything between them.
 class Ranges {
-  public:
+public:
     /// Says what is known of a value other than through its operands, if anything.
     using Given = std::function<std::optional<Range>(Ranges&, Term)>;
 
@@ -33,7 +33,7 @@ class Ranges {
     /// The range of a float between bounds that may not be finite.
     Range checked(Term value, F32 lowest, F32 highest, Mask operandsKnown);
 
-  private:
+private:
     Range derive(Term value);
     Range product(Term value);
     Range choice(Term value);

@@ -9,7 +9,7 @@ namespace woglac::passes {
 
 /// Builds a changed copy of part of a graph. `Rule` gives a value's replacement, usually by way of `rebuild`.
 class Rewriter {
-  public:
+public:
     using Rule = std::function<ir::Term(Rewriter&, ir::Term)>;
 
     explicit Rewriter(Rule rule) : rule_(std::move(rule)) {}
@@ -41,7 +41,7 @@ class Rewriter {
         return isSame ? value : make(value.graph(), value.node(), args);
     }
 
-  private:
+private:
     Rule rule_;
     std::unordered_map<ir::ValueId, ir::Term> done_;
 };

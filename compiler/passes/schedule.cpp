@@ -33,7 +33,7 @@ struct Placement {
 };
 
 class Scheduler {
-  public:
+public:
     Scheduler(Graph& graph, bool isLazy, std::string name, Shape shape) : graph_(graph), isLazy_(isLazy) {
         kernel_.name = std::move(name);
         kernel_.shape = shape;
@@ -43,7 +43,9 @@ class Scheduler {
 
     /// `stores` has the operation that writes each output.
     Kernel run(const std::vector<ValueId>& outputs, std::span<const Operation> stores) {
-        const Level innermost = kernel_.shape == Shape::Solid ? Level::Cell : kernel_.shape == Shape::Flat ? Level::Plane : Level::Uniform;
+        const Level innermost = kernel_.shape == Shape::Solid  ? Level::Cell
+                                : kernel_.shape == Shape::Flat ? Level::Plane
+                                                               : Level::Uniform;
         for (ValueId output : outputs)
             use(output, static_cast<RegionId>(innermost));
         const std::vector<ValueId> values = graph_.reachable(outputs);
@@ -62,10 +64,11 @@ class Scheduler {
         return std::move(kernel_);
     }
 
-  private:
+private:
     RegionId nest(RegionId parent, bool isLoop) {
         const Region& outer = regions_[parent];
-        regions_.push_back({outer.level, parent, outer.depth + 1, isLoop ? parent : outer.aroundLoop, outer.isConditional || !isLoop});
+        regions_.push_back(
+            {outer.level, parent, outer.depth + 1, isLoop ? parent : outer.aroundLoop, outer.isConditional || !isLoop});
         return static_cast<RegionId>(regions_.size() - 1);
     }
 
@@ -108,7 +111,8 @@ class Scheduler {
     }
 
     Register add(const Operation& operation, std::span<const Register> args, bool isVector = false) {
-        Instruction instruction{operation, {}, static_cast<u8>(args.size()), level_, isVector && level_ != Level::Uniform};
+        Instruction instruction{
+            operation, {}, static_cast<u8>(args.size()), level_, isVector && level_ != Level::Uniform};
         std::ranges::copy(args, instruction.args.begin());
         kernel_.code.push_back(instruction);
         return static_cast<Register>(kernel_.code.size() - 1);
@@ -154,12 +158,14 @@ class Scheduler {
     Register emitSide(const GraphNode& choice, std::size_t side, RegionId region) {
         const ValueId value = choice.args[side];
         const Register mask = placed_[choice.args[0]].result;
-        const bool branches = regions_[region].cost >= (kernel_.code[mask].isVector ? kLeastBehindMask : kLeastBehindFlag);
+        const bool branches =
+            regions_[region].cost >= (kernel_.code[mask].isVector ? kLeastBehindMask : kLeastBehindFlag);
         if (!branches) {
             emitRegion(region);
             return placed_[value].result;
         }
-        const Register head = add({.op = Op::If, .kind = Kind::None, .detail = side == 1 && choice.op != Op::Either}, {mask});
+        const Register head =
+            add({.op = Op::If, .kind = Kind::None, .detail = side == 1 && choice.op != Op::Either}, {mask});
         emitRegion(region);
         const Register result = placed_[value].result;
         return kernel_.code[head].index = add({Op::EndIf, graph_[value].kind}, {result}, kernel_.code[result].isVector);
@@ -168,7 +174,8 @@ class Scheduler {
     Register emitPrepare(const GraphNode& node) {
         const Register words = add({.op = Op::Buffer, .kind = Kind::Ptr, .index = static_cast<u32>(node.args.size())});
         for (u32 i = 0; i < node.args.size(); ++i)
-            add({Op::Put, Kind::None}, {words, add({.op = Op::Const, .kind = Kind::I32, .index = i}), operand(node.args[i])});
+            add({Op::Put, Kind::None},
+                {words, add({.op = Op::Const, .kind = Kind::I32, .index = i}), operand(node.args[i])});
         const Register result = add({.op = Op::Buffer, .kind = Kind::Ptr, .index = node.routine->resultWords});
         add({.op = Op::Call, .kind = Kind::None, .routine = node.routine}, {words, result});
         return result;
@@ -213,7 +220,9 @@ class Scheduler {
 void scheduleKernels(Draft& draft) {
     Graph& graph = draft.graph;
     Plan& plan = draft.plan;
-    Rewriter withoutBounds([](Rewriter& self, Term value) { return value.is(Op::AssumeRange) ? self(value.arg(0)) : self.rebuild(value); });
+    Rewriter withoutBounds([](Rewriter& self, Term value) {
+        return value.is(Op::AssumeRange) ? self(value.arg(0)) : self.rebuild(value);
+    });
 
     for (const Draft::Point& point : draft.points) {
         std::vector<u32> constants;
@@ -222,7 +231,8 @@ void scheduleKernels(Draft& draft) {
         for (const Term& word : withoutBounds(point.words)) {
             if (!word.isConstant()) {
                 outputs.push_back(word.idIn(graph));
-                stores.push_back({.op = Op::Store, .kind = Kind::None, .index = static_cast<u32>(constants.size() * sizeof(u32))});
+                stores.push_back(
+                    {.op = Op::Store, .kind = Kind::None, .index = static_cast<u32>(constants.size() * sizeof(u32))});
             }
             constants.push_back(word.isConstant() ? word.bits() : 0);
         }
@@ -237,7 +247,10 @@ void scheduleKernels(Draft& draft) {
         std::vector<Operation> stores;
         stores.reserve(field.channels.size());
         for (const Channel& channel : field.channels)
-            stores.push_back({.op = Op::Store, .kind = Kind::None, .storage = channel.storage, .index = channel.offset - field.channels[0].offset});
+            stores.push_back({.op = Op::Store,
+                              .kind = Kind::None,
+                              .storage = channel.storage,
+                              .index = channel.offset - field.channels[0].offset});
         const std::vector<ValueId> outputs = idsIn(graph, withoutBounds(draft.values[id]));
         field.kernel = static_cast<KernelId>(plan.kernels.size());
         plan.kernels.push_back(Scheduler(graph, draft.switches.lazy, field.name, field.shape).run(outputs, stores));

@@ -13,7 +13,8 @@ constexpr u32 kWorthStoring = 20;
 bool isFlat(const GraphNode& node) { return (node.variance & (varies::kVertical | varies::kFrame)) == 0; }
 
 bool canBeStored(const GraphNode& node) {
-    return isFlat(node) && node.level() == Level::Plane && (node.variance & varies::kLoop) == 0 && node.kind <= Kind::Mask;
+    return isFlat(node) && node.level() == Level::Plane && (node.variance & varies::kLoop) == 0 &&
+           node.kind <= Kind::Mask;
 }
 
 /// Who needs a value.
@@ -62,8 +63,11 @@ u32 costBeyondStored(Draft& draft, ValueId root, const std::vector<bool>& isChos
         const GraphNode& node = graph[id];
         if (cost >= kWorthStoring || isChosen[id])
             return false;
-        const bool isShiftedWindow = node.op == Op::Window && (graph[node.args[0]].op != Op::Origin || graph[node.args[1]].op != Op::Origin);
-        cost += isShiftedWindow ? kWorthStoring : !node.isUniform() || node.op == Op::Prepare ? infoOf(node.op).cost : 0;
+        const bool isShiftedWindow =
+            node.op == Op::Window && (graph[node.args[0]].op != Op::Origin || graph[node.args[1]].op != Op::Origin);
+        cost += isShiftedWindow                               ? kWorthStoring
+                : !node.isUniform() || node.op == Op::Prepare ? infoOf(node.op).cost
+                                                              : 0;
         return true;
     });
     return cost;
@@ -92,7 +96,8 @@ void chooseStoredValues(Draft& draft) {
             columnStages[kernel].emplace_back(draft.graph, id);
     }
     for (const auto& [kernel, values] : columnStages) {
-        const std::string user = kernel < fieldCount ? draft.plan.fields[kernel].name : nameOfValue(draft, kernel - fieldCount);
+        const std::string user =
+            kernel < fieldCount ? draft.plan.fields[kernel].name : nameOfValue(draft, kernel - fieldCount);
         const FieldId field = draft.addComputed("columns of " + user, values);
         for (u32 channel = 0; channel < values.size(); ++channel)
             draft.stored[values[channel].idIn(draft.graph)] = {field, channel};
@@ -133,7 +138,8 @@ void readStoredValues(Draft& draft, FieldId field) {
 void splitIntoStages(Draft& draft) {
     // A value that only dead code samples is better computed where it is used.
     std::vector<FieldId> live = draft.liveFields();
-    std::erase_if(draft.stored, [&](const auto& entry) { return !std::ranges::binary_search(live, entry.second.field); });
+    std::erase_if(draft.stored,
+                  [&](const auto& entry) { return !std::ranges::binary_search(live, entry.second.field); });
 
     const auto firstStage = static_cast<FieldId>(draft.plan.fields.size());
     if (draft.switches.columns)

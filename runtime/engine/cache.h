@@ -1,0 +1,73 @@
+#pragma once
+
+#include "compiler/ir/abi.h"
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <utility>
+
+namespace woglac::engine {
+
+struct CacheKey {
+    ir::FieldId field = ~0u;
+    Int3 origin{};
+    u64 frame = 0; ///< The frame's serial, if the field needs one.
+
+    bool operator==(const CacheKey&) const = default;
+
+    u64 hash() const {
+        const u64 sum = (u64{field} << 32 | static_cast<u32>(origin[2])) * 0x9e3779b97f4a7c15 +
+                        (u64{static_cast<u32>(origin[0])} << 32 | static_cast<u32>(origin[1])) +
+                        frame * 0xd6e8feb86659fd93;
+        const u64 mixed = (sum ^ (sum >> 32)) * 0xd6e8feb86659fd93;
+        return mixed ^ (mixed >> 32);
+    }
+};
+
+/// A tile or a grove, which never changes, and the memory that it takes.
+struct Cached {
+    std::shared_ptr<const void> value;
+    std::size_t bytes = 0;
+};
+
+/// Keeps what all workers share within one budget, and sees that only one of them computes each thing.
+/// Whoever still holds a value keeps it alive after eviction, so evicting never changes a result.
+class Cache {
+public:
+    explicit Cache(std::size_t budgetBytes) : shardBudget_(budgetBytes / kShards) {}
+
+    /// Finds the value, waits for the worker that is computing it, or else computes it, holding no lock.
+    /// What `compute` asks for comes earlier in an acyclic order, so waiting cannot deadlock.
+    Cached get(const CacheKey& key, const std::function<Cached()>& compute);
+
+private:
+    static constexpr std::size_t kShards = 16;
+
+    struct Entry {
+        Cached cached; ///< Empty while it is being computed.
+        bool wasUsed = false;
+    };
+
+    struct Hash {
+        std::size_t operator()(const CacheKey& key) const noexcept { return key.hash() / kShards; }
+    };
+
+    struct alignas(64) Shard {
+        std::mutex mutex;
+        std::condition_variable computed;
+        std::unordered_map<CacheKey, Entry, Hash> entries;
+        std::deque<std::pair<const CacheKey, Entry>*> byAge;
+        std::size_t bytes = 0;
+    };
+
+    void makeRoom(Shard& shard) const;
+
+    std::size_t shardBudget_;
+    std::array<Shard, kShards> shards_;
+};
+
+} // namespace woglac::engine

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "runtime/engine/cache.h"
+#include "runtime/engine/code.h"
+#include "runtime/engine/warnings.h"
+#include "runtime/structures/catalogue.h"
+
+namespace woglac::engine {
+
+struct EngineOptions {
+    std::size_t cacheBytes = std::size_t{256} << 20;
+    /// How often a point kernel is interpreted before it is compiled; `Code::kNever` for always.
+    u32 callsUntilHot = 5000;
+    Warnings::Sink warn;
+};
+
+/// A world: a compiled program with all that its workers share. It must outlive them.
+class Engine {
+public:
+    /// Without a back end, kernels are interpreted.
+    Engine(ir::Plan plan, std::unique_ptr<ir::Backend> backend, const EngineOptions& options = {})
+        : plan_(std::move(plan)), code_(plan_, std::move(backend), options.callsUntilHot), cache_(options.cacheBytes),
+          catalogue_(plan_), warnings_(*plan_.program, options.warn) {}
+
+    const ir::Plan& plan() const { return plan_; }
+    Code& code() { return code_; }
+    Cache& cache() { return cache_; }
+    const structures::Catalogue& catalogue() const { return catalogue_; }
+    Warnings& warnings() { return warnings_; }
+
+    /// The first of 2^32 frame serials that no one else gets.
+    u64 reserveSerials() { return ++serialRanges_ << 32; }
+
+private:
+    ir::Plan plan_;
+    Code code_;
+    Cache cache_;
+    structures::Catalogue catalogue_;
+    Warnings warnings_;
+    std::atomic<u64> serialRanges_ = 0;
+};
+
+} // namespace woglac::engine

@@ -1,0 +1,145 @@
+#include "runtime/engine/spawner.h"
+
+#include "compiler/ir/limits.h"
+#include "runtime/engine/tile.h"
+#include "runtime/engine/worker.h"
+#include "runtime/structures/paint.h"
+
+#include <fmt/format.h>
+
+namespace woglac::engine {
+namespace {
+
+using namespace structures;
+
+/// No tile's origin has this height, so a grove can share its field's keys.
+constexpr i32 kGroveKey = 1;
+
+NewTile blankTile(const ir::Field& field, ir::ChannelBounds bounds) {
+    NewTile tile(field.tileBytes);
+    *tile.at<ir::ChannelBounds>(0) = bounds;
+    fill(tile.data() + field.channels[0].offset, ir::Storage::Half, kChunkCells, kUndefinedBlock);
+    return tile;
+}
+
+i32 radiusNeeded(const Box& bounds, Int3 origin) {
+    i32 radius = 0;
+    for (int axis = 0; axis < 2; ++axis)
+        radius = std::max(
+            {radius, (origin[axis] >> 4) - (bounds.low[axis] >> 4), (bounds.high[axis] >> 4) - (origin[axis] >> 4)});
+    return radius;
+}
+
+} // namespace
+
+Spawner::Source& Spawner::sourceOf(ir::FieldId id) {
+    const auto [entry, isNew] = sources_.try_emplace(id);
+    Source& source = entry->second;
+    if (isNew) {
+        const ir::Field& field = worker_.engine().plan().fields[id];
+        const u32* settings = worker_.evaluateAt(*field.settings, {}, nullptr);
+        source.radius = static_cast<i32>(settings[0]);
+        source.seed = settings[1];
+        source.nothing = {blankTile(field, {kUndefinedBlock, kUndefinedBlock}).finish().value, 0};
+        source.search = std::make_unique<Search>(worker_.engine().catalogue(), worker_, worker_.observer());
+    }
+    return source;
+}
+
+Cached Spawner::paint(ir::FieldId id, Int3 origin) {
+    Source& source = sourceOf(id);
+    const Column& column = source.column;
+    if (const Int3 foot{origin[0], origin[1], 0}; column.origin != foot)
+        collect(id, source, foot);
+    const Box chunk = chunkBox(origin);
+    if (chunk.high[2] < column.lowest || chunk.low[2] > column.highest)
+        return source.nothing;
+
+    const ir::Field& field = worker_.engine().plan().fields[id];
+    std::optional<NewTile> tile;
+    for (const Stroke* stroke : column.strokes) {
+        if (!stroke->box.meetsAlong(2, chunk))
+            continue;
+        if (!tile)
+            tile = blankTile(field, {0, UINT16_MAX});
+        structures::paint(*stroke, origin, tile->at<u16>(field.channels[0].offset), worker_);
+    }
+    return tile ? std::move(*tile).finish() : source.nothing;
+}
+
+void Spawner::collect(ir::FieldId id, Source& source, Int3 foot) {
+    Column& column = source.column;
+    column.origin.reset();
+    column.groves.clear();
+    column.strokes.clear();
+    column.lowest = INT32_MAX;
+    column.highest = INT32_MIN;
+
+    const Box shaft{{foot[0], foot[1], INT32_MIN}, {foot[0] + 15, foot[1] + 15, INT32_MAX}};
+    // Past the limit nothing grows, and visiting this column alone is enough to say so.
+    const i32 radius = source.radius > kMaxSpawnRadius ? 0 : std::max(source.radius, -1);
+    for (i32 y = -radius; y <= radius; ++y) {
+        for (i32 x = -radius; x <= radius; ++x) {
+            const Int3 home = foot + Int3{x, y, 0} * kChunkSide;
+            const Cached& cached =
+                worker_.remember({id, {home[0], home[1], kGroveKey}}, [&] { return grow(id, source, home); });
+            const auto& grove = *static_cast<const Grove*>(cached.value.get());
+            if (!grove.bounds().meets(shaft))
+                continue;
+            column.groves.push_back(cached.value);
+            for (const Grove::Structure& structure : grove.structures()) {
+                if (!structure.bounds.meets(shaft))
+                    continue;
+                for (const Stroke& stroke : structure.strokes) {
+                    if (!stroke.box.meets(shaft))
+                        continue;
+                    column.strokes.push_back(&stroke);
+                    column.lowest = std::min(column.lowest, stroke.box.low[2]);
+                    column.highest = std::max(column.highest, stroke.box.high[2]);
+                }
+            }
+        }
+    }
+    column.origin = foot;
+}
+
+Cached Spawner::grow(ir::FieldId id, Source& source, Int3 column) {
+    const ir::Plan& plan = worker_.engine().plan();
+    const ir::Field& field = plan.fields[id];
+    const std::vector<ir::Channel>& channels = plan.fields[field.inputs[0]].channels;
+    const Cached sites = worker_.tile(field.inputs[0], column, nullptr);
+    const auto read = [&](int channel, u32 cell) {
+        return ir::loadElement(bytesOf(sites) + channels[channel].offset, ir::Storage::Word, cell);
+    };
+
+    auto grove = std::make_shared<Grove>();
+    for (u32 word = 0; word < kColumnCells / 32; ++word) {
+        for (u32 spawns = read(0, word); spawns != 0; spawns &= spawns - 1) {
+            const i32 cell = static_cast<i32>(word) * 32 + std::countr_zero(spawns);
+            growOne(field, source, *grove, read(2, cell),
+                    {column[0] + cell % 16, column[1] + cell / 16, static_cast<i32>(read(1, cell))});
+        }
+    }
+    return {grove, grove->bytes()};
+}
+
+void Spawner::growOne(const ir::Field& field, Source& source, Grove& grove, u32 rule, Int3 origin) {
+    Observer* observer = worker_.observer();
+    try {
+        if (source.radius > kMaxSpawnRadius)
+            throw Failure{Failure::Kind::RadiusLimit, field.span,
+                          fmt::format("maxRadius is {}, above the limit of {}", source.radius, kMaxSpawnRadius)};
+        const auto placements = source.search->grow(rule, origin, source.seed);
+        if (!placements)
+            return;
+        const Box bounds = grove.add(*placements, worker_.engine().catalogue(), worker_);
+        if (observer != nullptr)
+            observer->grown(field.span, rule, origin, source.radius, radiusNeeded(bounds, origin));
+    } catch (const Failure& failure) {
+        worker_.engine().warnings().add(rule, origin, failure);
+        if (observer != nullptr)
+            observer->failed(field.span, rule, origin, failure);
+    }
+}
+
+} // namespace woglac::engine

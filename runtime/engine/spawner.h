@@ -1,0 +1,46 @@
+#pragma once
+
+#include "runtime/engine/cache.h"
+#include "runtime/structures/grove.h"
+
+#include <map>
+
+namespace woglac::engine {
+
+class Worker;
+
+/// Computes one worker's tiles of `spawn2D` fields: finds or grows the structures near a chunk, and paints them.
+class Spawner {
+public:
+    explicit Spawner(Worker& worker) : worker_(worker) {}
+
+    Cached paint(ir::FieldId field, Int3 origin);
+
+private:
+    /// The strokes that meet one chunk column, in painting order. Its chunks are usually wanted one after another.
+    struct Column {
+        std::optional<Int3> origin;
+        std::vector<std::shared_ptr<const void>> groves;
+        std::vector<const structures::Stroke*> strokes;
+        i32 lowest = 0, highest = 0;
+    };
+
+    /// A structure's expressions may read another `spawn2D` but never its own, so each has its own state.
+    struct Source {
+        i32 radius = 0;
+        u32 seed = 0;
+        Cached nothing;
+        Column column;
+        std::unique_ptr<structures::Search> search;
+    };
+
+    Source& sourceOf(ir::FieldId field);
+    void collect(ir::FieldId field, Source& source, Int3 column);
+    Cached grow(ir::FieldId field, Source& source, Int3 column);
+    void growOne(const ir::Field& field, Source& source, structures::Grove& grove, u32 rule, Int3 origin);
+
+    Worker& worker_;
+    std::map<ir::FieldId, Source> sources_;
+};
+
+} // namespace woglac::engine

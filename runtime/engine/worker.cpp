@@ -1,0 +1,233 @@
+#include "runtime/engine/worker.h"
+
+#include "compiler/ir/stack.h"
+#include "runtime/engine/poisson.h"
+#include "runtime/engine/tile.h"
+
+namespace woglac::engine {
+namespace {
+
+/// A worker's recent entries outlive their eviction from the cache, so they must all be small.
+constexpr std::size_t kLargestRecent = 64 << 10;
+
+Cached extremeOf(Worker& worker, const ir::Field& field, Int3 origin, const Frame* frame) {
+    const ir::Field& source = worker.engine().plan().fields[field.inputs[0]];
+    const std::byte* values = bytesOf(worker.tile(field.inputs[0], origin, frame)) + source.channels[0].offset;
+    u32 extreme = ir::loadElement(values, ir::Storage::Word, 0);
+    for (u32 cell = 1; cell < cellCount(source.shape); ++cell)
+        extreme = evaluate(field.kind == ir::FieldKind::Lowest ? ir::Op::FMin : ir::Op::FMax, extreme,
+                           ir::loadElement(values, ir::Storage::Word, cell), 0);
+    NewTile tile(field.tileBytes);
+    *tile.at<u32>(field.channels[0].offset) = extreme;
+    return std::move(tile).finish();
+}
+
+} // namespace
+
+/// Serves one running kernel, and keeps its windows alive until it returns.
+class Worker::KernelHost final : public ir::Host {
+public:
+    KernelHost(Worker& worker, const Frame* frame) : worker_(worker), frame_(frame), firstPin_(worker.pinned_.size()) {}
+    ~KernelHost() { worker_.pinned_.resize(firstPin_); }
+
+    const std::byte* window(ir::FieldId field, Int3 start) noexcept override {
+        std::shared_ptr<const void> tile = start == chunkOrigin(start) ? worker_.tile(field, start, frame_).value
+                                                                       : worker_.window(field, start, frame_).value;
+        return static_cast<const std::byte*>(worker_.pinned_.emplace_back(std::move(tile)).get());
+    }
+
+    void gather(ir::FieldId field, u32 channel, ir::GatherRow& row, u32 lanes) noexcept override {
+        worker_.gather(field, channel, row, lanes, frame_);
+    }
+
+private:
+    Worker& worker_;
+    const Frame* frame_;
+    std::size_t firstPin_;
+};
+
+/// Charges the time until it is destroyed to a field, less what goes to other fields meanwhile.
+class Worker::Stopwatch {
+public:
+    Stopwatch(Worker& worker, ir::FieldId field) : worker_(worker), field_(field) {
+        if (worker_.instruments_.costs != nullptr) [[unlikely]] {
+            outerFetches_ = std::exchange(worker_.timeInFetches_, {});
+            start_ = std::chrono::steady_clock::now();
+        }
+    }
+
+    ~Stopwatch() {
+        if (worker_.instruments_.costs != nullptr) [[unlikely]] {
+            const auto elapsed = std::chrono::steady_clock::now() - start_;
+            Instruments::Cost& cost = (*worker_.instruments_.costs)[field_];
+            cost.time += elapsed - std::exchange(worker_.timeInFetches_, outerFetches_ + elapsed);
+            ++cost.runs;
+        }
+    }
+
+private:
+    Worker& worker_;
+    ir::FieldId field_;
+    std::chrono::steady_clock::time_point start_;
+    std::chrono::nanoseconds outerFetches_{};
+};
+
+Worker::Worker(Engine& engine, Instruments instruments)
+    : engine_(engine), plan_(engine.plan()), instruments_(instruments), recent_(kRecentCount),
+      lastTile_(plan_.fields.size()), biomes_(*this), spawner_(*this) {
+    if (instruments_.costs != nullptr)
+        instruments_.costs->resize(plan_.fields.size());
+}
+
+void Worker::generate(const ir::Output& output, Int3 origin, std::byte* payload) {
+    if (const std::optional<u16> block = generateUnlessUniform(output, origin, payload))
+        fill(payload, ir::Storage::Half, kChunkCells, *block);
+}
+
+std::optional<u16> Worker::generateUnlessUniform(const ir::Output& output, Int3 origin, std::byte* payload) {
+    const Stopwatch stopwatch(*this, output.field);
+    const ir::Field& field = plan_.fields[output.field];
+    // A 3D tile of blocks has the very layout of the reply.
+    if (output.type == Type::Block && field.shape == ir::Shape::Solid)
+        return probeOrRun(field, origin, nullptr, payload);
+    channels_.resize(std::max<std::size_t>(channels_.size(), field.tileBytes));
+    computeChannels(field, origin, nullptr, channels_.data());
+    encodeRecords(output, field, channels_.data(), payload);
+    return std::nullopt;
+}
+
+std::optional<u32> Worker::probeOrRun(const ir::Field& field, Int3 origin, const Frame* frame, std::byte* channels) {
+    if (const u32 word = field.probe ? *evaluateAt(*field.probe, origin, nullptr) : ir::kNotUniform;
+        word != ir::kNotUniform)
+        return word;
+    ir::Invocation call{.origin = origin, .out = channels};
+    run(*field.kernel, call, frame);
+    return std::nullopt;
+}
+
+void Worker::computeChannels(const ir::Field& field, Int3 origin, const Frame* frame, std::byte* channels) {
+    if (const std::optional<u32> word = probeOrRun(field, origin, frame, channels))
+        fill(channels, field.channels[0].storage, kChunkCells, *word);
+}
+
+void Worker::run(ir::KernelId kernel, ir::Invocation& call, const Frame* frame) {
+    KernelHost host(*this, frame);
+    call.host = &host;
+    if (frame != nullptr)
+        call.banks = {&frame->words, frame->inputs, frame->pins};
+    engine_.code().run(kernel, call);
+}
+
+const u32* Worker::evaluateAt(ir::KernelId id, Int3 origin, const Frame* frame) {
+    const ir::Kernel& kernel = plan_.kernels[id];
+    if (kernel.code.empty())
+        return kernel.constantOutput.data();
+    if (pointDepth_ == pointOutputs_.size())
+        pointOutputs_.emplace_back();
+    std::vector<u32>& words = pointOutputs_[pointDepth_++];
+    words = kernel.constantOutput;
+    ir::Invocation call{.origin = origin, .out = reinterpret_cast<std::byte*>(words.data())};
+    run(id, call, frame);
+    --pointDepth_;
+    return words.data();
+}
+
+void Worker::computeBlocks(ir::FieldId field, const Frame* frame, Int3 origin, const structures::Box& cells,
+                           u16* chunk) {
+    const Stopwatch stopwatch(*this, field);
+    ir::Invocation call{origin,
+                        cells.low,
+                        {cells.high[0] + 1, cells.high[1] + 1, cells.high[2] + 1},
+                        {},
+                        reinterpret_cast<std::byte*>(chunk)};
+    run(*plan_.fields[field].kernel, call, frame);
+}
+
+u64 Worker::newSerial() {
+    if (static_cast<u32>(lastSerial_) == 0)
+        lastSerial_ = engine_.reserveSerials();
+    return ++lastSerial_;
+}
+
+void Worker::resolveParam(ir::FieldId& field, const Frame*& frame) const {
+    if (plan_.fields[field].kind != ir::FieldKind::Param) [[likely]]
+        return;
+    // A kernel may read ahead of the choice that will discard the value. Then the slot holds no field to resolve to.
+    const ir::ParamSlot& slot = frame->inputs[plan_.fields[field].param];
+    if (const auto source = plan_.paramSources.find(slot.source - 1);
+        source != plan_.paramSources.end() && slot.frame != nullptr) {
+        field = source->second;
+        frame = static_cast<const Frame*>(slot.frame);
+    }
+}
+
+const Cached& Worker::tile(ir::FieldId id, Int3 origin, const Frame* frame) {
+    resolveParam(id, frame);
+    const ir::Field& field = plan_.fields[id];
+    origin[2] = field.shape == ir::Shape::Solid ? origin[2] : 0;
+    const CacheKey key{id, origin, field.usesFrame ? frame->serial : 0};
+    const auto compute = [&] { return withStack([&] { return computeTile(id, origin, frame); }); };
+    if (field.isCached)
+        return remember(key, std::ref(compute));
+    if (lastTile_[id].key != key) {
+        lastTile_[id] = {}; // The allocator then hands back the same memory, still warm.
+        lastTile_[id] = {key, compute()};
+    }
+    return lastTile_[id].cached;
+}
+
+const Cached& Worker::fetch(Recent& recent, const CacheKey& key, const std::function<Cached()>& compute) {
+    Cached cached = engine_.cache().get(key, compute);
+    if (cached.bytes > kLargestRecent)
+        return lastLarge_ = std::move(cached);
+    recent = {key, std::move(cached)};
+    return recent.cached;
+}
+
+Cached Worker::computeTile(ir::FieldId id, Int3 origin, const Frame* frame) {
+    const Stopwatch stopwatch(*this, id);
+    const ir::Field& field = plan_.fields[id];
+    switch (field.kind) {
+    case ir::FieldKind::Poisson: return placeDiscs(*this, id, origin, frame);
+    case ir::FieldKind::Biomes: return biomes_.map(field, origin);
+    case ir::FieldKind::Spawn: return spawner_.paint(id, origin);
+    case ir::FieldKind::Lowest:
+    case ir::FieldKind::Highest: return extremeOf(*this, field, origin, frame);
+    default: break;
+    }
+    NewTile tile(field.tileBytes);
+    if (field.kind == ir::FieldKind::Param)
+        std::fill_n(tile.data(), field.tileBytes, std::byte{});
+    else
+        computeChannels(field, origin, frame, tile.data() + field.channels[0].offset);
+    measureBounds(field, tile.data());
+    return std::move(tile).finish();
+}
+
+Cached Worker::window(ir::FieldId id, Int3 start, const Frame* frame) {
+    const ir::Field& field = plan_.fields[id];
+    const Int3 shift{start[0] & 15, start[1] & 15, start[2] & 15};
+    NewTile window(field.tileBytes);
+    for (i32 z = 0; z <= std::min(shift[2], 1); ++z) {
+        for (i32 y = 0; y <= std::min(shift[1], 1); ++y) {
+            for (i32 x = 0; x <= std::min(shift[0], 1); ++x) {
+                const Int3 origin = chunkOrigin(
+                    {wrappingAdd(start[0], 16 * x), wrappingAdd(start[1], 16 * y), wrappingAdd(start[2], 16 * z)});
+                copyIntoWindow(field, shift, {x, y, z}, bytesOf(tile(id, origin, frame)), window.data());
+            }
+        }
+    }
+    return std::move(window).finish();
+}
+
+void Worker::gather(ir::FieldId id, u32 channel, ir::GatherRow& row, u32 lanes, const Frame* frame) {
+    const ir::Field& field = plan_.fields[id];
+    while (lanes != 0) {
+        const int first = std::countr_zero(lanes);
+        const Int3 origin = chunkOrigin({row.x[first], row.y[first], row.z[first]});
+        const std::byte* values = bytesOf(tile(id, origin, frame)) + field.channels[channel].offset;
+        lanes = gatherFromTile(values, field.channels[channel].storage, cellCount(field.shape), origin, row, lanes);
+    }
+}
+
+} // namespace woglac::engine

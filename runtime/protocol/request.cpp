@@ -1,0 +1,78 @@
+#include "runtime/protocol/request.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace woglac::protocol {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::size_t kRequestWords = 6;
+
+bool isBlank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+
+/// A client's word, cut short and with anything unprintable escaped.
+std::string quoted(std::string_view word) {
+    return fmt::format("{:?}{}", word.substr(0, 64), word.size() > 64 ? "..." : "");
+}
+
+std::optional<i32> parseCoordinate(std::string_view word) {
+    if (word.size() > 1 && word[0] == '+' && word[1] != '-')
+        word.remove_prefix(1);
+    i32 value = 0;
+    const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
+    return error == std::errc() && end == word.end() ? std::optional(value) : std::nullopt;
+}
+
+BadRequest unknownExport(std::string_view name, std::span<const ir::Output> outputs) {
+    constexpr std::size_t kMostListed = 8;
+    std::string known;
+    for (const ir::Output& output : outputs.first(std::min(outputs.size(), kMostListed)))
+        known += (known.empty() ? "" : ", ") + output.name;
+    return {fmt::format("unknown export {}; the program exports {}{}", quoted(name), known.empty() ? "nothing" : known,
+                        outputs.size() > kMostListed ? " and more" : "")};
+}
+
+} // namespace
+
+Line parseLine(std::string_view line, std::span<const ir::Output> outputs) {
+    if (line.size() - (line.ends_with('\r') ? 1 : 0) > kMaxLineBytes)
+        return BadRequest{"the line is longer than the limit of 4 KiB"};
+    if (line.starts_with(kByteOrderMark))
+        line.remove_prefix(kByteOrderMark.size());
+
+    std::array<std::string_view, kRequestWords + 1> words;
+    std::size_t count = 0;
+    for (const char* at = line.begin();
+         count < words.size() && (at = std::find_if_not(at, line.end(), isBlank)) != line.end();) {
+        words[count] = {at, std::find_if(at, line.end(), isBlank)};
+        at = words[count++].end();
+    }
+    if (count == 0)
+        return BlankLine{};
+    if (words[0] != "getData")
+        return BadRequest{fmt::format("unknown command {}", quoted(words[0]))};
+    if (count != kRequestWords)
+        return BadRequest{
+            fmt::format("too {} words; expected getData X Y Z EXPORT TYPE", count < kRequestWords ? "few" : "many")};
+
+    Int3 position{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::optional<i32> coordinate = parseCoordinate(words[1 + axis]);
+        if (!coordinate)
+            return BadRequest{fmt::format("the coordinate {} is not a 32-bit integer", quoted(words[1 + axis]))};
+        position[axis] = *coordinate;
+    }
+    const auto output = std::ranges::find(outputs, words[4], &ir::Output::name);
+    if (output == outputs.end())
+        return unknownExport(words[4], outputs);
+    if (recordBytes(output->type) == 0)
+        return BadRequest{fmt::format("'{}' is a {}, which cannot be sent", output->name, nameOf(output->type))};
+    if (words[5] != nameOf(output->type))
+        return BadRequest{
+            fmt::format("'{}' has the type {}, not {}", output->name, nameOf(output->type), quoted(words[5]))};
+    return Request{chunkOrigin(position), static_cast<u32>(output - outputs.begin())};
+}
+
+} // namespace woglac::protocol

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compiler/ir/plan.h"
+#include "runtime/structures/geometry.h"
+
+namespace woglac::structures {
+
+/// One use of a rule, an expansion or a component.
+struct Frame {
+    ir::FrameWords words;
+    const ir::ParamSlot* inputs;
+    const ir::ParamSlot* outputs; ///< What its children get.
+    const ir::PinSlot* pins;
+    u64 serial; ///< Tells the tiles computed in this frame from all others. Never 0.
+
+    Int3 toWorld(Int3 local) const { return words.translation + words.rows * local; }
+};
+
+/// What structures need of the engine. It belongs to one thread.
+class Evaluator {
+public:
+    /// Runs a point kernel. The words last until the next call.
+    virtual const u32* evaluate(ir::KernelId kernel, const Frame& frame) = 0;
+    /// Runs a block statement's kernel over `cells` of the chunk at `origin`, and maybe more.
+    virtual void computeBlocks(ir::FieldId field, const Frame* frame, Int3 origin, const Box& cells, u16* chunk) = 0;
+    virtual u64 newSerial() = 0;
+
+protected:
+    ~Evaluator() = default;
+};
+
+inline Int3 positionAt(const u32* words) {
+    return {static_cast<i32>(words[0]), static_cast<i32>(words[1]), static_cast<i32>(words[2])};
+}
+
+} // namespace woglac::structures

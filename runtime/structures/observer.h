@@ -1,0 +1,40 @@
+#pragma once
+
+#include "compiler/ir/program.h"
+
+#include <string>
+
+namespace woglac::structures {
+
+/// Why a whole structure paints nothing.
+struct Failure {
+    enum class Kind : u8 { NoSolution, RoundLimit, StackLimit, MemoryLimit, MissingParam, BlockLimit, RadiusLimit };
+
+    Kind kind;
+    ir::Span span;    ///< Of the statement at fault, or of the rule that the search was at.
+    std::string what; ///< A sentence without its full stop.
+};
+
+/// Follows the search, for tools that explain it to an author. Calls come from the worker that it is given to.
+/// Rules, expansions and components are named by their bodies in the program.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    /// A frame was made for it.
+    virtual void tried(const ir::FrameBody& body) = 0;
+    /// `cause` is a false condition, an area that broke its demand, a node whose rule would not open, or the rule
+    /// itself if it has no expansions.
+    enum class Reason : u8 { Condition, Area, Node, NoExpansions };
+    virtual void rejected(const ir::FrameBody& body, Reason reason, ir::Span cause) = 0;
+    /// The same component already stood there.
+    virtual void merged(const ir::FrameBody& body) = 0;
+    /// It is part of a finished structure. The other tries that passed were taken back.
+    virtual void placed(const ir::FrameBody& body) = 0;
+
+    /// A structure is finished. `radiusNeeded` is the least `maxRadius` that shows all of it.
+    virtual void grown(ir::Span spawn, u32 entryRule, Int3 origin, i32 radius, i32 radiusNeeded) = 0;
+    virtual void failed(ir::Span spawn, u32 entryRule, Int3 origin, const Failure& failure) = 0;
+};
+
+} // namespace woglac::structures
