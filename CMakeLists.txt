@@ -43,6 +43,7 @@ function(woglac_library name)
   target_link_libraries(${name} PUBLIC woglac_base ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+add_subdirectory(grammar)
 add_subdirectory(compiler)
 add_subdirectory(stdlib)
 add_subdirectory(runtime)

@@ -4,4 +4,5 @@ woglac_library(woglac_ir SOURCES
   interpreter.cpp
   place.cpp
   print_kernel.cpp
+  print_program.cpp
   stack.cpp)

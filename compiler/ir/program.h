@@ -45,6 +45,7 @@ struct Variable {
     ExprId value;
     bool isGlobal = true;
     Span span;
+    bool isInput = false; ///< If the host has set it, `value` is what the host gave.
 };
 
 struct Export {

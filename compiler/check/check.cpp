@@ -1,0 +1,23 @@
+#include "compiler/check/check.h"
+
+#include "compiler/check/passes.h"
+
+namespace woglac::check {
+
+void check(const Sources& sources, const SourceOptions& options, Files& files, Analysis& analysis) {
+    Context context(analysis.diagnostics, sources.lostNames);
+    declare(context, sources.statements, files);
+    analysis.settings = readSettings(context, options.settings);
+    resolve(context);
+    takeEffect(context);
+    traceDependencies(context);
+    checkKnownValues(context);
+    if (analysis.diagnostics.hasErrors())
+        return;
+
+    warnOfEmptyGroups(context);
+    context.program.files = analysis.diagnostics.fileNames();
+    analysis.program = std::move(context.program);
+}
+
+} // namespace woglac::check

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "compiler/check/symbols.h"
+#include "compiler/ir/program.h"
+
+#include <functional>
+#include <unordered_set>
+
+namespace woglac::check {
+
+using ir::ExprId;
+
+/// Stands where an error left no expression.
+constexpr ExprId kNoExpr = ~ExprId{0};
+
+/// A statement, with what the passes have learnt of it.
+struct Step {
+    const syntax::Statement* statement;
+    const Place* place;
+    Symbol* symbol = nullptr;                        ///< What it defines.
+    Symbol* target = nullptr;                        ///< What it applies to. Null if that is in error.
+    std::shared_ptr<const std::vector<Int3>> voxels; ///< For a statement of an include.
+
+    std::vector<u32> needs;       ///< The steps that define what it names.
+    std::function<void()> effect; ///< Enters it into the program.
+    u32 rank = 0;                 ///< Its place in the order of effect.
+
+    void need(const Symbol& needed) {
+        if (needed.step)
+            needs.push_back(*needed.step);
+    }
+};
+
+/// Where a built-in that is not pointwise is called. One expression may stand in many places, each due its message.
+struct CallSite {
+    ExprId call;
+    Span span;
+};
+
+/// A value that is read outside any structure, and so must not depend on a frame.
+struct FramelessUse {
+    ExprId value;
+    Span span;
+    std::string what;
+};
+
+/// The state that the checker's passes share.
+class Context {
+public:
+    Context(Diagnostics& messages, std::unordered_set<std::string_view> lostNames);
+    Context(const Context&) = delete;
+
+    /// Returns the one ID of that expression.
+    ExprId intern(ir::ExprKind kind, Type type, u32 index, Span span, std::vector<ExprId> args = {});
+    ExprId number(float value, Span span);
+    ExprId block(std::string_view uid, Span span);
+    /// Calls the built-in that fits the arguments, which must exist.
+    ExprId call(std::string_view name, std::vector<ExprId> args, Span span);
+    u32 param(std::string_view name, Type type);
+
+    /// Resolves what a statement applies to, which must be of one of the `allowed` kinds, into `step.target`.
+    /// `what` names the statement in a message.
+    Symbol* findTarget(Step& step, std::string_view what, std::initializer_list<Kind> allowed,
+                       std::string_view hint = {});
+    ir::FrameBody& bodyOf(const Symbol& frame);
+
+    Diagnostics& diagnostics;
+    Symbols symbols;
+    ir::Program program;
+    std::deque<Step> steps; ///< In text order.
+
+    /// By `Symbol::index`. They move into their rules once the order is known.
+    std::vector<ir::Expansion> expansions;
+    std::map<u32, ExprId> inputValues; ///< What the host set, by variable.
+    /// The nodes of each group, by component and name, in their order of effect.
+    std::map<std::pair<u32, std::string_view>, std::vector<u32>> groups;
+
+    std::vector<CallSite> callSites;
+    std::vector<FramelessUse> framelessUses;
+    /// Where a biome param gets a value, be it the default or a biome's.
+    std::map<std::pair<u32, ExprId>, Span> biomeValueSpans;
+    /// For each expression, whether it is made of literals, variables and pointwise functions alone.
+    std::vector<bool> isKnown;
+
+private:
+    /// Hashes and compares IDs by the expressions that they stand for.
+    struct ByContent {
+        const std::vector<ir::Expr>* exprs;
+        std::size_t operator()(ExprId id) const;
+        bool operator()(ExprId a, ExprId b) const;
+    };
+
+    std::unordered_set<ExprId, ByContent, ByContent> interned_;
+    std::map<std::string, u32, std::less<>> blocks_;
+    std::map<std::pair<std::string_view, Type>, u32> params_;
+};
+
+/// The overload of a built-in that takes exactly these types.
+std::optional<ir::BuiltinId> findBuiltin(std::string_view name, std::span<const Type> types);
+const ir::Signature& signatureOf(const ir::Expr& call);
+
+} // namespace woglac::check

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "compiler/check/graph.h"
+#include "compiler/ir/program.h"
+
+namespace woglac::check {
+
+/// What the parts of a program may need in order to be computed.
+class DependencyGraph {
+public:
+    /// Every graph has the edges from an expression to the values that it is computed from.
+    enum class Reach : u8 {
+        Values,
+        /// Also from a spawn to the rules that it may start with, and on to all that their structures may evaluate.
+        Structures,
+        /// Also from the reading of a node's position to the positions of the nodes that may get there, even as params.
+        NodePositions,
+    };
+
+    enum class Part : u8 {
+        Value,     ///< An expression. The vertex is its ID.
+        Referents, ///< The rules or nodes that an expression may stand for.
+        Rule,      ///< With its expansions.
+        Component,
+        BiomeChoice, ///< Which biome lies where.
+    };
+
+    struct Vertex {
+        Part part;
+        u32 index;
+    };
+
+    /// The program may hold `kNoExpr`.
+    DependencyGraph(const ir::Program& program, Reach reach);
+
+    const Graph& graph() const { return graph_; }
+    u32 vertex(Part part, u32 index) const { return firsts_[static_cast<int>(part)] + index; }
+    Vertex partOf(u32 vertex) const;
+
+private:
+    void link(Part part, u32 index);
+    void linkDefinition(const ir::Expr& expr, Part part);
+    void linkValue(const ir::Expr& expr);
+    void linkReferents(const ir::Expr& expr);
+    void linkBody(const ir::FrameBody& body);
+    void linkRule(const ir::Rule& rule);
+    void linkComponent(const ir::Component& component);
+
+    const ir::Program& program_;
+    Reach reach_;
+    std::array<u32, 5> firsts_;
+    std::vector<std::vector<ir::ExprId>> passed_; ///< For each structure param, every value that it is given.
+    Graph graph_;
+};
+
+/// Calls `visit` with the body of every rule, expansion and component.
+void forEachBody(const ir::Program& program, auto visit) {
+    for (const ir::Rule& rule : program.rules) {
+        visit(rule.body);
+        for (const ir::Expansion& expansion : rule.expansions)
+            visit(expansion.body);
+    }
+    for (const ir::Component& component : program.components)
+        visit(component.body);
+}
+
+/// Calls `visit` with the param and the value of every default and every setting.
+void forEachParamValue(const ir::FrameBody& body, auto visit) {
+    for (const ir::ParamDeclaration& declaration : body.declarations)
+        if (declaration.defaultValue)
+            visit(declaration.param, *declaration.defaultValue);
+    for (const ir::ParamSetting& setting : body.settings)
+        visit(setting.param, setting.value);
+}
+
+} // namespace woglac::check

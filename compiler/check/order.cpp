@@ -1,0 +1,134 @@
+#include "compiler/check/graph.h"
+#include "compiler/check/passes.h"
+
+#include <numeric>
+#include <set>
+
+namespace woglac::check {
+namespace {
+
+/// Returns the steps that take effect, in that order. The others wait on a cycle.
+std::vector<u32> orderOfEffect(const std::deque<Step>& steps) {
+    std::vector<u32> order;
+    std::vector<bool> isReady(steps.size());
+    std::vector<u32> lacks(steps.size());
+    std::vector<std::vector<u32>> waiters(steps.size());
+    std::vector<u32> becomingReady;
+
+    // A function is only shorthand for its body, so where it is written must not hold up its callers.
+    std::vector<u32> arrivals(steps.size());
+    std::iota(arrivals.begin(), arrivals.end(), 0);
+    std::ranges::stable_partition(
+        arrivals, [&](u32 step) { return std::holds_alternative<syntax::Function>(steps[step].statement->form); });
+
+    for (u32 step : arrivals) {
+        for (u32 need : steps[step].needs) {
+            if (!isReady[need]) {
+                ++lacks[step];
+                waiters[need].push_back(step);
+            }
+        }
+        if (lacks[step] > 0)
+            continue;
+        order.push_back(step);
+        for (becomingReady = {step}; !becomingReady.empty();) {
+            const u32 ready = becomingReady.back();
+            becomingReady.pop_back();
+            isReady[ready] = true;
+            // All that lacked only this take effect first. Then each becomes ready in turn, with all that follows.
+            const std::size_t before = order.size();
+            for (u32 waiter : waiters[ready])
+                if (--lacks[waiter] == 0)
+                    order.push_back(waiter);
+            becomingReady.insert(becomingReady.end(), order.rbegin(), order.rend() - before);
+        }
+    }
+    return order;
+}
+
+void reportCycles(Context& context) {
+    Graph graph;
+    for (const Step& step : context.steps) {
+        graph.addVertex();
+        for (u32 need : step.needs)
+            graph.addEdge(need);
+    }
+    for (const std::vector<u32>& knot : graph.components().knots) {
+        // Functions that only call each other have been reported as recursion.
+        const auto start =
+            std::ranges::find_if(knot, [&](u32 step) { return context.steps[step].symbol->kind != Kind::Function; });
+        if (start == knot.end())
+            continue;
+        std::vector<std::string> names;
+        for (u32 step : graph.cycleThrough(*start, knot))
+            names.push_back(context.steps[step].symbol->path());
+        context.diagnostics.error(context.steps[*start].symbol->span, "these definitions form a cycle: {}",
+                                  describeCycle(std::move(names)));
+    }
+}
+
+/// Of several declarations of one param the first counts, and of several settings the last.
+void dropRepeatedParams(ir::FrameBody& body) {
+    const auto keepFirst = [](auto& entries) {
+        std::set<u32> seen;
+        std::erase_if(entries, [&](const auto& entry) { return !seen.insert(entry.param).second; });
+    };
+    keepFirst(body.declarations);
+    std::ranges::reverse(body.settings);
+    keepFirst(body.settings);
+    std::ranges::reverse(body.settings);
+}
+
+} // namespace
+
+void takeEffect(Context& context) {
+    const std::vector<u32> order = orderOfEffect(context.steps);
+    if (order.size() < context.steps.size())
+        reportCycles(context);
+    for (u32 rank = 0; rank < order.size(); ++rank) {
+        Step& step = context.steps[order[rank]];
+        step.rank = rank;
+        if (step.effect)
+            step.effect();
+    }
+
+    // An expansion joins its rule whole, now that its body and its group are complete.
+    for (u32 index : order) {
+        const Step& step = context.steps[index];
+        const auto* form = std::get_if<syntax::Expansion>(&step.statement->form);
+        if (!form || !step.target)
+            continue;
+        ir::Expansion expansion = context.expansions[step.symbol->index];
+        if (expansion.kind == ir::ExpansionKind::Component)
+            expansion.entries = context.groups[{expansion.target, form->group.text}];
+        dropRepeatedParams(expansion.body);
+        context.program.rules[step.target->index].expansions.push_back(std::move(expansion));
+    }
+    for (ir::Rule& rule : context.program.rules)
+        dropRepeatedParams(rule.body);
+    for (ir::Component& component : context.program.components)
+        dropRepeatedParams(component.body);
+}
+
+void warnOfEmptyGroups(Context& context) {
+    for (const Step& step : context.steps) {
+        const auto* form = std::get_if<syntax::Expansion>(&step.statement->form);
+        if (!form || !form->group)
+            continue;
+        const u32 component = context.expansions[step.symbol->index].target;
+        if (!context.groups[{component, form->group.text}].empty())
+            continue;
+        Diagnostic& warning = context.diagnostics.warning(
+            form->group.span, "the component '{}' has no node '{}', so this expansion never succeeds",
+            form->destination.text, form->group.text);
+        if (context.diagnostics.count(Severity::Warning) > Diagnostics::kMaxKept)
+            continue;
+        SpellingHint spelling(form->group.text);
+        for (const auto& [group, nodes] : context.groups)
+            if (group.first == component && !nodes.empty())
+                spelling.consider(group.second);
+        spelling.addTo(warning);
+    }
+}
+
+} // namespace woglac::check

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compiler/check/context.h"
+#include "compiler/front_end.h"
+
+/// The checker's passes, in the order in which they run. Each copes with what an earlier error left undone.
+namespace woglac::check {
+
+/// Goes through the text once and defines every name, so that later passes can look forward. What receives a
+/// definition is resolved here, among the names declared so far. Reads `.vox` files, since their voxels become nodes.
+void declare(Context& context, std::span<const syntax::Statement* const> statements, Files& files);
+
+/// Gives the inputs the host's values. Returns, by path, those that differ from the defaults.
+std::map<std::string, std::string> readSettings(Context& context, std::span<const Setting> settings);
+
+/// Resolves names and types, builds the expressions, and leaves each step with its needs and its effect.
+void resolve(Context& context);
+
+/// The part of `resolve` that knows the pragmas.
+void resolvePragma(Context& context, Step& step, const syntax::Pragma& form);
+
+/// Runs the effects in the language's order of effect, and reports the statements that wait for each other.
+void takeEffect(Context& context);
+
+/// Gives each expression its dimensionality and its frame dependence. Reports a frame that is needed where there is
+/// none, and the cycles that the order of effect cannot see: through biomes, structures and the positions of nodes.
+void traceDependencies(Context& context);
+
+/// Holds scales, radii, octaves and block statements to their limits, wherever constants decide them.
+void checkKnownValues(Context& context);
+
+/// Expects a program without errors, in which no node is missing by accident.
+void warnOfEmptyGroups(Context& context);
+
+} // namespace woglac::check

@@ -1,0 +1,89 @@
+#include "compiler/check/passes.h"
+
+#include <cmath>
+
+namespace woglac::check {
+namespace {
+
+struct Pragma {
+    std::string_view name;
+    Kind target;
+    Type type;
+    /// `index` is the target's, and a Bool is 0 or 1.
+    void (*apply)(Context& context, u32 index, float value);
+    std::string_view demand = {};
+    bool (*accepts)(float value) = nullptr;
+};
+
+template <bool ir::Node::* Flag>
+void setNodeFlag(Context& context, u32 node, float value) {
+    context.program.nodes[node].*Flag = value != 0;
+}
+
+constexpr std::array<Pragma, 10> kPragmas{{
+    {"biomeGridSize", Kind::Root, Type::Float,
+     [](Context& context, u32, float size) { context.program.biomeGridSize = static_cast<u32>(size); },
+     "a power of two from 16 to 8192",
+     [](float size) { return size >= 16 && size <= 8192 && size == std::ldexp(1.0f, std::ilogb(size)); }},
+    {"seedStructures", Kind::Root, Type::Bool,
+     [](Context& context, u32, float value) { context.program.seedStructures = value != 0; }},
+    {"depthFirstProbability", Kind::Rule, Type::Float,
+     [](Context& context, u32 rule, float value) { context.program.rules[rule].depthFirstProbability = value; }},
+    {"priority", Kind::Expansion, Type::Float,
+     [](Context& context, u32 expansion, float value) { context.expansions[expansion].priority = value; }},
+    {"probabilityRatio", Kind::Expansion, Type::Float,
+     [](Context& context, u32 expansion, float value) { context.expansions[expansion].ratio = value; },
+     "a number that is not negative", [](float ratio) { return ratio >= 0; }},
+    {"allowMirroring", Kind::Component, Type::Bool,
+     [](Context& context, u32 index, float value) { context.program.components[index].allowMirroring = value != 0; }},
+    {"allowRotation", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::allowRotation>},
+    {"adjacent", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::adjacent>},
+    {"horizontalEdge", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::horizontalEdge>},
+    {"verticalEdge", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::verticalEdge>},
+}};
+
+/// Returns null after a warning.
+const Pragma* findPragma(std::string_view name, Span span, const Symbol& target, Diagnostics& diagnostics) {
+    const auto* pragma = std::ranges::find(kPragmas, name, &Pragma::name);
+    if (pragma == kPragmas.end()) {
+        SpellingHint spelling(name);
+        for (const Pragma& known : kPragmas)
+            spelling.consider(known.name);
+        spelling.addTo(diagnostics.warning(span, "unknown pragma '{}'", name));
+        return nullptr;
+    }
+    if (pragma->target != target.kind) {
+        diagnostics.warning(span, "the pragma '{}' is unknown on {}", name, target.title())
+            .hint("it applies to {}", describe(pragma->target));
+        return nullptr;
+    }
+    return pragma;
+}
+
+} // namespace
+
+void resolvePragma(Context& context, Step& step, const syntax::Pragma& form) {
+    const auto [prefix, name] = splitPath(form.name);
+    const Symbol* target = prefix ? context.symbols.find(prefix, *step.place) : &step.place->owner();
+    const Pragma* pragma = target ? findPragma(name, form.name.span, *target, context.diagnostics) : nullptr;
+    if (!pragma)
+        return;
+
+    const bool* flag = std::get_if<bool>(&form.value);
+    const float* number = std::get_if<float>(&form.value);
+    const bool wantsFlag = pragma->type == Type::Bool;
+    if (wantsFlag ? !flag : !number || (pragma->accepts && !pragma->accepts(*number))) {
+        context.diagnostics.error(form.valueSpan, "the pragma '{}' takes {}", name,
+                                  pragma->accepts ? pragma->demand
+                                  : wantsFlag     ? "true or false"
+                                                  : "a number");
+        return;
+    }
+    step.need(*target);
+    step.effect = [&context, pragma, target, value = wantsFlag ? static_cast<float>(*flag) : *number] {
+        for (u32 offset = 0; offset < target->count; ++offset)
+            pragma->apply(context, target->index + offset, value);
+    };
+}
+
+} // namespace woglac::check
