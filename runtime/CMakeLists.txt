@@ -2,3 +2,4 @@
 add_subdirectory(engine)
 add_subdirectory(structures)
 add_subdirectory(protocol)
+add_subdirectory(region)

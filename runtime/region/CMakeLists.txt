@@ -1,0 +1,29 @@
+find_package(ZLIB REQUIRED)
+find_package(zstd CONFIG REQUIRED)
+
+woglac_library(woglac_region
+  SOURCES
+    background_saver.cpp
+    bytes.cpp
+    catalog.cpp
+    compression.cpp
+    file_system.cpp
+    index.cpp
+    maintenance.cpp
+    manifest.cpp
+    open_region.cpp
+    palette.cpp
+    pile/export.cpp
+    pile/extras.cpp
+    pile/import.cpp
+    pile/names.cpp
+    pile/reader.cpp
+    pile/settings.cpp
+    pile/writer.cpp
+    provider.cpp
+    record.cpp
+    region_cache.cpp
+    region_file.cpp
+    store_directory.cpp
+    translation.cpp
+  PRIVATE ZLIB::ZLIB zstd::libzstd_shared)

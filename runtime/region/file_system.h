@@ -1,0 +1,82 @@
+#pragma once
+
+#include "runtime/region/bytes.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+namespace woglac::region {
+
+/// Every sync says what it is for. These are all the points at which the store relies on the disk.
+enum class SyncReason : uint8_t {
+    /// The store's own directory is in its parent before anything is saved in it.
+    StoreCreated,
+    /// The directories that lead to a file, which this writer or a killed one may have just changed.
+    Directories,
+    /// A replacement is whole before it gets its name.
+    Replacement,
+    /// A replacement keeps its name.
+    Renamed,
+    /// What a killed writer left in the page cache is on disk before it is built upon.
+    Inherited,
+    /// A head that was restored from the tail is on disk before the tail is overwritten.
+    RestoredHead,
+    /// A commit's records and tail are on disk before the head is touched.
+    Tail,
+    /// A commit's head is on disk before it is acknowledged or its free space is reused.
+    Head,
+};
+
+/// An open file. Methods throw a Failure that names the path. Reads may run on several threads, and beside a write.
+class File {
+public:
+    virtual ~File() = default;
+    virtual uint64_t size() = 0;
+    virtual void read(uint64_t offset, std::span<uint8_t> bytes) = 0;
+    virtual void write(uint64_t offset, ByteView bytes) = 0;
+    virtual void truncate(uint64_t size) = 0;
+    virtual void sync(SyncReason reason) = 0;
+};
+
+/// Held until it is destroyed.
+class DirectoryLock {
+public:
+    virtual ~DirectoryLock() = default;
+};
+
+enum class Access : uint8_t { Read, Write };
+
+/// All file operations of the store, so that tests can fail or crash each one. Methods throw a Failure.
+class FileSystem {
+public:
+    virtual ~FileSystem() = default;
+    virtual bool exists(const std::string& path) = 0;
+    /// Null if there is no such file.
+    virtual std::unique_ptr<File> open(const std::string& path, Access access) = 0;
+    /// Creates or empties a file, and opens it for reading and writing.
+    virtual std::unique_ptr<File> create(const std::string& path) = 0;
+    virtual void rename(const std::string& from, const std::string& to) = 0;
+    virtual void remove(const std::string& path) = 0;
+    /// Does nothing if the directory exists.
+    virtual void makeDirectory(const std::string& path) = 0;
+    virtual void syncDirectory(const std::string& path, SyncReason reason) = 0;
+    /// The names in a directory, sorted. Empty if the path is missing or no directory.
+    virtual std::vector<std::string> list(const std::string& path) = 0;
+    /// Shared for Read and exclusive for Write. Throws Locked instead of waiting.
+    virtual std::unique_ptr<DirectoryLock> lock(const std::string& path, Access access) = 0;
+};
+
+FileSystem& posixFileSystem();
+
+constexpr std::string_view kTemporarySuffix = ".tmp";
+
+std::string parentOf(const std::string& path);
+
+/// Empty if there is no such file.
+std::optional<Bytes> readFile(FileSystem& files, const std::string& path);
+
+/// Has `fill` write a temporary file, then moves it to `path` atomically and durably. Returns the file, still open.
+std::unique_ptr<File> replaceFile(FileSystem& files, const std::string& path, const std::function<void(File&)>& fill);
+
+} // namespace woglac::region

@@ -1,0 +1,61 @@
+#include "runtime/region/translation.h"
+
+#include "runtime/region/chunk.h"
+
+#include <atomic>
+#include <memory>
+
+namespace woglac::region {
+namespace {
+
+struct Target {
+    std::string uid;
+    bool mapped = false;
+    uint16_t id = kUndefinedId;
+    mutable std::atomic<bool> reported = false;
+};
+
+} // namespace
+
+PaletteFilter translateBlocks(const WorldVersion& stored, const WorldVersion& current,
+                              std::function<void(const std::string& block)> onUnmapped) {
+    if (!stored.imported && stored.blocks == current.blocks)
+        return {};
+
+    std::map<std::string_view, uint16_t> currentIds{{kAirUid, kAirId}, {kUndefinedUid, kUndefinedId}};
+    for (const MappedBlock& block : current.blocks)
+        currentIds.emplace(block.uid, block.id);
+
+    // Of several UIDs for one ID, the first in byte order that is still mapped wins.
+    const auto targets = std::make_shared<std::map<uint16_t, Target>>();
+    for (const MappedBlock& block : stored.blocks) {
+        const auto found = currentIds.find(block.uid);
+        const bool mapped = found != currentIds.end();
+        const auto [entry, isFirst] = targets->try_emplace(block.id);
+        Target& target = entry->second;
+        if (isFirst || (mapped == target.mapped ? block.uid < target.uid : mapped)) {
+            target.uid = block.uid;
+            target.mapped = mapped;
+            target.id = mapped ? found->second : kUndefinedId;
+        }
+    }
+
+    return [targets, report = std::move(onUnmapped)](std::span<uint16_t> ids) {
+        for (uint16_t& id : ids) {
+            if (id == kAirId || id == kUndefinedId)
+                continue;
+            const auto entry = targets->find(id);
+            if (entry == targets->end()) {
+                report(fmt::format("with ID {}", id));
+                id = kUndefinedId;
+                continue;
+            }
+            const Target& target = entry->second;
+            if (!target.mapped && !target.reported && !target.reported.exchange(true))
+                report(fmt::format("'{}'", target.uid));
+            id = target.id;
+        }
+    };
+}
+
+} // namespace woglac::region
