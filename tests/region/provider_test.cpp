@@ -1,0 +1,482 @@
+#include "tests/region/fake_file_system.h"
+#include "tests/region/support.h"
+
+#include "runtime/region/index.h"
+
+#include <latch>
+#include <semaphore>
+#include <thread>
+
+namespace woglac::region {
+namespace {
+
+using enum ErrorCode;
+using testing::ElementsAre;
+using testing::FieldsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+const std::string kFirstRegion = "/overworld/resultBlock.Block/r.0.0.0.synr";
+const std::string kRegion = "/store" + kFirstRegion;
+const LayerName kVectors{"nether", "wind/ž.", ValueType::Float3};
+
+class StoreTest : public testing::Test {
+protected:
+    /// Closes the store, if it is open, and opens it as a new process would.
+    void reopen(OpenOptions options = {}, const std::string& path = "/store") {
+        store.reset();
+        warnings.clear();
+        options.files = &files;
+        options.onWarning = [this](const std::string& message) { warnings.push_back(message); };
+        store = Provider::open(path, options).value();
+        layer = store->layer({}).value();
+    }
+
+    void SetUp() override {
+        reopen();
+        useProgram(*store, 1);
+    }
+
+    void put(ChunkPos pos, const Blocks& blocks) { storeBlocks(*store, pos, blocks).check(); }
+    Blocks get(ChunkPos pos) { return loadValues(*store, pos); }
+    void save() { store->save().check(); }
+    bool needs(ChunkPos pos) { return store->needsGenerating(layer, pos).value(); }
+    RegionIndex index() { return decodeIndex(files.bytesOf(kRegion)).value(); }
+
+    FakeFileSystem files;
+    std::vector<std::string> warnings;
+    Store store;
+    LayerHandle layer = nullptr;
+};
+
+TEST_F(StoreTest, ChangesAreVisibleAtOnceAndSurviveASave) {
+    const Bytes vectors = randomBytes(256 * 12, 1);
+    const ChunkPos far{INT32_MIN, INT32_MAX, -1};
+    put({0, 0, 0}, cycle({2, 3}));
+    put({0, 0, 1}, {9});
+    put(far, cycle({4}, 256));
+    store->store(store->layer(kVectors).value(), {-1, 16, 0}, valuesOf(vectors)).check();
+    EXPECT_TRUE(store->remove(layer, {0, 0, 1}).value());
+    EXPECT_FALSE(store->remove(layer, {0, 0, 1}).value());
+    EXPECT_TRUE(store->isDirty());
+    EXPECT_THAT(files.list("/store"), IsEmpty());
+
+    for (int pass = 0; pass < 2; ++pass, reopen()) {
+        EXPECT_EQ(get({0, 0, 0}), cycle({2, 3}));
+        EXPECT_EQ(get(far), cycle({4}, 256));
+        EXPECT_THAT(get({0, 0, 1}), IsEmpty());
+        EXPECT_EQ(loadValues<uint8_t>(*store, {-1, 16, 0}, kVectors), vectors);
+        EXPECT_THAT(store->list(layer).value(), ElementsAre(far, ChunkPos{}));
+        EXPECT_THAT(store->layers().value(), ElementsAre(kVectors, LayerName()));
+        EXPECT_THAT(store->dimensions().value(), ElementsAre("nether", "overworld"));
+        EXPECT_EQ(store->chunkCount().value(), 3U);
+        EXPECT_EQ(store->dimensionChunkCount("nether").value(), 1U);
+        EXPECT_EQ(store->dimensionChunkCount("end").value(), 0U);
+    }
+    EXPECT_FALSE(store->isDirty());
+    EXPECT_TRUE(files.exists("/store/nether/wind%2F%C5%BE%2E.Float3/r.-1.1.0.synr"));
+}
+
+TEST_F(StoreTest, KeepsSettingsSpawnsAndUserData) {
+    EXPECT_THAT(store->settings().value(),
+                FieldsAre("World", BlockPos{0, 0, 64}, 6000, 0, 0, 0, true, true, false, false, 0, 2));
+    const Settings settings{.name = "Žula", .raining = true};
+    store->saveSettings(settings).check();
+    store->savePlayerSpawn({1}, BlockPos{1, -2, 3}).check();
+    store->savePlayerSpawn({2}, BlockPos{}).check();
+    store->savePlayerSpawn({2}, std::nullopt).check();
+    store->setUserData("end", Bytes{0, 7}).check();
+    reopen();
+    EXPECT_EQ(store->settings().value(), settings);
+    EXPECT_EQ(store->loadPlayerSpawn({1}).value(), (BlockPos{1, -2, 3}));
+    EXPECT_FALSE(store->loadPlayerSpawn({2}).value());
+    EXPECT_EQ(store->userData("end").value(), (Bytes{0, 7}));
+    EXPECT_THAT(store->userData("nether").value(), IsEmpty());
+}
+
+TEST_F(StoreTest, RefusesBadArguments) {
+    for (const std::string& name : std::vector<std::string>{"", "manifest", "..", "a/b", "End", std::string(65, 'a')})
+        EXPECT_EQ(codeOf(store->layer({name})), InvalidArgument) << name;
+    EXPECT_EQ(codeOf(store->layer({"end", ""})), InvalidArgument);
+    EXPECT_EQ(codeOf(store->layer({"end", std::string(100, '.')})), InvalidArgument);
+    EXPECT_EQ(codeOf(store->setUserData("end", Bytes(kMaxUserData + 1))), PayloadTooLarge);
+    EXPECT_EQ(codeOf(store->saveSettings({.difficulty = 4})), InvalidArgument);
+    EXPECT_EQ(codeOf(store->storePinned(layer, {}, valuesOf(Blocks{1}), 2)), InvalidArgument);
+    reopen();
+    EXPECT_EQ(codeOf(storeBlocks(*store, {}, {1})), InvalidArgument);
+}
+
+TEST_F(StoreTest, ReadOnlyAndClosedStoresChangeNothing) {
+    put({}, {5});
+    reopen({.readOnly = true});
+    const size_t writes = files.writes;
+    EXPECT_EQ(useProgram(*store, 2), 2U);
+    EXPECT_EQ(get({}), Blocks{5});
+    for (const Status& status : {storeBlocks(*store, {}, {6}), store->saveSettings({}), store->compact(),
+                                 store->savePlayerSpawn({}, {}), store->setUserData("end", {})})
+        EXPECT_EQ(codeOf(status), ReadOnly);
+    EXPECT_EQ(codeOf(store->remove(layer, {})), ReadOnly);
+    EXPECT_TRUE(store->isReadOnly() && !store->isDirty() && store->save().ok());
+    EXPECT_TRUE(store->close().ok() && store->close().ok());
+    EXPECT_EQ(codeOf(store->save()), Closed);
+    EXPECT_EQ(codeOf(store->versionOf(layer, {})), Closed);
+
+    reopen({.readOnly = true}, "/missing");
+    EXPECT_THAT(get({}), IsEmpty());
+    EXPECT_FALSE(files.exists("/missing"));
+    EXPECT_EQ(files.writes, writes);
+}
+
+TEST(RealStore, LocksItsDirectory) {
+    const TemporaryDirectory directory;
+    const std::string path = directory / "a/b/";
+    const Store writer = Provider::open(path).value();
+    EXPECT_EQ(codeOf(Provider::open(path)), Locked);
+    EXPECT_EQ(codeOf(Provider::open(path, {.readOnly = true})), Locked);
+    useProgram(*writer, 1);
+    for (const uint16_t id : {2, 3}) {
+        storeBlocks(*writer, {}, cycle({id, 7})).check();
+        writer->save().check();
+    }
+    writer->close().check();
+
+    const Store reader = Provider::open(path, {.readOnly = true}).value();
+    EXPECT_EQ(loadValues(*Provider::open(path, {.readOnly = true}).value(), {}), cycle({3, 7}));
+    EXPECT_EQ(codeOf(Provider::open(path)), Locked);
+    EXPECT_THAT(Provider::open(path + "manifest").error().message, HasSubstr("Not a directory"));
+}
+
+TEST_F(StoreTest, CommitsUseWholeFreePagesOnly) {
+    const auto commit = [&](std::initializer_list<int> chunks) {
+        for (const int z : chunks)
+            put({0, 0, z}, {5});
+        save();
+        return index();
+    };
+    EXPECT_EQ(commit({0, 1}).entries.at({0, 0, 1}).offset, 4096U + 18);
+    useProgram(*store, 2);
+    EXPECT_THAT(commit({0}).freeSpans, ElementsAre(FreeSpan{4096, 18}, FreeSpan{4132, 4060}));
+    EXPECT_THAT(commit({1}).freeSpans, ElementsAre(FreeSpan{4096, 4096}, FreeSpan{8210, 4078}));
+    store->remove(layer, {0, 0, 1}).check();
+    const RegionIndex last = commit({2});
+    EXPECT_EQ(last.entries.at({0, 0, 2}).offset, 4096U);
+    EXPECT_EQ(last.tileVersion, 4U);
+    EXPECT_EQ(last.baseVersion, 1U);
+    EXPECT_EQ(last.stamps.size(), 2U);
+    EXPECT_EQ(files.bytesOf(kRegion).size(), 16384 + sealIndex(last).size());
+
+    store->compact().check();
+    EXPECT_THAT(index(), FieldsAre(2, 4, testing::SizeIs(2), IsEmpty(), IsEmpty()));
+    store->remove(layer, {0, 0, 0}).check();
+    store->remove(layer, {0, 0, 2}).check();
+    EXPECT_THAT(commit({}).entries, IsEmpty());
+    EXPECT_EQ(commit({3}).entries.at({0, 0, 3}).offset, 4096U);
+}
+
+TEST_F(StoreTest, ReplacesALargeFileThatIsMostlyFree) {
+    const LayerHandle vectors = store->layer({"end", "v", ValueType::Float3}).value();
+    const Bytes noise = randomBytes(kMaxChunkBytes, 1);
+    for (size_t slot = 0; slot < 30; ++slot)
+        store->store(vectors, chunkAt({}, slot), valuesOf(noise)).check();
+    save();
+    for (size_t slot = 0; slot < 20; ++slot)
+        store->remove(vectors, chunkAt({}, slot)).check();
+    save();
+    EXPECT_LT(files.bytesOf("/store/end/v.Float3/r.0.0.0.synr").size(), 11 * kMaxChunkBytes);
+    EXPECT_THAT(verifyStore(*store).value(), FieldsAre(1, 10, IsEmpty()));
+}
+
+TEST_F(StoreTest, LevelsMixAndApplyWhenWriting) {
+    put({0, 0, 0}, cycle({2, 3}));
+    save();
+    put({0, 0, 1}, cycle({2, 3}));
+    store->setCompressionLevel(CompressionLevel::None).check();
+    save();
+    EXPECT_LT(index().entries.at({0, 0, 0}).length, 100U);
+    EXPECT_EQ(index().entries.at({0, 0, 1}).length, 534U);
+    store->compact().check();
+    EXPECT_EQ(index().entries.at({0, 0, 0}).length, 534U);
+    EXPECT_EQ(get({0, 0, 0}), cycle({2, 3}));
+}
+
+TEST_F(StoreTest, StreamingWritesTheSameFileAChunkAtATime) {
+    std::vector<size_t> writes;
+    for (const std::string path : {"/buffered", "/streamed"}) {
+        reopen({}, path);
+        useProgram(*store, 1);
+        store->setStreamingSaves(path == "/streamed").check();
+        for (int z = 0; z < 10; ++z)
+            put({0, 0, z}, cycle({2, uint16_t(z)}));
+        files.writes = 0;
+        save();
+        writes.push_back(files.writes);
+    }
+    EXPECT_EQ(writes[1], writes[0] + 9);
+    EXPECT_EQ(files.bytesOf("/buffered" + kFirstRegion), files.bytesOf("/streamed" + kFirstRegion));
+}
+
+TEST_F(StoreTest, OpenFilesStayBounded) {
+    reopen({.maxOpenRegions = 4});
+    useProgram(*store, 1);
+    for (int region = 0; region < 300; ++region)
+        put({16 * region, 0, 0}, {uint16_t(region)});
+    EXPECT_TRUE(files.exists(kRegion));
+    reopen({.maxOpenRegions = 4});
+    for (int region = 0; region < 300; ++region)
+        ASSERT_EQ(get({16 * region, 0, 0}), Blocks{uint16_t(region)});
+    EXPECT_EQ(files.openFiles, 4U);
+}
+
+TEST_F(StoreTest, RequestsDuringABackgroundSaveCauseOneMore) {
+    put({}, {1});
+    store->saveAsync().check();
+    store->disableBackgroundSaves().check();
+    EXPECT_TRUE(store->isDirty());
+    save();
+
+    std::counting_semaphore<8> syncing(0), proceed(0);
+    files.beforeSync = [&](SyncReason reason) {
+        if (reason == SyncReason::Tail) {
+            syncing.release();
+            proceed.acquire();
+        }
+    };
+    store->enableBackgroundSaves().check();
+    store->enableBackgroundSaves().check();
+    put({}, {2});
+    store->saveAsync().check();
+    syncing.acquire();
+    EXPECT_EQ(get({}), Blocks{2});
+    put({}, {3});
+    for (int request = 0; request < 3; ++request)
+        store->saveAsync().check();
+    proceed.release();
+
+    syncing.acquire();
+    EXPECT_EQ(get({}), Blocks{3});
+    put({}, {4});
+    proceed.release(4);
+    store->disableBackgroundSaves().check();
+    files.beforeSync = nullptr;
+    EXPECT_EQ(index().tileVersion, 3U);
+    EXPECT_TRUE(store->isDirty());
+    EXPECT_EQ(get({}), Blocks{4});
+}
+
+TEST_F(StoreTest, TheSaverRunsOnItsIntervalAndReportsFailure) {
+    std::latch failed(1);
+    reopen({.onBackgroundError = [&](const Error&) { failed.count_down(); }});
+    useProgram(*store, 1);
+    put({}, {2});
+    files.inject(FakeFileSystem::Fault::NoSpace, 0);
+    store->enableBackgroundSaves(std::chrono::milliseconds(1)).check();
+    failed.wait();
+    while (store->isDirty())
+        std::this_thread::yield();
+    store->disableBackgroundSaves().check();
+    EXPECT_TRUE(files.exists(kRegion));
+}
+
+TEST_F(StoreTest, ThreadsReadTheirOwnWritesWhileSavesAndEvictionsGoOn) {
+    reopen({.maxUnsavedBytes = 8000, .maxOpenRegions = 2});
+    useProgram(*store, 1);
+    store->enableBackgroundSaves().check();
+    std::vector<std::jthread> threads;
+    threads.reserve(4);
+    for (int z = 0; z < 4; ++z) {
+        threads.emplace_back([&, z] {
+            for (uint16_t i = 0; i < 400; ++i) {
+                put({i % 100, 0, z}, cycle({i, 999}, 256));
+                const uint16_t earlier = i - i % 50;
+                ASSERT_EQ(get({earlier % 100, 0, z}), cycle({earlier, 999}, 256));
+            }
+        });
+    }
+    store->compact().check();
+    threads.clear();
+    reopen();
+    EXPECT_THAT(verifyStore(*store).value(), FieldsAre(7, 400, IsEmpty()));
+    EXPECT_EQ(get({99, 0, 3}), cycle({399, 999}, 256));
+}
+
+using Pinning = StoreTest;
+
+TEST_F(Pinning, AnEditKeepsChunksAndWarnsOnce) {
+    put({0, 0, 0}, {5});
+    reopen();
+    EXPECT_EQ(useProgram(*store, 2), 2U);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("seams")));
+    put({0, 0, 1}, {6});
+    EXPECT_EQ(get({0, 0, 0}), Blocks{5});
+    EXPECT_FALSE(needs({0, 0, 0}));
+    EXPECT_THAT(store->versionOf(layer, {0, 0, 0}).value().value(), FieldsAre(1, false, true));
+    EXPECT_EQ(warnings.size(), 1U);
+
+    reopen();
+    EXPECT_EQ(useProgram(*store, 1), 1U);
+    EXPECT_EQ(get({0, 0, 0}), Blocks{5});
+    EXPECT_THAT(warnings, IsEmpty());
+    EXPECT_EQ(get({0, 0, 1}), Blocks{6});
+    EXPECT_EQ(warnings.size(), 1U);
+}
+
+TEST_F(Pinning, RegenerateChoosesWhatIsMadeAgain) {
+    const ChunkPos stale{0, 0, 0}, current{0, 0, 1}, imported{0, 0, 2}, absent{0, 0, 3};
+    put(stale, {5});
+    useProgram(*store, 2);
+    put(current, {5});
+    store->storePinned(layer, imported, valuesOf(Blocks{0}), store->addVersion({.imported = true}).value()).check();
+    const auto wanted = [&](Regenerate mode) {
+        reopen({.regenerate = mode, .maxOpenRegions = 1});
+        useProgram(*store, 2);
+        return std::vector{needs(stale), needs(current), needs(imported), needs(absent)};
+    };
+    EXPECT_THAT(wanted(Regenerate::None), ElementsAre(false, false, false, true));
+    EXPECT_THAT(wanted(Regenerate::Stale), ElementsAre(true, false, false, true));
+    EXPECT_THAT(wanted(Regenerate::All), ElementsAre(true, true, true, true));
+    put(current, {6});
+    save();
+    EXPECT_TRUE(needs({99, 0, 0}));
+    EXPECT_FALSE(needs(current));
+}
+
+TEST_F(Pinning, LoadsFollowTheBlockMapping) {
+    const BlockMapping first{{"block.a", 2}, {"block.b", 3}, {"block.c", 4},
+                             {"block.d", 4}, {"block.e", 4}, {"block.void", 0}};
+    useProgram(*store, 2, first);
+    put({0, 0, 0}, cycle({0, 1, 2, 3, 4}));
+    put({0, 0, 1}, cycle({3}));
+    put({0, 0, 2}, {2});
+    reopen({.regenerate = Regenerate::Stale});
+    const Bytes before = files.bytesOf(kRegion);
+
+    useProgram(*store, 3, {{"block.a", 30}, {"block.d", 21}, {"block.e", 20}, {"block.void", 9}});
+    EXPECT_EQ(get({0, 0, 2}), Blocks{30});
+    EXPECT_THAT(warnings, IsEmpty());
+    EXPECT_EQ(get({0, 0, 0}), cycle({0, 1, 30, 1, 21}));
+    EXPECT_EQ(get({0, 0, 1}), cycle({1}));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("'block.b'")));
+
+    useProgram(*store, 4, first);
+    EXPECT_EQ(get({0, 0, 0}), cycle({0, 1, 2, 3, 4}));
+    save();
+    EXPECT_EQ(files.bytesOf(kRegion), before);
+}
+
+TEST_F(Pinning, ANewTypeStartsEmptyAndTheOldDataStays) {
+    put({}, {5});
+    reopen();
+    EXPECT_THAT(loadValues<float>(*store, {}, {.type = ValueType::Float}), IsEmpty());
+    EXPECT_EQ(get({}), Blocks{5});
+}
+
+using Damaged = StoreTest;
+
+TEST_F(Damaged, RecordFailsAloneUntilItIsReplaced) {
+    put({0, 0, 0}, {5});
+    put({0, 0, 1}, {6});
+    save();
+    files.bytesOf(kRegion)[4096 + 16] ^= 1;
+    store->compact().check();
+    const std::vector<Damage> damage = verifyStore(*store).value().damage;
+    ASSERT_THAT(damage, ElementsAre(FieldsAre(testing::_, LayerName(), ChunkPos{})));
+    EXPECT_EQ(damage[0].error.message, kRegion + ": chunk (0, 0, 0): the record's checksum does not match");
+    EXPECT_EQ(get({0, 0, 1}), Blocks{6});
+    put({0, 0, 0}, {7});
+    reopen();
+    EXPECT_THAT(verifyStore(*store).value(), FieldsAre(1, 2, IsEmpty()));
+}
+
+TEST_F(Damaged, IndexIsNeverOverwritten) {
+    put({}, {5});
+    reopen();
+    files.bytesOf(kRegion)[20] ^= 1;
+    EXPECT_EQ(get({}), Blocks{5});
+    files.bytesOf(kRegion).back() ^= 1;
+    const Bytes before = files.bytesOf(kRegion);
+    reopen();
+    useProgram(*store, 1);
+    EXPECT_EQ(codeOf(store->needsGenerating(layer, {})), CorruptIndex);
+    EXPECT_EQ(codeOf(storeBlocks(*store, {}, {6})), CorruptIndex);
+    put({16, 0, 0}, {6});
+    EXPECT_EQ(codeOf(store->compact()), CorruptIndex);
+    EXPECT_THAT(verifyStore(*store).value(), FieldsAre(1, 1, testing::SizeIs(1)));
+    EXPECT_EQ(describeStore(*store).value().damage.size(), 1U);
+    EXPECT_EQ(files.bytesOf(kRegion), before);
+}
+
+TEST_F(Damaged, IndexWithImpossibleRangesIsRefused) {
+    put({}, {5});
+    save();
+    const std::vector<std::function<void(RegionIndex&)>> faults{
+        [](RegionIndex& bad) { bad.insert({0, 0, 1}, {4100, 18}); },
+        [](RegionIndex& bad) { bad.insert({0, 0, 1}, {UINT64_MAX - 5, 18}); },
+        [](RegionIndex& bad) { bad.insert({0, 0, 1}, {8192, 4096}); },
+        [](RegionIndex& bad) { bad.insert({0, 0, 1}, {0, 18}); },
+        [](RegionIndex& bad) { bad.insert({0, 0, 16}, {5000, 18}); },
+        [](RegionIndex& bad) { bad.freeSpans = {{4113, 10}}; },
+    };
+    const RegionIndex good = index();
+    for (const auto& fault : faults) {
+        RegionIndex bad = good;
+        fault(bad);
+        std::ranges::copy(sealIndex(bad), files.bytesOf(kRegion).begin());
+        reopen();
+        EXPECT_EQ(codeOf(store->versionOf(layer, {})), CorruptIndex);
+    }
+}
+
+TEST_F(Damaged, ManifestFailsTheOpen) {
+    put({}, {5});
+    store.reset();
+    files.bytesOf("/store/manifest")[20] ^= 1;
+    EXPECT_EQ(codeOf(Provider::open("/store", {.files = &files})), ChecksumMismatch);
+    files.remove("/store/manifest");
+    EXPECT_THAT(Provider::open("/store", {.files = &files}).error().message, HasSubstr("manifest is missing"));
+}
+
+TEST_F(StoreTest, MergeReconcilesVersionsAndLetsTheFirstWin) {
+    const BlockMapping low{{"block.a", 2}}, high{{"block.a", 8}};
+    reopen({}, "/a");
+    useProgram(*store, 1, low);
+    for (const int z : {0, 1, 2})
+        put({0, 0, z}, cycle({0, 2}));
+    store->savePlayerSpawn({1}, BlockPos{1}).check();
+    store->setUserData("end", Bytes{1}).check();
+
+    reopen({}, "/b");
+    useProgram(*store, 2, high);
+    put({0, 0, 1}, {8});
+    put({0, 0, 3}, {8});
+    useProgram(*store, 1, low);
+    put({0, 0, 2}, cycle({0, 2}));
+    put({0, 0, 4}, {2});
+    store->saveSettings({.name = "B"}).check();
+    store->savePlayerSpawn({1}, BlockPos{2}).check();
+    store->savePlayerSpawn({2}, BlockPos{3}).check();
+    store->setUserData("end", Bytes{2}).check();
+
+    reopen({}, "/out");
+    Bytes& region = files.bytesOf("/b" + kFirstRegion);
+    region[decodeIndex(region).value().entries.at({0, 0, 4}).offset] ^= 1;
+    EXPECT_EQ(codeOf(mergeStores(*store, std::vector<std::string>{"/a", "/typo"}, &files)), Io);
+    EXPECT_EQ(store->chunkCount().value(), 0U);
+    EXPECT_THAT(mergeStores(*store, std::vector<std::string>{"/a", "/b"}, &files).value(),
+                FieldsAre(4, 1, 1, ElementsAre(HasSubstr("spawns"), HasSubstr("user data")), testing::SizeIs(1)));
+
+    const StoreInfo info = describeStore(*store).value();
+    EXPECT_THAT(info.versions, ElementsAre(FieldsAre(1, Fingerprint{1}, 1, false, 1, 3),
+                                           FieldsAre(2, Fingerprint{2}, 2, false, 1, 1)));
+    EXPECT_THAT(info.dimensions, ElementsAre(FieldsAre("end", 0, 1, 0), FieldsAre("overworld", 4, 0, 0)));
+    EXPECT_THAT(info.layers, ElementsAre(FieldsAre(LayerName(), 1, 4, files.bytesOf("/out" + kFirstRegion).size(),
+                                                   ChunkPos{}, ChunkPos{0, 0, 3})));
+    EXPECT_EQ(info.settings.name, "B");
+    EXPECT_EQ(info.playerSpawns, 2U);
+    EXPECT_EQ(store->loadPlayerSpawn({1}).value(), BlockPos{1});
+    useProgram(*store, 3, {{"block.a", 5}});
+    EXPECT_EQ(get({0, 0, 1}), cycle({0, 5}));
+    EXPECT_EQ(get({0, 0, 3}), Blocks{5});
+}
+
+} // namespace
+} // namespace woglac::region
