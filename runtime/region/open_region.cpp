@@ -1,19 +1,6 @@
 #include "runtime/region/open_region.h"
 
 namespace woglac::region {
-namespace {
-
-/// The record, with the map's node and the allocator's headers.
-size_t memoryOf(const Change& change) { return change.record.size() + 112; }
-
-size_t memoryOf(const Changes& changes) {
-    size_t bytes = 0;
-    for (const auto& entry : changes)
-        bytes += memoryOf(entry.second);
-    return bytes;
-}
-
-} // namespace
 
 void OpenRegion::open() {
     if (opened)
@@ -37,13 +24,12 @@ void OpenRegion::open() {
 
 std::optional<uint32_t> OpenRegion::findLocked(Slot slot, Bytes* record) const {
     for (const Changes* changes : {&pending, &saving}) {
-        if (const auto entry = changes->find(slot); entry != changes->end()) {
-            const Change& change = entry->second;
-            if (change.record.empty())
+        if (const Change* change = changes->find(slot)) {
+            if (change->record.empty())
                 return std::nullopt;
             if (record)
-                *record = change.record;
-            return change.version;
+                *record = change->record;
+            return change->version;
         }
     }
     const Placement placement = file ? file->find(slot) : Placement();
@@ -68,12 +54,12 @@ RegionListing OpenRegion::list() const {
     return listing;
 }
 
-void OpenRegion::put(Slot slot, Change change) {
+void OpenRegion::put(Change change) {
     const std::unique_lock lock(mutex);
     const bool wasClean = pending.empty() && saving.empty();
-    const auto [entry, isNew] = pending.try_emplace(slot);
-    backlog.bytes += memoryOf(change) - (isNew ? 0 : memoryOf(entry->second));
-    entry->second = std::move(change);
+    const size_t before = pending.memory();
+    pending.put(std::move(change));
+    backlog.bytes += pending.memory() - before;
     if (wasClean)
         ++backlog.regions;
 }
@@ -85,25 +71,27 @@ bool OpenRegion::isDirty() const {
 
 void OpenRegion::snapshot() {
     const std::unique_lock lock(mutex);
-    // What stays behind in `saving` has been superseded.
-    pending.merge(saving);
-    backlog.bytes -= memoryOf(saving);
-    saving = std::exchange(pending, {});
+    const size_t before = saving.memory() + pending.memory();
+    saving.absorb(std::exchange(pending, {}));
+    backlog.bytes -= before - saving.memory();
 }
 
 void OpenRegion::save(WriteOptions options) {
     directory.prepare(parentOf(path));
-    const bool mustReplace = std::exchange(lastWriteFailed, true);
-    RegionFile next = mustReplace ? file->replace(saving, options) : file->commit(saving, options);
-    lastWriteFailed = false;
+    auto written =
+        guarded([&] { return lastWriteFailed ? file->replace(saving, options) : file->commit(saving, options); });
+    lastWriteFailed = !written.ok();
+    // A rename may be left unsynced, and after a failed compaction this object is clean and can be evicted.
+    if (lastWriteFailed)
+        directory.distrust(parentOf(path));
+    RegionFile next = std::move(written).value();
 
     // The old file and the saved records are released after the lock.
     Changes saved;
-    const size_t savedBytes = memoryOf(saving);
     const std::unique_lock lock(mutex);
     std::swap(*file, next);
-    saved.swap(saving);
-    backlog.bytes -= savedBytes;
+    std::swap(saved, saving);
+    backlog.bytes -= saved.memory();
     if (!saved.empty() && pending.empty())
         --backlog.regions;
 }

@@ -10,7 +10,7 @@
 namespace woglac::region {
 
 /// What all regions together have yet to save.
-struct Backlog {
+struct alignas(64) Backlog {
     std::atomic<size_t> bytes = 0;
     std::atomic<size_t> regions = 0;
 };
@@ -28,7 +28,7 @@ public:
     /// The chunk's version, if it exists. Also copies its record, unless `record` is null.
     std::optional<uint32_t> find(Slot slot, Bytes* record) const;
     RegionListing list() const;
-    void put(Slot slot, Change change);
+    void put(Change change);
 
     bool isDirty() const;
     /// Sets the changes so far aside for `save`.

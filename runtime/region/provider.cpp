@@ -88,7 +88,8 @@ struct Provider::State {
 
     void store(const Layer& layer, ChunkPos pos, std::span<const std::byte> values, uint32_t version) {
         const CompressionLevel encodedAt = level;
-        put(layer, pos, {encodeRecord({pos, version}, layer.name.type, values, encodedAt).value(), version, encodedAt});
+        Bytes record = encodeRecord({pos, version}, layer.name.type, values, encodedAt).value();
+        put(layer, regionOf(pos), {slotOf(pos), encodedAt, version, std::move(record)});
         if (options.regenerate == Regenerate::All) {
             const std::lock_guard lock(regeneratedMutex);
             regenerated[{&layer, regionOf(pos)}].set(slotOf(pos));
@@ -101,7 +102,7 @@ struct Provider::State {
         return slots != regenerated.end() && slots->second.test(slotOf(pos));
     }
 
-    void put(const Layer& layer, ChunkPos pos, Change change) {
+    void put(const Layer& layer, RegionPos pos, Change change) {
         const Backlog& backlog = cache.backlog;
         const auto isFull = [&] {
             return backlog.bytes > options.maxUnsavedBytes || backlog.regions > kMaxDirtyRegions;
@@ -114,7 +115,7 @@ struct Provider::State {
             if (const Status saved = isFull() ? saveLocked() : Status(); isFull())
                 saved.check();
         }
-        cache.get(layer, regionOf(pos))->put(slotOf(pos), std::move(change));
+        cache.get(layer, pos)->put(std::move(change));
         // Saving early keeps memory flat, and the disk busy while chunks are still being generated.
         const bool isFilling = backlog.bytes > options.maxUnsavedBytes / 16 || backlog.regions > kMaxDirtyRegions / 2;
         if (isFilling && !savingInBackground && !failedRecently())
@@ -206,7 +207,7 @@ struct Provider::State {
     std::atomic<CompressionLevel> level;
     std::atomic<bool> streaming = false;
 
-    std::shared_mutex gate;
+    StripedMutex gate;
     std::atomic<bool> closed = false;
 
     std::mutex layerMutex;
@@ -269,7 +270,7 @@ Result<bool> Provider::remove(LayerHandle layer, ChunkPos pos) {
     return state->mutate([&] {
         const bool exists = state->versionOf(*layer, pos).has_value();
         if (exists)
-            state->put(*layer, pos, {});
+            state->put(*layer, regionOf(pos), {slotOf(pos)});
         return exists;
     });
 }

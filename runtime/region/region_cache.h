@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/region/open_region.h"
+#include "runtime/region/striped_mutex.h"
 
 namespace woglac::region {
 
@@ -37,7 +38,7 @@ private:
 
     StoreDirectory& directory;
     const size_t capacity;
-    mutable std::shared_mutex mutex;
+    mutable StripedMutex mutex;
     std::map<RegionKey, Entry> entries;
     /// Advances with each miss only, so that hits can share the lock.
     uint64_t clock = 0;

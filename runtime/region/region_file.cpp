@@ -1,6 +1,7 @@
 #include "runtime/region/region_file.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace woglac::region {
 namespace {
@@ -13,6 +14,11 @@ constexpr size_t kLongestRun = 1 << 20;
 
 uint64_t pageUp(uint64_t offset) { return (offset + kPageSize - 1) / kPageSize * kPageSize; }
 uint64_t pageDown(uint64_t offset) { return offset / kPageSize * kPageSize; }
+
+uint64_t nextSerial() {
+    static std::atomic<uint64_t> last = 0;
+    return ++last;
+}
 
 struct Extent {
     uint64_t begin, end;
@@ -97,6 +103,7 @@ RegionFile::RegionFile(FileSystem& fileSystem, std::string filePath, RegionPos p
     : files(&fileSystem), path(std::move(filePath)), pos(position), file(files->open(path, access)) {
     if (!file)
         return;
+    serial = nextSerial();
     fileSize = file->size();
     Bytes window(std::min(fileSize, kMaxSealedIndex));
     file->read(0, window);
@@ -149,8 +156,30 @@ void RegionFile::adopt(const RegionIndex& index, size_t headSize) {
 void RegionFile::read(Placement placement, Bytes& record) const {
     if (placement.length > kMaxRecordSize)
         fail(ErrorCode::Malformed, "a record cannot have {} bytes", placement.length);
-    record.resize(placement.length);
-    file->read(placement.offset, record);
+    // Most records are tiny and the next one wanted is a neighbour, so each thread keeps the pages that it last read.
+    struct Window {
+        uint64_t serial = 0;
+        Extent extent{};
+        Bytes bytes;
+    };
+    thread_local Window window;
+    const uint64_t end = placement.offset + placement.length;
+    if (window.serial != serial || placement.offset < window.extent.begin || end > window.extent.end) {
+        window.serial = 0;
+        window.extent = {pageDown(placement.offset), std::min(pageUp(end), dataEnd)};
+        window.bytes.resize(window.extent.end - window.extent.begin);
+        file->read(window.extent.begin, window.bytes);
+        window.serial = serial;
+    }
+    const uint8_t* start = window.bytes.data() + (placement.offset - window.extent.begin);
+    record.assign(start, start + placement.length);
+}
+
+void RegionFile::markWritten(const RegionIndex& index) {
+    serial = nextSerial();
+    tileVersion = index.tileVersion;
+    inherited = false;
+    headToRestore.clear();
 }
 
 void RegionFile::settle() const {
@@ -175,10 +204,10 @@ RegionIndex RegionFile::buildIndex() const {
 }
 
 /// Chunks are encoded when they are stored, on the caller's thread. Only a change of level leaves work for the save.
-ByteView RegionFile::recordOf(Slot slot, const Change& change, CompressionLevel level, Bytes& scratch) const {
+ByteView RegionFile::recordOf(const Change& change, CompressionLevel level, Bytes& scratch) const {
     if (change.level == level || change.record.empty())
         return change.record;
-    scratch = recompressRecord(change.record, {chunkAt(pos, slot), change.version}, level).value();
+    scratch = recompressRecord(change.record, {chunkAt(pos, change.slot), change.version}, level).value();
     return scratch;
 }
 
@@ -190,8 +219,9 @@ RegionFile RegionFile::commit(const Changes& changes, WriteOptions options) cons
     Bytes scratch;
     std::vector<Slot> written;
     PageAllocator allocator(gapsBetween(placements, dataStart), dataEnd);
-    for (const auto& [slot, change] : changes) {
-        const auto length = uint32_t(recordOf(slot, change, options.level, scratch).size());
+    for (const Change& change : changes) {
+        const Slot slot = change.slot;
+        const auto length = uint32_t(recordOf(change, options.level, scratch).size());
         next.placements[slot] = {};
         if (length > 0) {
             next.placements[slot] = {allocator.allocate(length), length, change.version};
@@ -222,7 +252,7 @@ RegionFile RegionFile::commit(const Changes& changes, WriteOptions options) cons
     std::ranges::sort(written, {}, [&](Slot slot) { return next.placements[slot].offset; });
     RunWriter writer(*file, options.streaming);
     for (const Slot slot : written)
-        writer.write(next.placements[slot].offset, recordOf(slot, changes.at(slot), options.level, scratch));
+        writer.write(next.placements[slot].offset, recordOf(*changes.find(slot), options.level, scratch));
     writer.flush();
     // Up to this sync, neither the head nor a page that it refers to is touched. After it, a torn head has a good tail.
     file->write(tail, sealed);
@@ -231,17 +261,15 @@ RegionFile RegionFile::commit(const Changes& changes, WriteOptions options) cons
     file->write(0, sealed);
     file->sync(SyncReason::Head);
 
-    next.tileVersion = index.tileVersion;
-    next.inherited = false;
-    next.headToRestore.clear();
+    next.markWritten(index);
     return next;
 }
 
 RegionFile RegionFile::replace(const Changes& changes, WriteOptions options) const {
     RegionFile next = *this;
     next.placements.resize(kRegionSlots);
-    for (const auto& [slot, change] : changes)
-        next.placements[slot] = {0, uint32_t(change.record.size()), change.version};
+    for (const Change& change : changes)
+        next.placements[change.slot] = {0, uint32_t(change.record.size()), change.version};
     next.baseVersion = commonestVersion(next.placements);
 
     // The index has its final size already, though offsets and lengths are still to come.
@@ -253,8 +281,8 @@ RegionFile RegionFile::replace(const Changes& changes, WriteOptions options) con
     Bytes scratch;
     const auto finalRecord = [&](ChunkPos chunk) -> ByteView {
         const Slot slot = slotOf(chunk);
-        if (const auto change = changes.find(slot); change != changes.end())
-            return recordOf(slot, change->second, options.level, scratch);
+        if (const Change* change = changes.find(slot))
+            return recordOf(*change, options.level, scratch);
         // A damaged record is carried over as it is, so that it is still reported and nothing is lost.
         scratch.resize(placements[slot].length);
         file->read(placements[slot].offset, scratch);
@@ -280,9 +308,7 @@ RegionFile RegionFile::replace(const Changes& changes, WriteOptions options) con
         next.fileSize = pageUp(next.dataEnd) + sealed.size();
     });
 
-    next.tileVersion = index.tileVersion;
-    next.inherited = false;
-    next.headToRestore.clear();
+    next.markWritten(index);
     return next;
 }
 

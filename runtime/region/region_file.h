@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/region/changes.h"
 #include "runtime/region/file_system.h"
 #include "runtime/region/index.h"
 #include "runtime/region/record.h"
@@ -7,14 +8,6 @@
 namespace woglac::region {
 
 constexpr uint64_t kPageSize = 4096;
-
-/// An unsaved chunk, or the removal of one if the record is empty.
-struct Change {
-    Bytes record;
-    uint32_t version = 0;
-    CompressionLevel level = CompressionLevel::None;
-};
-using Changes = std::map<Slot, Change>;
 
 struct WriteOptions {
     CompressionLevel level = CompressionLevel::Default;
@@ -52,14 +45,17 @@ public:
 private:
     void adopt(const RegionIndex& index, size_t headSize);
     void settle() const;
+    void markWritten(const RegionIndex& index);
     RegionIndex buildIndex() const;
-    ByteView recordOf(Slot slot, const Change& change, CompressionLevel level, Bytes& scratch) const;
+    ByteView recordOf(const Change& change, CompressionLevel level, Bytes& scratch) const;
 
     FileSystem* files;
     std::string path;
     RegionPos pos;
     std::shared_ptr<File> file;
     uint64_t fileSize = 0;
+    /// No other state of any region has this number.
+    uint64_t serial = 0;
     /// By slot. Empty while there is no file.
     std::vector<Placement> placements;
     uint32_t baseVersion = 0;

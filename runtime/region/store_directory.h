@@ -31,6 +31,8 @@ public:
 
     /// Creates a directory of the store if need be, and makes it and its content durable. For the saving thread only.
     void prepare(const std::string& directory);
+    /// Has the next `prepare` sync the directory again.
+    void distrust(const std::string& directory) { prepared.erase(directory); }
 
     /// False for a reader that found no directory. Whatever appears there later belongs to an unknown manifest.
     bool isLocked() const { return lock != nullptr; }

@@ -244,6 +244,29 @@ TEST(Crash, AFailedSaveKeepsItsChangesForTheNextTry) {
     }
 }
 
+TEST(Crash, AFailedCompactionEndangersNoLaterSave) {
+    std::minstd_rand random(3);
+    for (size_t skipped = 0;; ++skipped) {
+        FakeFileSystem files;
+        const Store store = Provider::open(kStore, {.maxOpenRegions = 0, .files = &files}).value();
+        useProgram(*store, 1);
+        storeBlocks(*store, {}, {2}).check();
+        store->save().check();
+        files.inject(Fault::IoError, skipped);
+        if (store->compact().ok())
+            break;
+        // Looking at another region evicts the first.
+        loadValues(*store, {16, 0, 0});
+        storeBlocks(*store, {}, {3}).check();
+        store->save().check();
+        for (int cut = 0; cut < 8; ++cut) {
+            FakeFileSystem after = files;
+            after.cutPower(random);
+            EXPECT_EQ(loadValues(*Provider::open(kStore, {.files = &after}).value(), {}), Blocks{3}) << skipped;
+        }
+    }
+}
+
 TEST(Crash, WritersDeleteTheirOwnLeftoversOnly) {
     FakeFileSystem files;
     Promises promises;
