@@ -2,6 +2,11 @@ add_subdirectory(ir)
 add_subdirectory(passes)
 add_subdirectory(codegen)
 
+set(preludeFile ${PROJECT_SOURCE_DIR}/stdlib/prelude.woglac)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preludeFile})
+file(READ ${preludeFile} prelude)
+configure_file(prelude_text.cpp.in prelude_text.cpp @ONLY)
+
 woglac_library(woglac_front SOURCES
   check/calls.cpp
   check/check.cpp
@@ -13,6 +18,7 @@ woglac_library(woglac_front SOURCES
   check/graph.cpp
   check/inputs.cpp
   check/known_values.cpp
+  check/lint.cpp
   check/order.cpp
   check/pragmas.cpp
   check/resolve.cpp
@@ -20,7 +26,11 @@ woglac_library(woglac_front SOURCES
   diagnostics.cpp
   files.cpp
   front_end.cpp
+  function_list.cpp
+  prelude.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/prelude_text.cpp
   syntax/parser.cpp
+  syntax/tree.cpp
   syntax/tree_builder.cpp
   text.cpp
   vox.cpp

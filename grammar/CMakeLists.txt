@@ -12,6 +12,8 @@ add_custom_command(
 
 add_library(woglac_grammar STATIC ${generated})
 target_include_directories(woglac_grammar SYSTEM PUBLIC ${ANTLR4_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(woglac_grammar PUBLIC antlr4_static)
+# The static runtime starts sooner, but is not position-independent, so a shared library must take the shared one.
+target_link_libraries(woglac_grammar INTERFACE
+  $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,antlr4_shared,antlr4_static>)
 # The generator writes u8"" literals as C++17 knew them.
 target_compile_options(woglac_grammar PRIVATE -fno-char8_t -w)

@@ -1,5 +1,7 @@
 // The part of `Expressions` that resolves calls and inlines functions.
 #include "compiler/check/expressions.h"
+#include "compiler/check/graph.h"
+#include "compiler/prelude.h"
 #include "stdlib/library.h"
 
 #include <fmt/format.h>
@@ -18,6 +20,11 @@ const Symbol* findFunction(std::string_view name, const std::vector<Type>& types
         if (const Overloads* overloads = overloadsIn(*at->scope, name); overloads && overloads->contains(types))
             return overloads->at(types);
     return nullptr;
+}
+
+std::span<const syntax::Function* const> preludeOverloads(std::string_view name) {
+    const auto function = std::ranges::find(prelude(), name, &PreludeFunction::name);
+    return function == prelude().end() ? std::span<const syntax::Function* const>{} : function->overloads;
 }
 
 std::string listOf(std::span<const Type> types) {
@@ -51,6 +58,9 @@ Expressions::Value Expressions::call(const syntax::Expr& expr, const Site& site)
     }
     if (const Value result = callBuiltin(expr.text, args, expr, site); result.type)
         return result;
+    for (const syntax::Function* function : preludeOverloads(expr.text))
+        if (function->parameterTypes() == types)
+            return inlineCall(calleeOf(*function, preludeStep_), args, expr, site);
     reportFailedCall(expr, searched, types);
     return {};
 }
@@ -77,7 +87,7 @@ void Expressions::reportFailedCall(const syntax::Expr& expr, const Place& search
     const std::string_view name = splitPath({expr.text, expr.span}).second;
     const stdlib::Library& library = stdlib::library();
     const stdlib::Function* builtin = library.find(expr.text);
-    bool isFunction = builtin;
+    bool isFunction = builtin || !preludeOverloads(expr.text).empty();
     for (const Place* at = &searched; at; at = at->outer)
         isFunction |= overloadsIn(*at->scope, name) != nullptr;
     if ((isFunction && !types) || (!builtin && context_.symbols.isExcused(name, searched)))
@@ -99,11 +109,15 @@ void Expressions::reportFailedCall(const syntax::Expr& expr, const Place& search
             spelling.consider(candidate);
         if (const Overloads* overloads = overloadsIn(*at->scope, name))
             for (const auto& [parameters, function] : *overloads)
-                error.hint("there is {}", signatureText(*calleeOf(*function).syntax));
+                error.hint("there is {}", calleeOf(*function).syntax->signature());
     }
     if (builtin)
         for (ir::BuiltinId id : builtin->overloads)
             error.hint("there is {}", stdlib::toString(library.signatures()[id]));
+    for (const syntax::Function* function : preludeOverloads(expr.text))
+        error.hint("there is {}", function->signature());
+    for (const PreludeFunction& function : prelude())
+        spelling.consider(function.name);
     for (const stdlib::Function& function : library.functions())
         spelling.consider(function.name);
     if (!isFunction)
@@ -128,11 +142,11 @@ bool Expressions::isSound(Callee& callee, Span use) {
     using enum Callee::State;
     const syntax::Function& function = *callee.syntax;
     if (callee.state == BeingChecked) {
-        std::string cycle;
+        std::vector<std::string> names;
         for (auto caller = std::ranges::find(beingChecked_, &callee); caller != beingChecked_.end(); ++caller)
-            cycle += fmt::format("{} -> ", (*caller)->syntax->name.text);
-        context_.diagnostics.error(use, "recursion is not allowed; these calls form a cycle: {}{}", cycle,
-                                   function.name.text);
+            names.emplace_back((*caller)->syntax->name.text);
+        context_.diagnostics.error(use, "recursion is not allowed; these calls form a cycle: {}",
+                                   describeCycle(std::move(names)));
         callee.state = Faulty;
     }
     if (callee.state != Unchecked)
@@ -157,16 +171,11 @@ bool Expressions::isSound(Callee& callee, Span use) {
 
 Expressions::Callee& Expressions::calleeOf(const Symbol& function) {
     Step& step = context_.steps[*function.step];
-    const auto* syntax = &std::get<syntax::Function>(step.statement->form);
-    return callees_.try_emplace(syntax, Callee{syntax, &step}).first->second;
+    return calleeOf(std::get<syntax::Function>(step.statement->form), step);
 }
 
-std::string signatureText(const syntax::Function& function) {
-    std::vector<std::string> parameters(function.parameters.size());
-    std::ranges::transform(function.parameters, parameters.begin(), [](const syntax::Parameter& parameter) {
-        return fmt::format("{} {}", nameOf(parameter.type), parameter.name.text);
-    });
-    return fmt::format("{} {}({})", nameOf(function.result), function.name.text, fmt::join(parameters, ", "));
+Expressions::Callee& Expressions::calleeOf(const syntax::Function& function, Step& step) {
+    return callees_.try_emplace(&function, Callee{&function, &step}).first->second;
 }
 
 } // namespace woglac::check

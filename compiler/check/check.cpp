@@ -16,6 +16,8 @@ void check(const Sources& sources, const SourceOptions& options, Files& files, A
         return;
 
     warnOfEmptyGroups(context);
+    if (options.lint)
+        lint(context);
     context.program.files = analysis.diagnostics.fileNames();
     analysis.program = std::move(context.program);
 }

@@ -67,9 +67,7 @@ private:
     }
 
     void declare(Step& step, const syntax::Function& function) {
-        std::vector<Type> types(function.parameters.size());
-        std::ranges::transform(function.parameters, types.begin(), &syntax::Parameter::type);
-        symbols_.defineFunction(create(step, Kind::Function, function.name), std::move(types));
+        symbols_.defineFunction(create(step, Kind::Function, function.name), function.parameterTypes());
     }
 
     void declare(Step& step, const syntax::ParamDeclaration& param) {

@@ -71,18 +71,20 @@ private:
     bool isInReach(const Symbol& symbol, const syntax::Expr& expr, const Site& site);
     bool isSound(Callee& callee, Span use);
     Callee& calleeOf(const Symbol& function);
+    Callee& calleeOf(const syntax::Function& function, Step& step);
     Value leaf(ir::ExprKind kind, Type type, u32 index, const syntax::Expr& expr, const Site& site);
 
     static std::vector<Type> typesOf(std::span<const Value> values);
     static std::vector<ExprId> idsOf(std::span<const Value> values);
 
     Context& context_;
+    /// The prelude stands apart, where no name of the program can reach into it.
+    Symbol preludeScope_{Kind::Root};
+    Place preludePlace_{&preludeScope_};
+    Step preludeStep_{nullptr, &preludePlace_};
     std::map<const syntax::Function*, Callee> callees_;
     std::vector<const Callee*> beingChecked_;
     u32 inlinedOperations_ = 0;
 };
-
-/// `Float ridge(Float scale, Float seed)`
-std::string signatureText(const syntax::Function& function);
 
 } // namespace woglac::check

@@ -77,14 +77,18 @@ std::vector<u32> Graph::cycleThrough(u32 start, std::span<const u32> knot) const
     return cycle;
 }
 
-std::string describeCycle(std::vector<std::string> names) {
+std::string describeWay(std::vector<std::string> names) {
     constexpr std::size_t kShownAtEachEnd = 6;
-    names.push_back(names.front());
     if (names.size() > 2 * kShownAtEachEnd + 1) {
         const std::string gap = fmt::format("({} more)", names.size() - 2 * kShownAtEachEnd);
         names.insert(names.erase(names.begin() + kShownAtEachEnd, names.end() - kShownAtEachEnd), gap);
     }
     return fmt::to_string(fmt::join(names, " -> "));
+}
+
+std::string describeCycle(std::vector<std::string> names) {
+    names.push_back(names.front());
+    return describeWay(std::move(names));
 }
 
 } // namespace woglac::check

@@ -32,7 +32,9 @@ private:
     std::vector<u32> edges_;
 };
 
-/// `a -> b -> a`, with the middle of a long cycle left out.
+/// `a -> b -> c`, with the middle of a long way left out.
+std::string describeWay(std::vector<std::string> names);
+/// The same, back to the first name.
 std::string describeCycle(std::vector<std::string> names);
 
 } // namespace woglac::check

@@ -32,4 +32,8 @@ void checkKnownValues(Context& context);
 /// Expects a program without errors, in which no node is missing by accident.
 void warnOfEmptyGroups(Context& context);
 
+/// Warns of what is legal but seldom meant: an unused variable, a 3D value read at one height, block statements that
+/// paint out of text order, and a param that may be missing. Expects a program without errors.
+void lint(Context& context);
+
 } // namespace woglac::check

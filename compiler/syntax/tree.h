@@ -83,6 +83,10 @@ struct Function {
     Name name;
     std::vector<Parameter> parameters;
     const Expr* body;
+
+    std::vector<Type> parameterTypes() const;
+    /// `Float ridge(Float scale, Float seed)`
+    std::string signature() const;
 };
 
 struct Import {
