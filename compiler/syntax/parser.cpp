@@ -208,7 +208,11 @@ private:
             case Grammar::Colon: openBranches -= openBranches > 0; break;
             default: break;
             }
-            limit(tokens.size(), kMaxStatementTokens, "tokens in one statement", *tokens.front());
+            if (tokens.size() > kMaxStatementTokens)
+                throw SyntaxError{
+                    spanOf(*tokens.front(), fileIndex_),
+                    fmt::format("this statement is too long: one may hold {} tokens, in chains of up to {} operators",
+                                kMaxStatementTokens, kMaxChain)};
         }
     }
 
