@@ -12,4 +12,5 @@ function(woglac_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
+add_subdirectory(compiler)
 add_subdirectory(region)
