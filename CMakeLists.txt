@@ -47,6 +47,7 @@ add_subdirectory(grammar)
 add_subdirectory(compiler)
 add_subdirectory(stdlib)
 add_subdirectory(runtime)
+add_subdirectory(tools)
 
 if(WOGLAC_TESTS)
   enable_testing()

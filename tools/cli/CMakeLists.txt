@@ -1,0 +1,14 @@
+find_package(CLI11 CONFIG REQUIRED)
+
+add_executable(woglac
+  command_line.cpp
+  common_flags.cpp
+  console.cpp
+  listings.cpp
+  main.cpp
+  serve.cpp)
+target_link_libraries(woglac PRIVATE woglac_world woglac_protocol woglac_stdlib CLI11::CLI11)
+set_target_properties(woglac PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# CLI11 is all headers, and runs once.
+set_source_files_properties(command_line.cpp PROPERTIES
+  COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS WOGLAC_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,82 @@
+#include "tools/cli/command_line.h"
+
+#include "tools/cli/console.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace woglac::cli {
+namespace {
+
+CLI::Option* addValues(CLI::App& app, std::string names, std::string description, Command::Take take) {
+    const auto takeAll = [take = std::move(take)](const CLI::results_t& values) {
+        std::ranges::for_each(values, std::cref(take));
+        return true;
+    };
+    return app.add_option(std::move(names), CLI::callback_t(takeAll), std::move(description))
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+} // namespace
+
+Command Command::subcommand(std::string name, std::string description) {
+    return {*app_.add_subcommand(std::move(name), std::move(description))->require_subcommand(1), chosen_};
+}
+
+void Command::action(Action action) {
+    // A subcommand's callback runs before its parent's, so the innermost action wins.
+    app_.require_subcommand(0, 1)->callback(
+        [&chosen = chosen_, action = std::move(action)] { chosen = chosen ? chosen : action; });
+}
+
+void Command::flag(std::string names, std::string description, bool& isSet) {
+    app_.add_flag_callback(std::move(names), [&isSet] { isSet = true; }, std::move(description))->group(heading_);
+}
+
+void Command::option(std::string names, std::string valueName, std::string description, Take take, bool isRequired) {
+    addValues(app_, std::move(names), std::move(description), std::move(take))
+        ->type_name(valueName)
+        ->required(isRequired)
+        ->group(heading_);
+}
+
+void Command::argument(std::string name, std::string description, Take take, Count count) {
+    CLI::Option* option = addValues(app_, std::move(name), std::move(description), std::move(take));
+    option->required(count == Count::One || count == Count::OneOrMore);
+    if (count == Count::Any || count == Count::OneOrMore)
+        option->expected(-1)->allow_extra_args();
+}
+
+int runCommandLine(int argc, char** argv, std::string description, const std::function<void(Command&)>& declare) {
+    CLI::App app(std::move(description), "woglac");
+    app.set_version_flag("--version", "woglac " WOGLAC_VERSION);
+    app.get_formatter()->column_width(36);
+    Command::Action chosen;
+    Command root(app, chosen);
+    declare(root);
+
+    const auto refuse = [](const std::exception& error) {
+        printError(fmt::format("{} (see woglac --help)", error.what()));
+        return 1;
+    };
+    try {
+        if (argc <= 1)
+            return printResult(app.help());
+        app.parse(argc, argv);
+        // Nothing would read them, and a seed that is silently dropped gives the wrong world.
+        for (const CLI::Option* option : app.get_options())
+            if (option->count() > 0 && !app.get_subcommands().empty())
+                throw UsageError(
+                    fmt::format("{} must come after '{}'", option->get_name(), app.get_subcommands()[0]->get_name()));
+        return chosen();
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        return refuse(error);
+    } catch (const UsageError& error) {
+        return refuse(error);
+    }
+}
+
+} // namespace woglac::cli

@@ -1,0 +1,105 @@
+#include "tools/cli/common_flags.h"
+
+#include "tools/cli/console.h"
+
+#include <fmt/format.h>
+
+#include <ranges>
+#include <sched.h>
+
+namespace woglac::cli {
+namespace {
+
+constexpr unsigned kMostThreads = 1024;
+
+unsigned usableCores() {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+i64 parseSeed(const std::string& text) {
+    if (const std::optional<i64> seed = parseWhole<i64>(text))
+        return *seed;
+    if (const std::optional<u64> seed = parseWhole<u64>(text))
+        return static_cast<i64>(*seed);
+    throw UsageError(fmt::format("--seed: {:?} is not a 64-bit integer", text));
+}
+
+Setting parseSetting(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos)
+        throw UsageError(fmt::format("--set: {:?} is not NAME=VALUE", text));
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+unsigned parseThreads(const std::string& text) {
+    const std::optional<unsigned> count = parseWhole<unsigned>(text);
+    if (!count || *count > kMostThreads)
+        throw UsageError(fmt::format("--threadCount: {:?} is not a number of threads up to {}", text, kMostThreads));
+    return *count == 0 ? usableCores() : *count;
+}
+
+std::size_t parseCacheSize(const std::string& text) {
+    const std::optional<u32> mebibytes = parseWhole<u32>(text);
+    if (!mebibytes)
+        throw UsageError(fmt::format("--cacheSize: {:?} is not a whole number of MiB", text));
+    return std::size_t{*mebibytes} << 20;
+}
+
+} // namespace
+
+void CommonFlags::addTo(Command& command) {
+    threads = usableCores();
+    world.engine.warn = printLine;
+
+    command.heading("The world");
+    command.option("-f,--sourceFile", "FILE", "A source file; repeatable",
+                   [this](const std::string& file) { world.source.sourceFiles.push_back(file); });
+    command.option("-d,--lookupDirectory", "DIR", "Where to look for sources and .vox files; repeatable",
+                   [this](const std::string& folder) { world.source.lookupDirectories.push_back(folder); });
+    command.option("-s,--seed", "N", "The world seed (default 0)",
+                   [this](const std::string& text) { world.seed = parseSeed(text); });
+    command.option("-m,--blockMapping", "UID=ID,...", "Block IDs, as in block.dirt=10,block.stone=11; repeatable",
+                   [this](const std::string& items) { world.blockMappings.push_back(items); });
+    command.flag("--autoMapping", "Give unmapped blocks free IDs, and print those on stderr", world.autoMapping);
+    command.option("--set", "NAME=VALUE", "Set an input of the program; repeatable",
+                   [this](const std::string& text) { world.source.settings.push_back(parseSetting(text)); });
+
+    command.heading("Speed (none of these changes the world)");
+    command.option("-t,--threadCount", "N", "Worker threads (default: all cores)",
+                   [this](const std::string& text) { threads = parseThreads(text); });
+    command.option("--cacheSize", "MIB", "Memory for cached tiles and structures, in MiB (default 256)",
+                   [this](const std::string& text) { world.engine.cacheBytes = parseCacheSize(text); });
+    command.choice("--backend", "How kernels run (default jit)",
+                   std::array<Named<bool>, 2>{{{"jit", false}, {"interpreter", true}}},
+                   [this](const Named<bool>& choice) { world.interprets = choice.value; });
+    command.choice("--cpu", "The instruction set to compile for (default native)", codegen::kCpuNames,
+                   [this](const codegen::CpuName& choice) { world.target = codegen::Target::of(choice.cpu); });
+    command.choice("--disable", "Turn off an optimisation; repeatable", kSwitches,
+                   [this](const SwitchInfo& choice) { world.switches.*choice.member = false; });
+    command.heading("Options");
+}
+
+void CommonFlags::check(bool runsKernels) const {
+    if (world.source.sourceFiles.empty())
+        throw UsageError("no source file; name one with -f");
+    if (runsKernels && !codegen::hostSupports(world.target.cpu))
+        throw UsageError("--cpu: this machine does not have that instruction set");
+}
+
+WorldOptions CommonFlags::withAutoMapping() const {
+    WorldOptions options = world;
+    options.autoMapping = true;
+    return options;
+}
+
+Int3 parsePosition(std::string_view flag, std::string_view text) {
+    std::vector<std::optional<i32>> coordinates;
+    for (const auto part : std::views::split(text, ','))
+        coordinates.push_back(parseWhole<i32>(trimmed({part.begin(), part.end()})));
+    if (coordinates.size() != 3 || std::ranges::count(coordinates, std::optional<i32>()) > 0)
+        throw UsageError(fmt::format("{}: {:?} is not X,Y,Z in 32-bit integers", flag, text));
+    return {*coordinates[0], *coordinates[1], *coordinates[2]};
+}
+
+} // namespace woglac::cli

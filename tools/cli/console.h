@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+namespace woglac {
+class World;
+}
+
+namespace woglac::cli {
+
+/// Writes one line to stderr, whole. Any thread may call it.
+void printLine(std::string_view line);
+void printError(std::string_view message);
+
+/// Writes to stdout, and gives the exit status.
+int printResult(std::string_view text);
+
+/// Shows a world's diagnostics on stderr, and gives whether it is free of errors.
+bool report(const World& world);
+
+} // namespace woglac::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "compiler/diagnostics.h"
+
+#include <map>
+
+namespace woglac {
+
+/// Block IDs by UID. `block.air` and `block.undefined` are always 0 and 1, and are not kept here.
+using BlockMapping = std::map<std::string, u16, std::less<>>;
+
+/// Without the blanks around it.
+std::string_view trimmed(std::string_view text);
+
+/// Adds items such as `block.dirt=10,block.stone=11`. Faults become diagnostics.
+void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostics& diagnostics);
+
+/// Gives the program's unmapped UIDs the lowest free IDs, in sorted order, and returns those that it added.
+BlockMapping completeMapping(const ir::Program& program, BlockMapping& mapping);
+
+/// The ID of each of the program's UIDs. Those that have none are errors.
+std::vector<u16> blockIdsOf(const ir::Program& program, const BlockMapping& mapping, Diagnostics& diagnostics);
+
+/// In the form that `parseBlockMapping` reads.
+std::string toString(const BlockMapping& mapping);
+
+} // namespace woglac
