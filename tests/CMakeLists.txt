@@ -14,3 +14,5 @@ endfunction()
 
 add_subdirectory(compiler)
 add_subdirectory(region)
+add_subdirectory(conformance)
+add_subdirectory(support)

@@ -1,0 +1,5 @@
+# What tests and benchmarks need to run the executable.
+woglac_library(woglac_test_support SOURCES cases.cpp process.cpp)
+target_compile_definitions(woglac_test_support PRIVATE
+  WOGLAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WOGLAC_EXECUTABLE="$<TARGET_FILE:woglac>")
+add_dependencies(woglac_test_support woglac)
