@@ -77,9 +77,13 @@ Diagnostic& Diagnostics::add(Severity severity, Span span, std::string message) 
 }
 
 std::vector<Diagnostic> Diagnostics::sorted() const {
-    std::vector<Diagnostic> result(kept_.begin(), kept_.end());
-    std::ranges::stable_sort(result, {},
-                             [](const Diagnostic& d) { return std::tuple(d.span.file, d.span.line, d.span.column); });
+    std::multimap<std::tuple<u32, u32, u32>, const Diagnostic*> byPlace;
+    for (const Diagnostic& diagnostic : kept_)
+        byPlace.emplace(std::tuple(diagnostic.span.file, diagnostic.span.line, diagnostic.span.column), &diagnostic);
+    std::vector<Diagnostic> result;
+    result.reserve(byPlace.size());
+    for (const auto& [place, diagnostic] : byPlace)
+        result.push_back(*diagnostic);
     return result;
 }
 

@@ -35,13 +35,14 @@ std::vector<std::string_view> splitLines(std::string_view text) {
 }
 
 std::optional<float> parseFloat(std::string_view text) {
-    const char* end = text.data() + text.size();
+    const char* begin = text.data();
+    const char* end = begin + text.size();
     float value = 0;
-    std::from_chars_result result = std::from_chars(text.data(), end, value);
+    std::from_chars_result result = std::from_chars(begin, end, value);
     if (result.ec == std::errc::result_out_of_range) {
         // The library says the same of numbers that round to zero. A wider type tells the two apart.
         long double wide = 0;
-        result = std::from_chars(text.data(), end, wide);
+        result = std::from_chars(begin, end, wide);
         value = static_cast<float>(wide);
     }
     if (result.ec != std::errc{} || result.ptr != end || !std::isfinite(value))

@@ -1,7 +1,6 @@
 #include "compiler/check/graph.h"
 #include "compiler/check/passes.h"
 
-#include <numeric>
 #include <set>
 
 namespace woglac::check {
@@ -16,10 +15,11 @@ std::vector<u32> orderOfEffect(const std::deque<Step>& steps) {
     std::vector<u32> becomingReady;
 
     // A function is only shorthand for its body, so where it is written must not hold up its callers.
-    std::vector<u32> arrivals(steps.size());
-    std::iota(arrivals.begin(), arrivals.end(), 0);
-    std::ranges::stable_partition(
-        arrivals, [&](u32 step) { return std::holds_alternative<syntax::Function>(steps[step].statement->form); });
+    std::vector<u32> arrivals;
+    for (bool takesFunctions : {true, false})
+        for (u32 step = 0; step < steps.size(); ++step)
+            if (std::holds_alternative<syntax::Function>(steps[step].statement->form) == takesFunctions)
+                arrivals.push_back(step);
 
     for (u32 step : arrivals) {
         for (u32 need : steps[step].needs) {

@@ -120,7 +120,7 @@ private:
         const bool isComparison = text == "==" || text == "!=" || text[0] == '<' || text[0] == '>';
         if (isComparison && endsInComparison(parser.getContext()))
             return "comparisons do not chain; join them with '&&'";
-        if (!previous && found.getType() == Grammar::Identifier)
+        if (!previous && found.getType() == Grammar::Identifier && !expected.contains(size_t{Grammar::Number}))
             return "a definition starts with its type, as in 'Float height = 64;'";
         return {};
     }
