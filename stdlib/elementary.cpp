@@ -17,6 +17,7 @@ void each(const u32* a, const u32* b, u32* out, u32 count) {
 }
 
 constexpr ir::Routine kPow{"pow", portable::powEach};
+constexpr ir::Routine kCubeOrFourth{"cubeOrFourth", portable::cubeOrFourthEach};
 constexpr ir::Routine kExp{"exp", portable::expEach};
 constexpr ir::Routine kLog{"log", portable::logEach};
 constexpr ir::Routine kAtan2{"atan2", each<portable::atan2>};
@@ -62,7 +63,7 @@ F32 pow(F32 base, F32 exponent) {
         return base * base;
     if (known == 0.5f)
         return ir::select(base == -INFINITY, F32(INFINITY), abs(sqrt(base)));
-    return ir::lanewise(kPow, base, exponent);
+    return ir::lanewise(known == 3.0f || known == 4.0f ? kCubeOrFourth : kPow, base, exponent);
 }
 
 void defineElementary(Library& library) {

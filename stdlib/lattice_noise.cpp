@@ -1,3 +1,4 @@
+#include "compiler/ir/clones.h"
 #include "compiler/ir/hash.h"
 #include "stdlib/families.h"
 #include "stdlib/lattice.h"
@@ -18,7 +19,7 @@ ir::Position shiftedOrigin(Call& call, I32 by) {
 
 /// Blends values at a cell's corners along x, then y, then z. Bit `a` of a corner's index is its side on axis `a`.
 template <class T, std::size_t kCorners, class Blend>
-T blendCorners(std::array<T, kCorners> corners, Blend blend) {
+[[gnu::always_inline]] inline T blendCorners(std::array<T, kCorners> corners, Blend blend) {
     int axis = 0;
     for (std::size_t count = kCorners / 2; count > 0; count /= 2, ++axis)
         for (std::size_t i = 0; i < count; ++i)
@@ -52,6 +53,12 @@ Value valueNoise(Call& call) {
 
 using Row = std::array<float, kChunkSide>;
 
+template <class Value>
+[[gnu::always_inline]] inline void fillRow(Row& row, Value valueAt) {
+    constexpr Row kPlaces{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    std::ranges::transform(kPlaces, row.begin(), valueAt);
+}
+
 /// Perlin noise over one chunk. All but the final blend varies along one axis only, and is tabulated here.
 template <int kAxes>
 struct PerlinRows {
@@ -60,70 +67,81 @@ struct PerlinRows {
     float lowest, highest;
 };
 
-std::array<float, 3> edgeGradient(u32 hash) {
-    const u32 edge = hash % 12;
-    std::array<float, 3> gradient{};
-    gradient[edge / 4] = (edge & 1) != 0 ? 1 : -1;
-    gradient[(edge / 4 + 1) % 3] = (edge & 2) != 0 ? 1 : -1;
-    return gradient;
+/// One component of the gradient along one of a cube's twelve edges.
+float edgeGradient(u32 hash, u32 axis) {
+    const u32 edge = hash % 12, first = edge / 4, second = first == 2 ? 0 : first + 1;
+    const auto sign = [&](u32 bit) { return (edge & bit) != 0 ? 1.0f : -1.0f; };
+    return axis == first ? sign(1) : axis == second ? sign(2) : 0;
 }
 
-/// Bounds over the chunk. Each term is linear and each fade rises, so a row's ends are its extremes; a blend rises
-/// with both values and is linear in the fade. The margin is a hundred times what rounding can add.
-void boundChunk(PerlinRows<3>& rows) {
+/// Bounds over the chunk, from those of each corner's value. Each fade rises, so its row's ends are its extremes, and
+/// a blend rises with both values and is linear in the fade. The margin is a hundred times what rounding can add.
+[[gnu::always_inline]] inline void boundChunk(PerlinRows<3>& rows, const std::array<float, 8>& lowest,
+                                              const std::array<float, 8>& highest) {
     constexpr float kMargin = 1e-3f;
-    using Range = std::array<float, 2>;
-    std::array<Range, 8> corners{};
-    for (int corner = 0; corner < 8; ++corner) {
-        for (const Row& term : rows.terms[corner]) {
-            corners[corner][0] += std::min(term.front(), term.back());
-            corners[corner][1] += std::max(term.front(), term.back());
-        }
-    }
-    const Range whole = blendCorners(corners, [&](Range a, Range b, int axis) {
-        const auto at = [&](int side, float fade) { return a[side] + (b[side] - a[side]) * fade; };
-        const float first = rows.fades[axis].front(), last = rows.fades[axis].back();
-        return Range{std::min(at(0, first), at(0, last)), std::max(at(1, first), at(1, last))};
-    });
-    rows.lowest = std::max(whole[0] - kMargin, -kPerlin3DBound);
-    rows.highest = std::min(whole[1] + kMargin, kPerlin3DBound);
+    const auto bound = [&](const std::array<float, 8>& corners, auto pick) {
+        return blendCorners(corners, [&](float a, float b, int axis) {
+            return a + pick((b - a) * rows.fades[axis].front(), (b - a) * rows.fades[axis].back());
+        });
+    };
+    rows.lowest = std::max(bound(lowest, [](float a, float b) { return std::min(a, b); }) - kMargin, -kPerlin3DBound);
+    rows.highest = std::min(bound(highest, [](float a, float b) { return std::max(a, b); }) + kMargin, kPerlin3DBound);
 }
 
-/// Takes the hashed seed, the scale and the shifted origin.
+/// Takes the hashed seed, the scale and the shifted origin. The loops that are kept rolled become vector code.
 template <int kAxes>
-PerlinRows<kAxes> tabulatePerlin(const u32* args) {
-    PerlinRows<kAxes> rows;
+[[gnu::always_inline]] inline void tabulatePerlin(const u32* args, PerlinRows<kAxes>& rows) {
+    constexpr u32 kCorners = 1 << kAxes;
+    const u32 seed = args[0], scale = args[1];
     std::array<LatticeAxis, kAxes> axes;
-    for (int axis = 0; axis < kAxes; ++axis) {
-        axes[axis] = LatticeAxis(args[2 + axis], args[1]);
-        for (int l = 0; l < kChunkSide; ++l) {
-            const float t = axes[axis].at(l), t2 = t * t, t4 = t2 * t2;
-            rows.fades[axis][l] = 6 * t4 * t - 15 * t4 + 10 * t2 * t;
+    for (u32 axis = 0; axis < kAxes; ++axis)
+        axes[axis] = LatticeAxis(args[2 + axis], scale);
+
+    std::array<std::array<float, kCorners>, kAxes> gradients;
+#pragma GCC unroll 1
+    for (u32 corner = 0; corner < kCorners; ++corner) {
+        const u32 x = axes[0].cell + (corner & 1), y = axes[1].cell + (corner >> 1 & 1);
+        if constexpr (kAxes == 2) {
+            const std::array<float, 2> gradient = perlinGradient(static_cast<u16>(hash::of(seed, x, y)));
+            gradients[0][corner] = gradient[0], gradients[1][corner] = gradient[1];
+        } else {
+            for (u32 axis = 0; axis < kAxes; ++axis)
+                gradients[axis][corner] = edgeGradient(hash::of(seed, x, y, axes[2].cell + (corner >> 2)), axis);
         }
     }
-    for (u32 corner = 0; corner < rows.terms.size(); ++corner) {
-        const auto side = [&](int axis) { return corner >> axis & 1; };
-        const u32 x = axes[0].cell + side(0), y = axes[1].cell + side(1);
-        std::array<float, kAxes> gradient;
-        if constexpr (kAxes == 2)
-            gradient = perlinGradient(static_cast<u16>(hash::of(args[0], x, y)));
-        else
-            gradient = edgeGradient(hash::of(args[0], x, y, axes[2].cell + side(2)));
-        for (int axis = 0; axis < kAxes; ++axis) {
-            const float first = (axes[axis].start - static_cast<float>(side(axis))) * gradient[axis];
-            const float step = axes[axis].step * gradient[axis];
-            for (int l = 0; l < kChunkSide; ++l)
-                rows.terms[corner][axis][l] = first + static_cast<float>(l) * step;
+
+    std::array<float, kCorners> lowest{}, highest{};
+    for (u32 axis = 0; axis < kAxes; ++axis) {
+        const LatticeAxis along = axes[axis];
+        std::array<float, kCorners> firsts, steps;
+#pragma GCC unroll 1
+        for (u32 corner = 0; corner < kCorners; ++corner) {
+            firsts[corner] = (along.start - ((corner & 1 << axis) != 0 ? 1.0f : 0.0f)) * gradients[axis][corner];
+            steps[corner] = along.step * gradients[axis][corner];
+            lowest[corner] += firsts[corner] + std::min(0.0f, 15 * steps[corner]);
+            highest[corner] += firsts[corner] + std::max(0.0f, 15 * steps[corner]);
         }
+        for (u32 corner = 0; corner < kCorners; ++corner)
+            fillRow(rows.terms[corner][axis], [&](float l) { return firsts[corner] + l * steps[corner]; });
+        fillRow(rows.fades[axis], [&](float l) {
+            const float t = along.start + l * along.step, t2 = t * t, t4 = t2 * t2;
+            return 6 * t4 * t - 15 * t4 + 10 * t2 * t;
+        });
     }
     if constexpr (kAxes == 3)
-        boundChunk(rows);
-    return rows;
+        boundChunk(rows, lowest, highest);
+}
+
+WOGLAC_VECTOR_CLONES void tabulatePerlin2D(const u32* args, void* out) {
+    tabulatePerlin<2>(args, *new (out) PerlinRows<2>);
+}
+WOGLAC_VECTOR_CLONES void tabulatePerlin3D(const u32* args, void* out) {
+    tabulatePerlin<3>(args, *new (out) PerlinRows<3>);
 }
 
 template <int kAxes>
-constexpr ir::Routine kPerlinRows =
-    preparing<PerlinRows<kAxes>, tabulatePerlin<kAxes>>(kAxes == 2 ? "perlin2D" : "perlin3D");
+constexpr ir::Routine kPerlinRows{kAxes == 2 ? "perlin2D" : "perlin3D", nullptr,
+                                  kAxes == 2 ? tabulatePerlin2D : tabulatePerlin3D, ir::kWordsIn<PerlinRows<kAxes>>};
 
 template <int kAxes>
 Value perlin(Call& call) {
@@ -149,12 +167,16 @@ Value perlin(Call& call) {
 
     // In a wider cell the step wraps around, and positions leave the cell.
     const F32 witness = finiteIf(call[0].number() < 0x1p28f);
-    if constexpr (kAxes == 2)
+    if constexpr (kAxes == 2) {
         return assumeRange(noise, -kPerlin2DBound, kPerlin2DBound, witness);
-    else
-        return assumeRange(assumeRange(noise, -kPerlin3DBound, kPerlin3DBound, witness),
-                           ir::load<F32>(rows, offsetof(Rows, lowest)), ir::load<F32>(rows, offsetof(Rows, highest)),
-                           witness);
+    } else {
+        const F32 bounded = assumeRange(noise, -kPerlin3DBound, kPerlin3DBound, witness);
+        // A chunk that is a whole cell has no tighter bounds of its own.
+        if (chunksPerCell(call[0]).sameAs(I32(1)))
+            return bounded;
+        return assumeRange(bounded, ir::load<F32>(rows, offsetof(Rows, lowest)),
+                           ir::load<F32>(rows, offsetof(Rows, highest)), witness);
+    }
 }
 
 } // namespace

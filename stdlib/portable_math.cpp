@@ -93,19 +93,31 @@ float sineAhead(float magnitude, u32 extraQuarters) {
     return static_cast<float>(series * std::bit_cast<double>((std::bit_cast<u64>(shifted) + 1023) << 52));
 }
 
+/// The square of a float is exact as a double.
+[[gnu::always_inline]] inline float cubeOrFourth(double x, float y) {
+    return static_cast<float>((x * x) * (y == 3 ? x : x * x));
+}
+
+/// A choice that the compiler cannot turn into a branch.
+[[gnu::always_inline]] inline float pick(bool condition, float a, float b) {
+    const u32 mask = 0 - static_cast<u32>(condition);
+    return ir::asFloat((ir::asBits(a) & mask) | (ir::asBits(b) & ~mask));
+}
+
 [[gnu::always_inline]] inline float power(float x, float y) {
     const float size = std::abs(x), magnitude = exponential(y * logarithm(size));
     // From 2^24 up every float is an even number.
-    const float small = std::abs(y) < 0x1p24f ? y : 0;
+    const float small = pick(std::abs(y) < 0x1p24f, y, 0);
     const i32 whole = static_cast<i32>(small);
     const bool isWhole = static_cast<float>(whole) == small;
-    const u32 sign = isWhole ? ir::asBits(x) & (static_cast<u32>(whole) << 31) : 0;
-    float result = ir::asFloat(ir::asBits((size == 1) & (y == y) ? 1 : magnitude) | sign);
-    result = (x < 0) & (size != INFINITY) & !isWhole ? NAN : result;
-    result = (y == 0.5f) & (x > 0) ? std::sqrt(size) : result;
-    result = y == 2 ? x * x : result;
-    result = y == 1 ? x : result;
-    return (y == 0) | (x == 1) ? 1 : result;
+    const u32 sign = ir::asBits(x) & (static_cast<u32>(whole & static_cast<i32>(isWhole)) << 31);
+    float result = ir::asFloat(ir::asBits(pick((size == 1) & (y == y), 1, magnitude)) | sign);
+    result = pick((x < 0) & (size != INFINITY) & !isWhole, NAN, result);
+    result = pick((y == 0.5f) & (x > 0), std::sqrt(size), result);
+    result = pick((y == 3) | (y == 4), cubeOrFourth(x, y), result);
+    result = pick(y == 2, x * x, result);
+    result = pick(y == 1, x, result);
+    return pick((y == 0) | (x == 1), 1, result);
 }
 
 } // namespace
@@ -130,6 +142,12 @@ float pow(float x, float y) { return y == 2 ? x * x : y == 0.5f && x > 0 ? std::
 WOGLAC_VECTOR_CLONES void powEach(const u32* __restrict x, const u32* __restrict y, u32* __restrict out, u32 count) {
     for (u32 i = 0; i < count; ++i)
         out[i] = ir::asBits(power(ir::asFloat(x[i]), ir::asFloat(y[i])));
+}
+
+WOGLAC_VECTOR_CLONES void cubeOrFourthEach(const u32* __restrict x, const u32* __restrict y, u32* __restrict out,
+                                           u32 count) {
+    for (u32 i = 0; i < count; ++i)
+        out[i] = ir::asBits(cubeOrFourth(ir::asFloat(x[i]), ir::asFloat(y[i])));
 }
 
 WOGLAC_VECTOR_CLONES void expEach(const u32* __restrict x, const u32*, u32* __restrict out, u32 count) {

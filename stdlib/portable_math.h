@@ -13,6 +13,8 @@ float atan2(float y, float x);
 float pow(float x, float y);
 
 void powEach(const u32* x, const u32* y, u32* out, u32 count);
+/// `powEach` for exponents that are 3 or 4.
+void cubeOrFourthEach(const u32* x, const u32* y, u32* out, u32 count);
 void expEach(const u32* x, const u32* unused, u32* out, u32 count);
 void logEach(const u32* x, const u32* unused, u32* out, u32 count);
 

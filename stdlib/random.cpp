@@ -14,11 +14,25 @@ constexpr ir::Routine kSeedBits{"seedBits", [](const u32* seeds, const u32*, u32
                                     }
                                 }};
 
+/// The part of `hash::step` that depends on the cell alone. Only the low half can reach `unit`.
+constexpr auto kCellHashes = [] {
+    std::array<u16, kChunkCells> hashes{};
+    for (u32 cell = 0; cell < hashes.size(); ++cell)
+        hashes[cell] = static_cast<u16>(std::rotl(hash::scramble(cell), 13));
+    return hashes;
+}();
+constexpr ir::Routine kCellHashTable{.name = "cellHashes", .data = &kCellHashes};
+
 Value whiteNoise(Call& call) {
     const ir::Place& place = call.scene().place();
     const I32 seed = hash::step(seedBits(call[0]), I32(hash::scramble(call.scene().worldSeed())));
     const I32 ofChunk = hash::finish(hash::of(seed, place.origin[0], place.origin[1], place.origin[2]));
-    return unit(hash::step(place.solidCell(), ofChunk));
+    const I32 cell = place.solidCell();
+    if (!cell.is(ir::Op::Cell) || cell.node().index != 3)
+        return unit(hash::step(cell, ofChunk));
+    // For a whole chunk, one load takes the place of three multiplications and two rotations.
+    const I32 ofCell = ir::load<I32>(constants(call.scene().graph(), kCellHashTable), 0, cell, ir::Storage::Half);
+    return unit(hash::finishStep(ofCell ^ rotl(ofChunk, 13)));
 }
 
 Value poissonDiscs(Call& call) {

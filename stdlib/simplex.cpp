@@ -34,15 +34,20 @@ F32 falloff(float radius, const Value& offset) {
 template <std::size_t kCorners, std::size_t kAxes, class Gradient>
 F32 sumCorners(I32 seed, const Value& cell, const Value& firstOffset, float unskew, float radius,
                const std::array<std::array<Mask, kAxes>, kCorners>& steps, Gradient gradient) {
+    // The hash's two values along each axis. The seed joins just one axis.
+    std::array<std::array<I32, 2>, kAxes> sides;
+    for (std::size_t axis = 0; axis < kAxes; ++axis) {
+        const I32 near = toInt(cell[axis]) * kPrimes[axis], key = axis == 0 ? seed : 0;
+        sides[axis] = {near ^ key, (near + kPrimes[axis]) ^ key};
+    }
     F32 sum;
     for (std::size_t n = 0; n < kCorners; ++n) {
-        I32 combined = seed;
+        I32 combined = 0;
         const Value offset = Value::build(kAxes, [&](int axis) {
-            const I32 near = toInt(cell[axis]) * kPrimes[axis];
-            combined = combined ^ (near + ir::select(steps[n][axis], I32(kPrimes[axis]), 0));
+            combined = combined ^ ir::select(steps[n][axis], sides[axis][1], sides[axis][0]);
+            const auto moved = [&](float by) { return by == 0 ? firstOffset[axis] : firstOffset[axis] + by; };
             const float shift = static_cast<float>(n) * unskew;
-            return n == 0 ? firstOffset[axis]
-                          : firstOffset[axis] + ir::select(steps[n][axis], F32(shift - 1), F32(shift));
+            return ir::select(steps[n][axis], moved(shift - 1), moved(shift));
         });
         const F32 term = falloff(radius, offset) * gradient(mixHash(combined), offset);
         sum = n == 0 ? term : sum + term;
@@ -70,10 +75,11 @@ F32 simplex3D(I32 seed, const Value& q) {
     const Value cell = Value::build(3, [&](int axis) { return floor(q[axis] + skew); });
     const Value f = Value::build(3, [&](int axis) { return q[axis] + skew - cell[axis]; });
     const Value offset = f - 0.5f * (f[0] + f[1] + f[2]);
-    const Mask xy = f[0] >= f[1], yz = f[1] >= f[2], xz = f[0] >= f[2];
+    // The first step goes along the largest fraction, and only the last along the smallest. Ties go to x, then y.
+    const Mask yOverX = f[0] < f[1], zOverY = f[1] < f[2], zOverX = f[0] < f[2];
     const std::array<std::array<Mask, 3>, 4> steps{{{false, false, false},
-                                                    {xy && xz, !xy && yz, !(xz || yz)},
-                                                    {xy || xz, !(xy && !yz), !(xz && yz)},
+                                                    {!(yOverX || zOverX), yOverX && !zOverY, zOverX && zOverY},
+                                                    {!(yOverX && zOverX), !(zOverY && !yOverX), zOverX || zOverY},
                                                     {true, true, true}}};
     return 32.69428253173828125f * sumCorners(seed, cell, offset, 0.5f, 0.6f, steps, [](I32 hash, const Value& d) {
                const I32 group = hash & 12;

@@ -85,13 +85,17 @@ private:
     Value* wordAt(Value* base, Value* element) { return b_.CreateInBoundsGEP(b_.getInt32Ty(), base, widen(element)); }
     Value* widen(Value* index) { return b_.CreateZExt(index, b_.getInt64Ty()); }
 
+    template <class T>
+    Value* addressOf(T* native) {
+        return b_.CreateIntToPtr(b_.getInt64(reinterpret_cast<std::uintptr_t>(native)), b_.getPtrTy());
+    }
+
     template <class Function>
     Value* callNative(Function* function, llvm::Type* result, llvm::ArrayRef<Value*> args) {
         llvm::SmallVector<llvm::Type*> types;
         for (Value* arg : args)
             types.push_back(arg->getType());
-        Value* address = b_.CreateIntToPtr(b_.getInt64(reinterpret_cast<std::uintptr_t>(function)), b_.getPtrTy());
-        return b_.CreateCall(llvm::FunctionType::get(result, types, false), address, args);
+        return b_.CreateCall(llvm::FunctionType::get(result, types, false), addressOf(function), args);
     }
 
     template <class Body>
@@ -462,6 +466,7 @@ private:
         case Op::LazyWindow: return variable(llvm::ConstantPointerNull::get(b_.getPtrTy()), sizeof(void*));
         case Op::Force: return emitForce(at.args[0]);
         case Op::Gather: return emitGather(at);
+        case Op::Constants: return addressOf(at.routine->data);
         case Op::Offset: return b_.CreateInBoundsPtrAdd(values_[at.args[0]], widen(scalar(at, 1)));
         case Op::Load: return emitLoad(r);
         case Op::Lanewise: return emitLanewise(at);

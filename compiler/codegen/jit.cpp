@@ -37,11 +37,6 @@ void initialiseLlvm() {
         // The options are process-wide, but this copy of LLVM is linked statically and hidden.
         const char* options[] = {"woglac", "-disable-machine-licm", "-disable-cgp", "-disable-lsr"};
         llvm::cl::ParseCommandLineOptions(std::size(options), options);
-        if (const char* extra = getenv("WOGLAC_LLVM")) {
-            const char* none[] = {"woglac"};
-            llvm::cl::ParseCommandLineOptions(1, none, "", nullptr, "WOGLAC_LLVM");
-            (void)extra;
-        }
     });
 }
 

@@ -157,6 +157,10 @@ inline Ptr prepare(Graph& graph, const Routine& routine, std::initializer_list<T
     return Ptr(make(&graph, {.op = Op::Prepare, .kind = Kind::Ptr, .routine = &routine}, words));
 }
 
+inline Ptr constants(Graph& graph, const Routine& table) {
+    return Ptr(make(&graph, {.op = Op::Constants, .kind = Kind::Ptr, .routine = &table}));
+}
+
 /// One element of the array that starts `byteOffset` after the pointer.
 template <class T>
 T load(Ptr base, std::size_t byteOffset, I32 element = 0, Storage storage = Storage::Word) {

@@ -14,9 +14,14 @@ constexpr Word scramble(Word v) {
 }
 
 template <class Word>
+constexpr Word finishStep(Word rotated) {
+    return rotated * 5u + 0xe6546b64u;
+}
+
+template <class Word>
 constexpr Word step(std::type_identity_t<Word> v, Word h) {
     using std::rotl;
-    return rotl(h ^ scramble(v), 13) * 5u + 0xe6546b64u;
+    return finishStep(rotl(h ^ scramble(v), 13));
 }
 
 template <class Word>

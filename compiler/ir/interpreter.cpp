@@ -92,6 +92,7 @@ private:
                 result = slots_[at.args[0]];
                 break;
             case Op::Gather: result = gather(at); break;
+            case Op::Constants: result = reinterpret_cast<Slot>(at.routine->data); break;
             case Op::Offset: result = slots_[at.args[0]] + word(at, 1); break;
             case Op::Load: result = loadElement(address(at, 0) + at.index, at.storage, word(at, 1)); break;
             case Op::Lanewise: result = lanewise(at); break;

@@ -23,10 +23,10 @@ constexpr u32 bytesFor(Storage storage, u32 cells) {
 #define WOGLAC_ARITHMETIC_OPS(X)                                                                                       \
     X(FAdd, 1)                                                                                                         \
     X(FSub, 1)                                                                                                         \
-    X(FMul, 1) X(FDiv, 4) X(FNeg, 1) X(FAbs, 1) X(FSqrt, 5) X(FFloor, 1) X(FCeil, 1) X(FTrunc, 1)                      \
-        X(FMin, 1)                                                               /* b < a ? b : a */                   \
-        X(FMax, 1)                                                               /* a < b ? b : a */                   \
-        X(FLt, 1) X(FLe, 1) X(FEq, 1) X(IEq, 1) X(ILt, 1)                        /* signed */                          \
+    X(FMul, 1)                                                                                                         \
+    X(FDiv, 4) X(FNeg, 1) X(FAbs, 1) X(FSqrt, 5) X(FFloor, 1) X(FCeil, 1) X(FTrunc, 1) X(FMin, 1) /* b < a ? b : a */  \
+        X(FMax, 1)                                                                                /* a < b ? b : a */  \
+        X(FLt, 1) X(FLe, 1) X(FEq, 1) X(IEq, 1) X(ILt, 1)                                         /* signed */         \
         X(IAdd, 1) X(ISub, 1) X(IMul, 2) X(And, 1) X(Or, 1) X(Xor, 1) X(URem, 6) /* by a constant other than 0 */      \
         X(Shl, 1) X(Shr, 1) X(Rotl, 2) /* by a constant from 1 to 31; Shr is logical */                                \
         X(Join, 1)                     /* a chunk's origin plus an offset from 0 to 15 */                              \
@@ -45,6 +45,7 @@ constexpr u32 bytesFor(Storage storage, u32 cells) {
     X(Input, 0)     /* index: word; detail: Bank */                                                                    \
     X(Window, 0)    /* x, y, z, the same for all cells; index: field. Points to a tile that starts there */            \
     X(Gather, 60)   /* x, y, z; index: field; detail: channel. One value of a field, anywhere */                       \
+    X(Constants, 0) /* routine: has the data that the result points to */                                              \
     X(Offset, 0)    /* pointer, bytes */                                                                               \
     X(Load, 1)      /* pointer, element; index: byte offset; detail: channel, if the pointer is a Window */            \
     X(Lanewise, 60) /* a, b; routine: maps cell to cell */                                                             \
@@ -91,12 +92,14 @@ constexpr OpInfo kOpInfo[] = {
 constexpr const OpInfo& infoOf(Op op) { return kOpInfo[static_cast<int>(op)]; }
 constexpr bool isArithmetic(Op op) { return op <= Op::Select; }
 
-/// Native code that a built-in calls for work that is rare, or done once a chunk. It must be a pure function.
+/// Native code that a built-in calls for work that is rare or done once a chunk, or a table that it reads.
+/// The code must be a pure function.
 struct Routine {
     std::string_view name;
     void (*lanewise)(const u32* a, const u32* b, u32* out, u32 count) = nullptr;
     void (*prepare)(const u32* args, void* out) = nullptr;
     u32 resultWords = 0;
+    const void* data = nullptr;
 };
 
 /// What a value really varies with, as a set of bits.

@@ -37,6 +37,7 @@ std::string attributes(const Instruction& at) {
     case Op::Gather: return fmt::format(" field{}", at.index);
     case Op::Load:
     case Op::Store: return fmt::format(" {}+{}", nameIn(kStorageNames, at.storage), at.index);
+    case Op::Constants:
     case Op::Lanewise:
     case Op::Call: return fmt::format(" {}", at.routine->name);
     case Op::Buffer: return fmt::format(" [{}]", at.index);

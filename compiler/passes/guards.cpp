@@ -88,7 +88,8 @@ private:
         Mask isSettled = true;
         for (ValueId comparison : noise->comparisons)
             isSettled = isSettled && ranges.of({graph_, comparison}).isDecided();
-        return selectTerm(isSettled, value.arg(1), value);
+        // If the noise can always tip some comparison, the guard would be pure cost.
+        return everywhere_.of(isSettled).may().isAlways(false) ? value : selectTerm(isSettled, value.arg(1), value);
     }
 
     Graph& graph_;

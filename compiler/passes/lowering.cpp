@@ -16,7 +16,9 @@ const Signature& signatureOf(const Expr& call) { return stdlib::library().signat
 
 bool isArgumentAtHand(Role role) { return role <= Role::Octaves; }
 
-bool touchesMemory(const GraphNode& node) { return node.kind == Kind::Ptr || node.op == Op::Gather; }
+bool needsOneChunk(const GraphNode& node) {
+    return (node.kind == Kind::Ptr && node.op != Op::Constants) || node.op == Op::Gather;
+}
 
 Value fromBank(Graph& graph, Type type, Bank bank, std::size_t firstWord) {
     return Value::build(componentCount(type),
@@ -309,7 +311,7 @@ Value Lowering::computeParam(Instance& instance) {
 bool Lowering::isCheap(const Value& value) {
     u32 cost = 0;
     draft_.graph.walk(idsIn(draft_.graph, value.terms()), [&](ValueId id) {
-        cost += touchesMemory(draft_.graph[id]) ? kCheapCost + 1 : draft_.graph.ownCost(id);
+        cost += needsOneChunk(draft_.graph[id]) ? kCheapCost + 1 : draft_.graph.ownCost(id);
         return cost <= kCheapCost;
     });
     return cost <= kCheapCost;
