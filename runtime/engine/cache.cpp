@@ -1,19 +1,63 @@
 #include "runtime/engine/cache.h"
 
+#include <tsl/robin_map.h>
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <utility>
+
 namespace woglac::engine {
 namespace {
 
-/// The map's node and bucket, the place in the queue, the reference count and the allocator's headers.
-constexpr std::size_t kEntryOverhead = 160;
+/// The buckets of a map that is a quarter full, the place in the queue, and the reference count.
+constexpr std::size_t kEntryOverhead = 320;
 
 } // namespace
+
+struct alignas(64) Cache::Shard {
+    struct Entry {
+        Cached cached; ///< Empty while it is being computed.
+        bool wasUsed = false;
+    };
+
+    struct Hash {
+        std::size_t operator()(const CacheKey& key) const noexcept { return key.hash() / kShards; }
+    };
+
+    /// Evicts the oldest entries, but gives each that was used since its last turn another.
+    void makeRoom() {
+        while (bytes > budget && !byAge.empty()) {
+            const auto oldest = entries.find(byAge.front());
+            byAge.pop_front();
+            if (std::exchange(oldest.value().wasUsed, false)) {
+                byAge.push_back(oldest.key());
+            } else {
+                bytes -= oldest->second.cached.bytes + kEntryOverhead;
+                entries.erase(oldest);
+            }
+        }
+    }
+
+    std::mutex mutex;
+    std::condition_variable computed;
+    tsl::robin_map<CacheKey, Entry, Hash> entries;
+    std::deque<CacheKey> byAge;
+    std::size_t bytes = 0, budget = 0;
+};
+
+Cache::Cache(std::size_t budgetBytes) : shards_(std::make_unique<Shard[]>(kShards)) {
+    for (std::size_t i = 0; i < kShards; ++i)
+        shards_[i].budget = budgetBytes / kShards;
+}
+
+Cache::~Cache() = default;
 
 Cached Cache::get(const CacheKey& key, const std::function<Cached()>& compute) {
     Shard& shard = shards_[key.hash() % kShards];
     std::unique_lock lock(shard.mutex);
-    auto found = shard.entries.try_emplace(key);
-    for (; !found.second; found = shard.entries.try_emplace(key)) {
-        Entry& entry = found.first->second;
+    for (auto found = shard.entries.try_emplace(key); !found.second; found = shard.entries.try_emplace(key)) {
+        Shard::Entry& entry = found.first.value();
         if (entry.cached.value) {
             entry.wasUsed = true;
             return entry.cached;
@@ -21,7 +65,6 @@ Cached Cache::get(const CacheKey& key, const std::function<Cached()>& compute) {
         shard.computed.wait(lock);
     }
 
-    auto* node = &*found.first;
     lock.unlock();
     Cached cached;
     try {
@@ -33,26 +76,12 @@ Cached Cache::get(const CacheKey& key, const std::function<Cached()>& compute) {
         throw;
     }
     lock.lock();
-    node->second.cached = cached;
+    shard.entries[key].cached = cached;
     shard.bytes += cached.bytes + kEntryOverhead;
-    makeRoom(shard);
-    shard.byAge.push_back(node);
+    shard.makeRoom();
+    shard.byAge.push_back(key);
     shard.computed.notify_all();
     return cached;
-}
-
-/// Evicts the oldest entries, but gives each that was used since its last turn another.
-void Cache::makeRoom(Shard& shard) const {
-    while (shard.bytes > shardBudget_ && !shard.byAge.empty()) {
-        auto* oldest = shard.byAge.front();
-        shard.byAge.pop_front();
-        if (std::exchange(oldest->second.wasUsed, false)) {
-            shard.byAge.push_back(oldest);
-        } else {
-            shard.bytes -= oldest->second.cached.bytes + kEntryOverhead;
-            shard.entries.erase(CacheKey(oldest->first));
-        }
-    }
 }
 
 } // namespace woglac::engine

@@ -2,13 +2,8 @@
 
 #include "compiler/ir/abi.h"
 
-#include <condition_variable>
-#include <deque>
 #include <functional>
 #include <memory>
-#include <mutex>
-#include <unordered_map>
-#include <utility>
 
 namespace woglac::engine {
 
@@ -17,7 +12,11 @@ struct CacheKey {
     Int3 origin{};
     u64 frame = 0; ///< The frame's serial, if the field needs one.
 
-    bool operator==(const CacheKey&) const = default;
+    /// Spelt out, since comparing two arrays calls `memcmp`.
+    bool operator==(const CacheKey& other) const {
+        return field == other.field && origin[0] == other.origin[0] && origin[1] == other.origin[1] &&
+               origin[2] == other.origin[2] && frame == other.frame;
+    }
 
     u64 hash() const {
         const u64 sum = (u64{field} << 32 | static_cast<u32>(origin[2])) * 0x9e3779b97f4a7c15 +
@@ -38,7 +37,8 @@ struct Cached {
 /// Whoever still holds a value keeps it alive after eviction, so evicting never changes a result.
 class Cache {
 public:
-    explicit Cache(std::size_t budgetBytes) : shardBudget_(budgetBytes / kShards) {}
+    explicit Cache(std::size_t budgetBytes);
+    ~Cache();
 
     /// Finds the value, waits for the worker that is computing it, or else computes it, holding no lock.
     /// What `compute` asks for comes earlier in an acyclic order, so waiting cannot deadlock.
@@ -46,28 +46,9 @@ public:
 
 private:
     static constexpr std::size_t kShards = 16;
+    struct Shard;
 
-    struct Entry {
-        Cached cached; ///< Empty while it is being computed.
-        bool wasUsed = false;
-    };
-
-    struct Hash {
-        std::size_t operator()(const CacheKey& key) const noexcept { return key.hash() / kShards; }
-    };
-
-    struct alignas(64) Shard {
-        std::mutex mutex;
-        std::condition_variable computed;
-        std::unordered_map<CacheKey, Entry, Hash> entries;
-        std::deque<std::pair<const CacheKey, Entry>*> byAge;
-        std::size_t bytes = 0;
-    };
-
-    void makeRoom(Shard& shard) const;
-
-    std::size_t shardBudget_;
-    std::array<Shard, kShards> shards_;
+    std::unique_ptr<Shard[]> shards_;
 };
 
 } // namespace woglac::engine

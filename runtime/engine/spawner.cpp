@@ -49,8 +49,8 @@ Spawner::Source& Spawner::sourceOf(ir::FieldId id) {
 Cached Spawner::paint(ir::FieldId id, Int3 origin) {
     Source& source = sourceOf(id);
     const Column& column = source.column;
-    if (const Int3 foot{origin[0], origin[1], 0}; column.origin != foot)
-        collect(id, source, foot);
+    if (!column.origin || (*column.origin)[0] != origin[0] || (*column.origin)[1] != origin[1])
+        collect(id, source, {origin[0], origin[1], 0});
     const Box chunk = chunkBox(origin);
     if (chunk.high[2] < column.lowest || chunk.low[2] > column.highest)
         return source.nothing;

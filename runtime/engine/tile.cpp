@@ -100,16 +100,33 @@ void copyIntoWindow(const ir::Field& field, Int3 shift, Int3 corner, const std::
     }
 }
 
-u32 gatherFromTile(const std::byte* values, ir::Storage storage, u32 cells, Int3 origin, ir::GatherRow& row,
-                   u32 lanes) {
-    u32 left = 0;
-    for (; lanes != 0; lanes &= lanes - 1) {
-        const int lane = std::countr_zero(lanes);
-        const u32 x = row.x[lane] ^ origin[0], y = row.y[lane] ^ origin[1], z = row.z[lane] ^ origin[2];
-        row.values[lane] = ir::loadElement(values, storage, (x + 16 * y + 256 * z) & (cells - 1));
-        left |= static_cast<u32>((x | y | z) > 15) << lane;
+WOGLAC_VECTOR_CLONES u32 gatherFromTile(const std::byte* values, ir::Storage storage, u32 cells, Int3 origin,
+                                        ir::GatherRow& row, u32 lanes) {
+    // Half a row at a time, and all its lanes, so that no branch depends on which of them are wanted.
+    using Words = u32 __attribute__((vector_size(32)));
+    constexpr Words kLaneBits{1, 2, 4, 8, 16, 32, 64, 128};
+    const int cellShift = storage == ir::Storage::Bit ? 0 : storage == ir::Storage::Half ? 4 : 5;
+    const u32 valueMask = ~0u >> (32 - (1 << cellShift));
+    for (int first = 0; first < kChunkSide && lanes >> first != 0; first += 8) {
+        Words x, y, z, found, loaded;
+        std::memcpy(&x, &row.x[first], sizeof x);
+        std::memcpy(&y, &row.y[first], sizeof y);
+        std::memcpy(&z, &row.z[first], sizeof z);
+        std::memcpy(&found, &row.values[first], sizeof found);
+        x ^= origin[0], y ^= origin[1], z ^= origin[2];
+        const Words bit = ((x + 16 * y + 256 * z) & (cells - 1)) << cellShift;
+        const Words isInside = (x | y | z) >> 4 == 0;
+        for (int lane = 0; lane < 8; ++lane)
+            loaded[lane] = ir::loadElement(values, ir::Storage::Word, bit[lane] / 32);
+        found = (loaded >> (bit % 32) & valueMask & isInside) | (found & ~isInside);
+        std::memcpy(&row.values[first], &found, sizeof found);
+
+        Words served = kLaneBits & isInside;
+        served |= __builtin_shufflevector(served, served, 4, 5, 6, 7, 0, 1, 2, 3);
+        served |= __builtin_shufflevector(served, served, 2, 3, 0, 1, 6, 7, 4, 5);
+        lanes &= ~((served[0] | served[1]) << first);
     }
-    return left;
+    return lanes;
 }
 
 void encodeRecords(const ir::Output& output, const ir::Field& field, const std::byte* channels, std::byte* records) {

@@ -4,6 +4,8 @@
 #include "runtime/engine/poisson.h"
 #include "runtime/engine/tile.h"
 
+#include <utility>
+
 namespace woglac::engine {
 namespace {
 
@@ -31,8 +33,9 @@ public:
     ~KernelHost() { worker_.pinned_.resize(firstPin_); }
 
     const std::byte* window(ir::FieldId field, Int3 start) noexcept override {
-        std::shared_ptr<const void> tile = start == chunkOrigin(start) ? worker_.tile(field, start, frame_).value
-                                                                       : worker_.window(field, start, frame_).value;
+        const bool isAligned = ((start[0] | start[1] | start[2]) & 15) == 0;
+        std::shared_ptr<const void> tile =
+            isAligned ? worker_.tile(field, start, frame_).value : worker_.window(field, start, frame_).value;
         return static_cast<const std::byte*>(worker_.pinned_.emplace_back(std::move(tile)).get());
     }
 

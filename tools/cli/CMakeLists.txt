@@ -8,6 +8,12 @@ add_executable(woglac
   main.cpp
   serve.cpp)
 target_link_libraries(woglac PRIVATE woglac_world woglac_protocol woglac_stdlib CLI11::CLI11)
+# LLVM and the caches allocate a great deal; this takes a tenth off a whole run. Sanitizers bring their own allocator.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  find_package(mimalloc CONFIG REQUIRED)
+  target_link_libraries(woglac PRIVATE mimalloc)
+  target_sources(woglac PRIVATE allocator.cpp)
+endif()
 set_target_properties(woglac PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # CLI11 is all headers, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES
