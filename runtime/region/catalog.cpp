@@ -32,11 +32,14 @@ uint32_t Catalog::addVersion(const WorldVersion& version) {
     return uint32_t(row + 1);
 }
 
-uint32_t Catalog::useProgram(const WorldVersion& version, bool keepsStaleChunks) {
+uint32_t Catalog::useProgram(const WorldVersion& version, const BlockMapping& loadOnly, bool keepsStaleChunks) {
     const uint32_t known = versionCount;
     const uint32_t number = addVersion(version);
     std::unique_lock lock(mutex);
     current = number;
+    loadTarget = version;
+    for (const auto& [uid, id] : loadOnly)
+        loadTarget.blocks.push_back({id, uid});
     translations.clear();
     const bool followsAnother = std::ranges::count(manifest.versions, false, &WorldVersion::imported) > 1;
     lock.unlock();
@@ -64,11 +67,9 @@ std::shared_ptr<const PaletteFilter> Catalog::translationFrom(uint32_t version) 
             return known->second;
     }
     const std::unique_lock lock(mutex);
-    PaletteFilter filter =
-        translateBlocks(manifest.versions[version - 1], manifest.versions[current - 1], [this](const auto& block) {
-            warnOnce(
-                fmt::format("the stored block {} is not in the block mapping and loads as {}", block, kUndefinedUid));
-        });
+    PaletteFilter filter = translateBlocks(manifest.versions[version - 1], loadTarget, [this](const auto& block) {
+        warnOnce(fmt::format("the stored block {} is not in the block mapping and loads as {}", block, kUndefinedUid));
+    });
     auto shared = filter ? std::make_shared<const PaletteFilter>(std::move(filter)) : nullptr;
     return translations.emplace(version, std::move(shared)).first->second;
 }

@@ -34,7 +34,7 @@ public:
     /// The number of an equal row of the version table, which is added if need be.
     uint32_t addVersion(const WorldVersion& version);
     /// Adds a version and makes it the current one. If `keepsStaleChunks`, a new program is worth a warning.
-    uint32_t useProgram(const WorldVersion& version, bool keepsStaleChunks);
+    uint32_t useProgram(const WorldVersion& version, const BlockMapping& loadOnly, bool keepsStaleChunks);
     /// 0 until a program is in use.
     uint32_t currentVersion() const { return current; }
 
@@ -61,6 +61,8 @@ private:
 
     mutable std::shared_mutex mutex;
     Manifest manifest;
+    /// The current version, with the further blocks that loads may translate to.
+    WorldVersion loadTarget;
     uint64_t revision = 0;
     uint64_t savedRevision = 0;
     std::map<std::string, std::shared_ptr<const Bytes>> unsavedExtras;

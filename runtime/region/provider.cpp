@@ -18,6 +18,8 @@ constexpr size_t kMaxDirtyRegions = 256;
 /// serving.
 constexpr auto kRetryDelay = std::chrono::seconds(1);
 
+enum class Loading : uint8_t { Pinned, Translated, UnlessUniform };
+
 /// Keeps the first error of a job that goes on after one.
 void keepFirstError(Status& first, Status next) {
     if (first.ok())
@@ -63,9 +65,10 @@ struct Provider::State {
         return cache.get(layer, regionOf(pos))->find(slotOf(pos), nullptr);
     }
 
-    std::optional<LoadedChunk> load(const Layer& layer, ChunkPos pos, std::span<std::byte> values, bool translate) {
+    std::optional<LoadedChunk> load(const Layer& layer, ChunkPos pos, std::span<std::byte> values, Loading how) {
         static const PaletteFilter kUntranslated;
         thread_local Bytes record;
+        const bool translate = how != Loading::Pinned;
         const std::shared_ptr<OpenRegion> region = cache.get(layer, regionOf(pos));
         try {
             const std::optional<uint32_t> version = region->find(slotOf(pos), &record);
@@ -77,6 +80,13 @@ struct Provider::State {
                 catalog.warnOfSeams();
             const ValueType type = layer.name.type;
             const auto filter = translate && type == ValueType::Block ? catalog.translationFrom(*version) : nullptr;
+            if (how == Loading::UnlessUniform && type == ValueType::Block) {
+                if (std::optional<uint16_t> block = decodeUniformRecord(record, {pos, *version})) {
+                    if (filter)
+                        (*filter)({&*block, 1});
+                    return LoadedChunk{kChunkValues, *version, block};
+                }
+            }
             return LoadedChunk{
                 decodeRecord(record, {pos, *version}, type, values, filter ? *filter : kUntranslated).value(),
                 *version};
@@ -86,10 +96,21 @@ struct Provider::State {
         }
     }
 
+    uint32_t programVersion() const {
+        const uint32_t version = catalog.currentVersion();
+        if (version == 0)
+            fail(ErrorCode::InvalidArgument, "a chunk cannot be stored before a program is in use");
+        return version;
+    }
+
     void store(const Layer& layer, ChunkPos pos, std::span<const std::byte> values, uint32_t version) {
         const CompressionLevel encodedAt = level;
         Bytes record = encodeRecord({pos, version}, layer.name.type, values, encodedAt).value();
-        put(layer, regionOf(pos), {slotOf(pos), encodedAt, version, std::move(record)});
+        store(layer, pos, {slotOf(pos), encodedAt, version, std::move(record)});
+    }
+
+    void store(const Layer& layer, ChunkPos pos, Change change) {
+        put(layer, regionOf(pos), std::move(change));
         if (options.regenerate == Regenerate::All) {
             const std::lock_guard lock(regeneratedMutex);
             regenerated[{&layer, regionOf(pos)}].set(slotOf(pos));
@@ -240,12 +261,13 @@ Result<std::unique_ptr<Provider>> Provider::open(const std::string& path, OpenOp
     });
 }
 
-Result<uint32_t> Provider::useProgram(const Fingerprint& fingerprint, int64_t seed, const BlockMapping& mapping) {
+Result<uint32_t> Provider::useProgram(const Fingerprint& fingerprint, int64_t seed, const BlockMapping& mapping,
+                                      const BlockMapping& loadOnly) {
     return state->call([&] {
         WorldVersion version{fingerprint, seed};
         for (const auto& [uid, id] : mapping)
             version.blocks.push_back({id, uid});
-        return state->catalog.useProgram(version, state->options.regenerate == Regenerate::None);
+        return state->catalog.useProgram(version, loadOnly, state->options.regenerate == Regenerate::None);
     });
 }
 
@@ -254,15 +276,24 @@ Result<LayerHandle> Provider::layer(const LayerName& name) {
 }
 
 Result<std::optional<LoadedChunk>> Provider::load(LayerHandle layer, ChunkPos pos, std::span<std::byte> values) {
-    return state->call([&] { return state->load(*layer, pos, values, true); });
+    return state->call([&] { return state->load(*layer, pos, values, Loading::Translated); });
 }
 
 Status Provider::store(LayerHandle layer, ChunkPos pos, std::span<const std::byte> values) {
+    return state->mutate([&] { state->store(*layer, pos, values, state->programVersion()); });
+}
+
+Result<std::optional<LoadedChunk>> Provider::loadUnlessUniform(LayerHandle layer, ChunkPos pos,
+                                                               std::span<std::byte> values) {
+    return state->call([&] { return state->load(*layer, pos, values, Loading::UnlessUniform); });
+}
+
+Status Provider::storeUniform(LayerHandle layer, ChunkPos pos, uint16_t block) {
     return state->mutate([&] {
-        const uint32_t version = state->catalog.currentVersion();
-        if (version == 0)
-            fail(ErrorCode::InvalidArgument, "a chunk cannot be stored before a program is in use");
-        state->store(*layer, pos, values, version);
+        if (layer->name.type != ValueType::Block)
+            fail(ErrorCode::InvalidArgument, "a layer of {} cannot hold blocks", typeName(layer->name.type));
+        const uint32_t version = state->programVersion();
+        state->store(*layer, pos, {slotOf(pos), state->level, version, encodeUniformRecord({pos, version}, block)});
     });
 }
 
@@ -305,7 +336,7 @@ Result<uint32_t> Provider::addVersion(const WorldVersion& version) {
 }
 
 Result<std::optional<LoadedChunk>> Provider::loadPinned(LayerHandle layer, ChunkPos pos, std::span<std::byte> values) {
-    return state->call([&] { return state->load(*layer, pos, values, false); });
+    return state->call([&] { return state->load(*layer, pos, values, Loading::Pinned); });
 }
 
 Status Provider::storePinned(LayerHandle layer, ChunkPos pos, std::span<const std::byte> values, uint32_t version) {

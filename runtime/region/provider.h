@@ -50,6 +50,8 @@ struct LoadedChunk {
     /// 1, 256 or 4096, as it was stored.
     size_t count = 0;
     uint32_t version = 0;
+    /// Set by `loadUnlessUniform` alone.
+    std::optional<uint16_t> onlyBlock;
 };
 
 struct ChunkVersion {
@@ -69,7 +71,9 @@ public:
     ~Provider();
 
     /// Finds or adds the version that pins later stores, and sets the mapping that loads translate to.
-    Result<uint32_t> useProgram(const Fingerprint& fingerprint, int64_t seed, const BlockMapping& mapping);
+    /// Loads also translate to `loadOnly`, which is no part of the version.
+    Result<uint32_t> useProgram(const Fingerprint& fingerprint, int64_t seed, const BlockMapping& mapping,
+                                const BlockMapping& loadOnly = {});
     /// Checks the name and creates nothing.
     Result<LayerHandle> layer(const LayerName& name);
 
@@ -79,6 +83,9 @@ public:
     /// Encodes 1, 256 or 4096 values on the calling thread, pinned to the program in use.
     /// If too much is unsaved and saving fails, returns that error and does not take the chunk.
     Status store(LayerHandle layer, ChunkPos pos, std::span<const std::byte> values);
+    /// `load` and `store` for the commonest chunk, 4096 equal blocks, without writing or reading them all.
+    Result<std::optional<LoadedChunk>> loadUnlessUniform(LayerHandle layer, ChunkPos pos, std::span<std::byte> values);
+    Status storeUniform(LayerHandle layer, ChunkPos pos, uint16_t block);
     /// Returns whether there was such a chunk.
     Result<bool> remove(LayerHandle layer, ChunkPos pos);
     /// Empty if the chunk is absent. This and `needsGenerating` look at the index only.

@@ -22,6 +22,9 @@ struct Header {
 };
 static_assert(sizeof(Header) == kRecordHeaderSize && sizeof(RecordPin) == 16);
 
+constexpr Header kUniformBlocks{
+    .type = ValueType::Block, .count = kChunkValues, .encoding = Encoding::Uniform, .bodySize = sizeof(uint16_t)};
+
 bool isValueCount(size_t count) { return count == 1 || count == 256 || count == kChunkValues; }
 
 /// How a type is encoded when its values differ.
@@ -210,6 +213,22 @@ Result<size_t> decodeRecord(ByteView record, RecordPin pin, ValueType type, std:
         decodeBody(header, plainBody(header, record), {reinterpret_cast<uint8_t*>(values.data()), size}, filter);
         return header.count;
     });
+}
+
+Bytes encodeUniformRecord(RecordPin pin, uint16_t block) {
+    Bytes record(sizeof(Header) + sizeof block);
+    storeRaw(record.data(), kUniformBlocks);
+    storeRaw(record.data() + sizeof(Header), block);
+    sealRecord(record, pin);
+    return record;
+}
+
+std::optional<uint16_t> decodeUniformRecord(ByteView record, RecordPin pin) {
+    if (record.size() != sizeof(Header) + sizeof(uint16_t) ||
+        std::memcmp(record.data(), &kUniformBlocks, offsetof(Header, crc)) != 0 ||
+        loadRaw<uint32_t>(record.data() + offsetof(Header, crc)) != recordChecksum(record, pin))
+        return std::nullopt;
+    return loadRaw<uint16_t>(record.data() + sizeof(Header));
 }
 
 Result<Bytes> recompressRecord(ByteView record, RecordPin pin, CompressionLevel level) {

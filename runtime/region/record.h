@@ -4,6 +4,8 @@
 #include "runtime/region/compression.h"
 #include "runtime/region/palette.h"
 
+#include <optional>
+
 namespace woglac::region {
 
 constexpr size_t kRecordHeaderSize = 16;
@@ -22,6 +24,12 @@ Result<Bytes> encodeRecord(RecordPin pin, ValueType type, std::span<const std::b
 /// The filter, if any, sees the IDs of a Block record.
 Result<size_t> decodeRecord(ByteView record, RecordPin pin, ValueType type, std::span<std::byte> values,
                             const PaletteFilter& filter = {});
+
+/// The record of 4096 equal blocks, as `encodeRecord` would make it.
+Bytes encodeUniformRecord(RecordPin pin, uint16_t block);
+
+/// The block of an intact record that `encodeUniformRecord` could have made. Any other is left to `decodeRecord`.
+std::optional<uint16_t> decodeUniformRecord(ByteView record, RecordPin pin);
 
 /// The same record at another level.
 Result<Bytes> recompressRecord(ByteView record, RecordPin pin, CompressionLevel level);

@@ -4,7 +4,6 @@
 
 #include <charconv>
 #include <ranges>
-#include <set>
 
 namespace woglac {
 namespace {
@@ -53,11 +52,7 @@ void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostic
             parseItem(item, mapping, diagnostics);
 }
 
-BlockMapping completeMapping(const ir::Program& program, BlockMapping& mapping) {
-    std::set<std::string> unmapped;
-    for (const ir::BlockUid& block : ownUids(program))
-        if (!mapping.contains(block.uid))
-            unmapped.insert(block.uid);
+BlockMapping mapToFreeIds(const std::set<std::string>& unmapped, BlockMapping& mapping) {
     const auto ids = std::views::values(mapping);
     const std::set<u32> taken(ids.begin(), ids.end());
 
@@ -68,6 +63,14 @@ BlockMapping completeMapping(const ir::Program& program, BlockMapping& mapping) 
             added[*next++] = static_cast<u16>(id);
     mapping.insert(added.begin(), added.end());
     return added;
+}
+
+BlockMapping completeMapping(const ir::Program& program, BlockMapping& mapping) {
+    std::set<std::string> unmapped;
+    for (const ir::BlockUid& block : ownUids(program))
+        if (!mapping.contains(block.uid))
+            unmapped.insert(block.uid);
+    return mapToFreeIds(unmapped, mapping);
 }
 
 std::vector<u16> blockIdsOf(const ir::Program& program, const BlockMapping& mapping, Diagnostics& diagnostics) {

@@ -3,6 +3,7 @@
 #include "compiler/diagnostics.h"
 
 #include <map>
+#include <set>
 
 namespace woglac {
 
@@ -15,7 +16,10 @@ std::string_view trimmed(std::string_view text);
 /// Adds items such as `block.dirt=10,block.stone=11`. Faults become diagnostics.
 void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostics& diagnostics);
 
-/// Gives the program's unmapped UIDs the lowest free IDs, in sorted order, and returns those that it added.
+/// Gives unmapped UIDs the lowest free IDs, in sorted order and as far as those last, and returns what it added.
+BlockMapping mapToFreeIds(const std::set<std::string>& unmapped, BlockMapping& mapping);
+
+/// The same for the program's unmapped UIDs.
 BlockMapping completeMapping(const ir::Program& program, BlockMapping& mapping);
 
 /// The ID of each of the program's UIDs. Those that have none are errors.
