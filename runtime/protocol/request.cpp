@@ -51,6 +51,8 @@ Line parseLine(std::string_view line, std::span<const ir::Output> outputs) {
     }
     if (count == 0)
         return BlankLine{};
+    if (words[0] == "save")
+        return count == 1 ? Line(SaveRequest{}) : BadRequest{"too many words; expected save alone"};
     if (words[0] != "getData")
         return BadRequest{fmt::format("unknown command {}", quoted(words[0]))};
     if (count != kRequestWords)

@@ -22,7 +22,9 @@ struct BadRequest {
 
 struct BlankLine {};
 
-using Line = std::variant<BlankLine, Request, BadRequest>;
+struct SaveRequest {};
+
+using Line = std::variant<BlankLine, Request, SaveRequest, BadRequest>;
 
 /// Parses one line, without its line feed.
 Line parseLine(std::string_view line, std::span<const ir::Output> outputs);

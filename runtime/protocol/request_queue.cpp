@@ -31,13 +31,21 @@ void RequestQueue::add(const Batch& batch) {
         changed_.notify_one();
 }
 
+void RequestQueue::addSave(u64 lineNumber) {
+    const std::lock_guard lock(mutex_);
+    saves_.push_back({lineNumber, columnsTaken_ + columns_.size()});
+    savesChanged_.notify_one();
+}
+
 void RequestQueue::close(bool discards) {
     const std::lock_guard lock(mutex_);
     isClosed_ = true;
     if (discards) {
         open_.clear();
         columns_.clear();
+        saves_.clear();
     }
+    savesChanged_.notify_one();
     changed_.notify_all();
 }
 
@@ -46,6 +54,9 @@ bool RequestQueue::take(Batch& batch, bool waits) {
     changed_.wait(lock, [&] { return !waits || isClosed_ || !columns_.empty() || !messages_.empty(); });
     batch.messages = std::exchange(messages_, {});
     batch.requests.clear();
+    batch.ticket = columnsTaken_;
+    if (!columns_.empty())
+        unretired_.push_back(batch.ticket);
     const std::size_t share = std::clamp<std::size_t>(columns_.size() / (2 * workers_), 1, kMostColumnsInBatch);
     for (std::size_t i = 0; i < share && !columns_.empty(); ++i) {
         Column& column = columns_.front();
@@ -56,8 +67,30 @@ bool RequestQueue::take(Batch& batch, bool waits) {
             std::ranges::sort(column, {}, height);
         batch.requests.insert(batch.requests.end(), column.begin(), column.end());
         columns_.pop_front();
+        ++columnsTaken_;
     }
     return !batch.requests.empty() || !batch.messages.empty();
+}
+
+void RequestQueue::retire(std::span<const u64> tickets) {
+    const std::lock_guard lock(mutex_);
+    for (const u64 ticket : tickets)
+        std::erase(unretired_, ticket);
+    if (isSaveDue())
+        savesChanged_.notify_one();
+}
+
+bool RequestQueue::isSaveDue() const {
+    return !saves_.empty() && saves_.front().columnsBefore <= (unretired_.empty() ? columnsTaken_ : unretired_.front());
+}
+
+std::vector<u64> RequestQueue::takeSaves() {
+    std::unique_lock lock(mutex_);
+    savesChanged_.wait(lock, [&] { return isSaveDue() || (isClosed_ && saves_.empty()); });
+    std::vector<u64> lineNumbers;
+    for (; isSaveDue(); saves_.pop_front())
+        lineNumbers.push_back(saves_.front().lineNumber);
+    return lineNumbers;
 }
 
 } // namespace woglac::protocol

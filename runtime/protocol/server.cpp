@@ -35,6 +35,8 @@ public:
             try {
                 for (unsigned i = 0; i < options_.threads; ++i)
                     workers.emplace_back([this] { work(); });
+                if (options_.save)
+                    workers.emplace_back([this] { answerSaves(); });
                 readRequests();
             } catch (const std::exception& error) {
                 stop(error.what());
@@ -69,8 +71,20 @@ private:
         return outlet_.error() == 0;
     }
 
+    /// Complains, and gives what the client is to be told.
+    std::string refuse(u64 lineNumber, std::string message) {
+        std::ranges::replace(message, '\n', ' ');
+        complain(fmt::format("request on line {}: {}", lineNumber, message));
+        return options_.errorReplies ? fmt::format("error {} {}\n", lineNumber, message) : "";
+    }
+
     void readRequests() {
         Batch batch;
+        const auto submit = [&] {
+            queue_.add(batch);
+            batch.requests.clear();
+            batch.messages.clear();
+        };
         u64 lineNumber = 0;
         const auto onLine = [&](std::string_view text) {
             ++lineNumber;
@@ -78,9 +92,12 @@ private:
             if (const auto* request = std::get_if<Request>(&line)) {
                 batch.requests.push_back(*request);
             } else if (const auto* bad = std::get_if<BadRequest>(&line)) {
-                complain(fmt::format("request on line {}: {}", lineNumber, bad->message));
-                if (options_.errorReplies)
-                    batch.messages += fmt::format("error {} {}\n", lineNumber, bad->message);
+                batch.messages += refuse(lineNumber, bad->message);
+            } else if (std::holds_alternative<SaveRequest>(line) && !options_.save) {
+                batch.messages += refuse(lineNumber, "there is no store to save; name one with --store");
+            } else if (std::holds_alternative<SaveRequest>(line)) {
+                submit();
+                queue_.addSave(lineNumber);
             }
         };
 
@@ -97,24 +114,59 @@ private:
                 splitter.feed({bytes.data(), static_cast<std::size_t>(count)}, onLine);
             else
                 splitter.finish(onLine);
-            queue_.add(batch);
-            batch.requests.clear();
-            batch.messages.clear();
+            submit();
         }
     }
 
     void answer(const Request& request, ChunkSource& source, ReplyBuffer& replies) const {
         const ir::Output& output = outputs_[request.output];
-        const std::size_t size = payloadBytes(output);
-        const auto [x, y, z] = request.origin;
         std::byte* start = replies.reserve();
+        const auto writeHeader = [&](char* to, std::size_t size) -> std::size_t {
+            const auto [x, y, z] = request.origin;
+            return fmt::format_to(to, FMT_COMPILE("data {} {} {} {} {}\n"), x, y, z, output.name, size) - to;
+        };
         char* header = reinterpret_cast<char*>(start);
-        const std::size_t headerSize =
-            fmt::format_to(header, FMT_COMPILE("data {} {} {} {} {}\n"), x, y, z, output.name, size) - header;
-        const std::optional<u16> onlyBlock = source.produce(output, request.origin, start + headerSize);
+        std::size_t headerSize = writeHeader(header, payloadBytes(output));
+        const auto [size, onlyBlock] = source.produce(output, request.origin, start + headerSize);
+        if (size != payloadBytes(output)) {
+            const std::vector payload(start + headerSize, start + headerSize + size);
+            headerSize = writeHeader(header, size);
+            std::ranges::copy(payload, start + headerSize);
+        }
         replies.commit(onlyBlock ? headerSize : headerSize + size);
         if (onlyBlock)
             replies.addUniformChunk(*onlyBlock);
+    }
+
+    /// Saves have a thread of their own, so that neither reading nor answering ever waits for the disk.
+    void answerSaves() {
+        try {
+            ReplyBuffer replies(outlet_);
+            for (std::vector<u64> lineNumbers; !(lineNumbers = queue_.takeSaves()).empty(); replies.flush()) {
+                const std::optional<std::string> failure = trySave();
+                for (const u64 lineNumber : lineNumbers)
+                    replies.addText(failure ? refuse(lineNumber, *failure) : "saved\n");
+            }
+        } catch (const std::exception& error) {
+            stop(error.what());
+        }
+        leave();
+    }
+
+    std::optional<std::string> trySave() const {
+        try {
+            options_.save();
+            return std::nullopt;
+        } catch (const std::exception& error) {
+            return fmt::format("cannot save: {}", error.what());
+        }
+    }
+
+    /// Ends a thread's part. If it gave up, no other is left waiting for it.
+    void leave() {
+        if (outlet_.error() != 0)
+            queue_.close(true);
+        eventfd_write(stopped_, 1);
     }
 
     void work() {
@@ -122,8 +174,12 @@ private:
             const std::unique_ptr<ChunkSource> source = options_.makeSource();
             ReplyBuffer replies(outlet_);
             Clock::time_point flushed = Clock::now();
+            std::vector<u64> answered;
             const auto flush = [&] {
                 replies.flush();
+                if (!answered.empty())
+                    queue_.retire(answered);
+                answered.clear();
                 flushed = Clock::now();
             };
             for (Batch batch;
@@ -134,11 +190,13 @@ private:
                     if (replies.bytesWaiting() >= kFlushBytes || Clock::now() - flushed >= kFlushDelay)
                         flush();
                 }
+                if (!batch.requests.empty())
+                    answered.push_back(batch.ticket);
             }
         } catch (const std::exception& error) {
             stop(error.what());
         }
-        eventfd_write(stopped_, 1);
+        leave();
     }
 
     std::span<const ir::Output> outputs_;

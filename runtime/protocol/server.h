@@ -7,12 +7,19 @@
 
 namespace woglac::protocol {
 
+struct Produced {
+    /// The payload's size. A stored chunk keeps its own, whatever the output's has become.
+    std::size_t bytes = 0;
+    /// If set, this block fills the 3D chunk, and the payload was not written.
+    std::optional<u16> onlyBlock;
+};
+
 /// Where one worker thread gets its chunks.
 class ChunkSource {
 public:
     virtual ~ChunkSource() = default;
-    /// Writes a reply's payload, or leaves it and gives the one block that fills a 3D chunk.
-    virtual std::optional<u16> produce(const ir::Output& output, Int3 origin, std::byte* payload) = 0;
+    /// `payload` has room for 4096 values.
+    virtual Produced produce(const ir::Output& output, Int3 origin, std::byte* payload) = 0;
 };
 
 struct ServerOptions {
@@ -22,6 +29,8 @@ struct ServerOptions {
     bool splices = true;
     std::function<std::unique_ptr<ChunkSource>()> makeSource;
     std::function<void(std::string_view)> complain; ///< Takes one line, without its newline.
+    /// Makes all that was produced durable, or throws why it cannot. Without it, `save` is a bad request.
+    std::function<void()> save;
 };
 
 /// Answers requests until the input ends or the output is closed, and gives whether all went well.

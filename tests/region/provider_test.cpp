@@ -49,6 +49,26 @@ protected:
     LayerHandle layer = nullptr;
 };
 
+TEST_F(StoreTest, UniformChunksPassAsOneBlock) {
+    store->storeUniform(layer, {0, 0, 0}, 7).check();
+    put({0, 0, 1}, cycle({8}));
+    put({0, 0, 2}, cycle({8}, 256));
+    put({0, 0, 3}, cycle({7, 8}));
+    EXPECT_EQ(get({0, 0, 0}), cycle({7}));
+    EXPECT_EQ(codeOf(store->storeUniform(store->layer(kVectors).value(), {}, 7)), InvalidArgument);
+
+    Blocks blocks = cycle({0});
+    const auto load = [&](int32_t z) {
+        return *store->loadUnlessUniform(layer, {0, 0, z}, std::as_writable_bytes(std::span(blocks))).value();
+    };
+    EXPECT_THAT(load(0), FieldsAre(4096, 1, 7));
+    EXPECT_THAT(load(1), FieldsAre(4096, 1, 8));
+    EXPECT_EQ(blocks, cycle({0}));
+    EXPECT_THAT(load(2), FieldsAre(256, 1, std::nullopt));
+    EXPECT_THAT(load(3), FieldsAre(4096, 1, std::nullopt));
+    EXPECT_EQ(blocks, cycle({7, 8}));
+}
+
 TEST_F(StoreTest, ChangesAreVisibleAtOnceAndSurviveASave) {
     const Bytes vectors = randomBytes(256 * 12, 1);
     const ChunkPos far{INT32_MIN, INT32_MAX, -1};

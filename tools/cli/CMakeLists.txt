@@ -1,4 +1,5 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 
 add_executable(woglac
   command_line.cpp
@@ -6,8 +7,13 @@ add_executable(woglac
   console.cpp
   listings.cpp
   main.cpp
-  serve.cpp)
-target_link_libraries(woglac PRIVATE woglac_world woglac_protocol woglac_stdlib CLI11::CLI11)
+  pregen.cpp
+  serve.cpp
+  store.cpp
+  store_flags.cpp
+  store_info.cpp)
+target_link_libraries(woglac PRIVATE woglac_stored_world woglac_protocol woglac_stdlib CLI11::CLI11
+  nlohmann_json::nlohmann_json)
 # LLVM and the caches allocate a great deal; this takes a tenth off a whole run. Sanitizers bring their own allocator.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   find_package(mimalloc CONFIG REQUIRED)
@@ -15,6 +21,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   target_sources(woglac PRIVATE allocator.cpp)
 endif()
 set_target_properties(woglac PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_source_files_properties(store_info.cpp PROPERTIES COMPILE_OPTIONS -O1)
 # CLI11 is all headers, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS WOGLAC_VERSION="${PROJECT_VERSION}")

@@ -7,6 +7,8 @@ namespace woglac::cli {
 
 /// What the executable does without a subcommand.
 void declareServe(Command& root);
+void declarePregen(Command& root);
+void declareStore(Command& root);
 
 /// The flags that print something instead of serving.
 class Listings {

@@ -68,8 +68,10 @@ void CommonFlags::addTo(Command& command) {
     command.heading("Speed (none of these changes the world)");
     command.option("-t,--threadCount", "N", "Worker threads (default: all cores)",
                    [this](const std::string& text) { threads = parseThreads(text); });
-    command.option("--cacheSize", "MIB", "Memory for cached tiles and structures, in MiB (default 256)",
-                   [this](const std::string& text) { world.engine.cacheBytes = parseCacheSize(text); });
+    command.option(
+        "--cacheSize", "MIB",
+        fmt::format("Memory for cached tiles and structures, in MiB (default {})", world.engine.cacheBytes >> 20),
+        [this](const std::string& text) { world.engine.cacheBytes = parseCacheSize(text); });
     command.choice("--backend", "How kernels run (default jit)",
                    std::array<Named<bool>, 2>{{{"jit", false}, {"interpreter", true}}},
                    [this](const Named<bool>& choice) { world.interprets = choice.value; });

@@ -15,6 +15,8 @@ void printLine(std::string_view line) {
 
 void printError(std::string_view message) { printLine(fmt::format("woglac: error: {}", message)); }
 
+void printWarning(std::string_view message) { printLine(fmt::format("woglac: warning: {}", message)); }
+
 int printResult(std::string_view text) {
     if ((std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) || errno == EPIPE)
         return 0;

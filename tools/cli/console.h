@@ -11,6 +11,7 @@ namespace woglac::cli {
 /// Writes one line to stderr, whole. Any thread may call it.
 void printLine(std::string_view line);
 void printError(std::string_view message);
+void printWarning(std::string_view message);
 
 /// Writes to stdout, and gives the exit status.
 int printResult(std::string_view text);

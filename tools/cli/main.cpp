@@ -10,8 +10,14 @@ int main(int argc, char** argv) {
         "'getData X Y Z EXPORT TYPE' from stdin and writes the chunks to stdout.";
     // A reader that goes away shows as a failed write, which each command handles.
     std::signal(SIGPIPE, SIG_IGN);
+    // Likewise a file that outgrows the process's limit.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
-        return runCommandLine(argc, argv, kDescription, [](Command& root) { declareServe(root); });
+        return runCommandLine(argc, argv, kDescription, [](Command& root) {
+            declareServe(root);
+            declarePregen(root);
+            declareStore(root);
+        });
     } catch (const std::exception& error) {
         printError(error.what());
         return 1;

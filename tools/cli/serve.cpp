@@ -2,47 +2,126 @@
 #include "runtime/protocol/server.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
+#include "tools/cli/store_flags.h"
+
+#include <csignal>
+#include <thread>
 
 namespace woglac::cli {
 namespace {
 
 class Generator final : public protocol::ChunkSource {
 public:
-    explicit Generator(engine::Engine& engine) : worker_(engine) {}
+    Generator(engine::Engine& engine, StoredWorld* store) : worker_(engine), store_(store) {}
 
-    std::optional<u16> produce(const ir::Output& output, Int3 origin, std::byte* payload) override {
-        return worker_.generateUnlessUniform(output, origin, payload);
+    protocol::Produced produce(const ir::Output& output, Int3 origin, std::byte* payload) override {
+        if (store_ == nullptr)
+            return {payloadBytes(output), worker_.generateUnlessUniform(output, origin, payload)};
+        const auto [bytes, onlyBlock] = store_->fetch(worker_, output, origin, payload);
+        return {bytes, onlyBlock};
     }
 
 private:
     engine::Worker worker_;
+    StoredWorld* store_;
+};
+
+/// The server's store, which is closed at the end of the input or on a signal, whichever comes first.
+class ServedStore {
+public:
+    /// The result is never freed, since a signal may come at any time. No other thread may be running yet.
+    static ServedStore* open(const World& world, std::span<const ir::Output> outputs, const StoreOptions& options) {
+        sigset_t signals;
+        sigemptyset(&signals);
+        sigaddset(&signals, SIGTERM);
+        sigaddset(&signals, SIGINT);
+        pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+        auto* served = new ServedStore(world, outputs, options);
+        // The workers are not waited for: they may be stuck on a client that has stopped reading.
+        std::thread([served, signals] {
+            int number = 0;
+            sigwait(&signals, &number);
+            std::_Exit(served->close());
+        }).detach();
+        return served;
+    }
+
+    StoredWorld& chunks() { return chunks_; }
+
+    /// Once the store is closing, the workers' complaints are only of that.
+    void complain(std::string_view message) {
+        if (!isClosing_) {
+            hasComplained_ = true;
+            printError(message);
+        }
+    }
+
+    /// Gives the exit status.
+    int close() {
+        isClosing_ = true;
+        std::call_once(closing_,
+                       [&] { status_ = !chunks_.close().ok() || chunks_.hasFailed() || hasComplained_ ? 1 : 0; });
+        return status_;
+    }
+
+private:
+    ServedStore(const World& world, std::span<const ir::Output> outputs, const StoreOptions& options)
+        : chunks_(world, outputs, options) {}
+
+    StoredWorld chunks_;
+    std::atomic<bool> isClosing_ = false, hasComplained_ = false;
+    std::once_flag closing_;
+    int status_ = 0;
 };
 
 struct ServeFlags {
     CommonFlags common;
     Listings listings;
+    StoreOptions store;
     bool errorReplies = false;
 };
+
+void checkStoreFlags(const StoreOptions& store) {
+    const StoreOptions defaults;
+    for (const auto& [name, isSet] : {Named<bool>{"--dimension", store.dimension != defaults.dimension},
+                                      {"--compression", store.level != defaults.level},
+                                      {"--regenerate", store.regenerate != defaults.regenerate},
+                                      {"--readOnly", store.readOnly}})
+        if (isSet && store.path.empty())
+            throw UsageError(fmt::format("{} needs --store", name));
+}
 
 int serve(const ServeFlags& flags) {
     const CommonFlags& common = flags.common;
     common.check();
+    checkStoreFlags(flags.store);
     World world(common.world);
     // The process is about to end when this returns, and freeing the caches would only keep the client waiting.
     static engine::Engine* engine = nullptr;
     engine = world.isValid() ? world.start(world.exports()).release() : nullptr;
     if (!report(world))
         return 1;
-    if (!world.addedMapping().empty())
-        printLine("woglac: added to the block mapping: " + toString(world.addedMapping()));
+    const std::span<const ir::Output> outputs = engine->plan().outputs;
 
-    const bool wentWell =
-        protocol::serve(engine->plan().outputs, {.threads = common.threads,
-                                                 .errorReplies = flags.errorReplies,
-                                                 .splices = common.world.switches.splice,
-                                                 .makeSource = [] { return std::make_unique<Generator>(*engine); },
-                                                 .complain = printError});
+    protocol::ServerOptions options{.threads = common.threads,
+                                    .errorReplies = flags.errorReplies,
+                                    .splices = common.world.switches.splice,
+                                    .complain = printError};
+    BlockMapping added = world.addedMapping();
+    ServedStore* store = flags.store.path.empty() ? nullptr : ServedStore::open(world, outputs, flags.store);
+    if (store != nullptr) {
+        added.insert(store->chunks().addedMapping().begin(), store->chunks().addedMapping().end());
+        options.complain = [store](std::string_view message) { store->complain(message); };
+        options.save = [store] { store->chunks().save().check(); };
+    }
+    options.makeSource = [store] { return std::make_unique<Generator>(*engine, store ? &store->chunks() : nullptr); };
+    if (!added.empty())
+        printLine("woglac: added to the block mapping: " + toString(added));
+
+    const bool wentWell = protocol::serve(outputs, options);
     engine->warnings().summarise();
+    if (store != nullptr)
+        return store->close();
     return wentWell ? 0 : 1;
 }
 
@@ -53,6 +132,8 @@ void declareServe(Command& root) {
     flags->common.addTo(root);
     root.flag("--errorReplies", "Also answer a bad request with 'error LINE MESSAGE'", flags->errorReplies);
     flags->listings.addTo(root);
+    addStoreFlags(root, flags->store, false);
+    root.flag("--readOnly", "Serve from the store, but keep nothing new", flags->store.readOnly);
     root.action([flags] {
         const std::optional<int> listed = flags->listings.print(flags->common);
         return listed ? *listed : serve(*flags);

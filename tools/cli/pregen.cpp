@@ -1,0 +1,165 @@
+#include "tools/cli/commands.h"
+#include "tools/cli/console.h"
+#include "tools/cli/store_flags.h"
+#include "tools/world/pregenerate.h"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <unistd.h>
+
+namespace woglac::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// The walk never comes back, so it needs only its neighbourhood. More would make memory grow with the area.
+constexpr std::size_t kDefaultCacheBytes = 16 << 20, kOpenRegions = 4;
+
+struct PregenFlags {
+    CommonFlags common;
+    StoreOptions store;
+    Int3 from{}, to{};
+    std::set<std::string> exports;
+    Shard shard;
+};
+
+std::atomic<int> stopSignal = 0;
+
+Shard parseShard(std::string_view text) {
+    const std::size_t slash = text.find('/');
+    const std::optional<u32> index = parseWhole<u32>(text.substr(0, slash));
+    const std::optional<u32> count = parseWhole<u32>(text.substr(slash + 1));
+    if (slash == std::string_view::npos || !index || !count || *index >= *count)
+        throw UsageError(fmt::format("--shard: {:?} is not I/N with I from 0 to N - 1", text));
+    return {*index, *count};
+}
+
+std::vector<passes::Wanted> chooseExports(const World& world, const std::set<std::string>& names) {
+    const std::vector<passes::Wanted> all = world.exports();
+    std::vector<passes::Wanted> wanted;
+    for (const std::string& name : names) {
+        const auto found = std::ranges::find(all, name, &passes::Wanted::name);
+        if (found == all.end())
+            throw UsageError(
+                fmt::format("the program does not export {:?}; --export takes a name from --exportList", name));
+        wanted.push_back(*found);
+    }
+    return wanted;
+}
+
+double secondsSince(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+/// A line on a terminal that is written over and over. Elsewhere it is nothing.
+class ProgressLine {
+public:
+    void show(const PregenProgress& progress) {
+        if (!isTerminal_)
+            return;
+        std::string text = fmt::format("{} of {} chunks ({}%)", progress.done(), progress.total,
+                                       progress.done() * 100 / std::max<u64>(progress.total, 1));
+        // Skipping costs next to nothing, so the rate is that of generating, from when it began.
+        if (generatedAtStart_ == 0) {
+            generatedAtStart_ = progress.generated;
+            start_ = Clock::now();
+        } else if (progress.generated > generatedAtStart_) {
+            const double rate = static_cast<double>(progress.generated - generatedAtStart_) / secondsSince(start_);
+            const auto left = static_cast<u64>(static_cast<double>(progress.total - progress.done()) / rate) + 1;
+            text += fmt::format(", {:.0f} a second, {}:{:02}:{:02} left", rate, left / 3600, left / 60 % 60, left % 60);
+        }
+        write(text);
+    }
+
+    void clear() const {
+        if (isTerminal_)
+            write("");
+    }
+
+    /// Keeps a printer's lines clear of this one.
+    auto above(void (*print)(std::string_view)) const {
+        return [this, print](std::string_view line) {
+            clear();
+            print(line);
+        };
+    }
+
+private:
+    static void write(std::string_view text) { std::fputs(fmt::format("\x1b[K{}\r", text).c_str(), stderr); }
+
+    const bool isTerminal_ = isatty(STDERR_FILENO) != 0;
+    u64 generatedAtStart_ = 0;
+    Clock::time_point start_;
+};
+
+int pregen(PregenFlags flags) {
+    const Clock::time_point start = Clock::now();
+    flags.common.check();
+    const Area area(flags.from, flags.to, flags.shard);
+    if (flags.exports.empty())
+        flags.exports = {"resultBlock"};
+    ProgressLine line;
+    flags.common.world.engine.warn = line.above(printLine);
+    flags.store.onWarning = line.above(printWarning);
+    flags.store.onFailure = line.above(printError);
+
+    World world(flags.common.world);
+    const auto engine = world.isValid() ? world.start(chooseExports(world, flags.exports)) : nullptr;
+    if (!report(world))
+        return 1;
+    for (const ir::Output& output : engine->plan().outputs)
+        if (recordBytes(output.type) == 0)
+            throw UsageError(
+                fmt::format("--export: '{}' is a {}, which cannot be stored", output.name, nameOf(output.type)));
+    if (!world.addedMapping().empty())
+        printLine("woglac: added to the block mapping: " + toString(world.addedMapping()));
+
+    for (const int number : {SIGINT, SIGTERM})
+        std::signal(number, [](int caught) { stopSignal = caught; });
+    StoredWorld store(world, engine->plan().outputs, flags.store);
+    const auto onProgress = [&](const PregenProgress& now) {
+        line.show(now);
+        return stopSignal == 0;
+    };
+    const PregenProgress progress = pregenerate(*engine, store, area, {flags.common.threads, onProgress});
+    line.clear();
+    engine->warnings().summarise();
+    if (!store.close().ok() || store.hasFailed()) {
+        printError("stopped because the disk failed; what was saved is kept, and the same command goes on from there");
+        return 1;
+    }
+
+    const int status = printResult(fmt::format("generated {} chunks and skipped {} in {:.1f} s\n", progress.generated,
+                                               progress.skipped, secondsSince(start)));
+    if (progress.failed > 0)
+        printError(fmt::format("{} chunks lie in damaged regions, and were not stored", progress.failed));
+    if (progress.done() < progress.total) {
+        printLine(fmt::format("woglac: interrupted with {} chunks to go; the same command goes on from there",
+                              progress.total - progress.done()));
+        return 128 + stopSignal;
+    }
+    return progress.failed > 0 ? 1 : status;
+}
+
+} // namespace
+
+void declarePregen(Command& root) {
+    const auto flags = std::make_shared<PregenFlags>();
+    flags->common.world.engine.cacheBytes = kDefaultCacheBytes;
+    flags->store.maxOpenRegions = kOpenRegions;
+    Command command = root.subcommand("pregen", "Generate an area into a store, skipping what is there");
+    command.option(
+        "--from", "X,Y,Z", "A corner of the area, in blocks",
+        [flags](const std::string& text) { flags->from = parsePosition("--from", text); }, true);
+    command.option(
+        "--to", "X,Y,Z", "The opposite corner, which is included too",
+        [flags](const std::string& text) { flags->to = parsePosition("--to", text); }, true);
+    command.option("--export", "NAME", "What to store; repeatable (default resultBlock)",
+                   [flags](const std::string& name) { flags->exports.insert(name); });
+    command.option("--shard", "I/N", "Do only share I of N, counted from 0, in whole regions",
+                   [flags](const std::string& text) { flags->shard = parseShard(text); });
+    addStoreFlags(command, flags->store, true);
+    flags->common.addTo(command);
+    command.action([flags] { return pregen(*flags); });
+}
+
+} // namespace woglac::cli

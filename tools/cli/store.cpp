@@ -1,0 +1,204 @@
+#include "runtime/region/file_system.h"
+#include "runtime/region/pile/transfer.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/console.h"
+#include "tools/cli/store_flags.h"
+#include "tools/cli/store_info.h"
+#include "tools/world/fingerprint.h"
+
+#include <fmt/format.h>
+
+namespace woglac::cli {
+namespace {
+
+namespace pile = region::pile;
+using region::Provider;
+
+/// Above this, a Pile export is written as it is made instead of being held in memory.
+constexpr std::size_t kMostBufferedRegions = 16;
+
+/// Those of all the subcommands, of which one runs.
+struct Flags {
+    std::string store;
+    std::vector<std::string> inputs;
+    region::CompressionLevel level = region::CompressionLevel::Default;
+    bool json = false;
+
+    std::string file, namesFile, dimension;
+    std::string exportName = region::LayerName().exportName;
+    std::optional<pile::Layout> layout;
+    std::optional<pile::SectionRange> sections;
+    bool streaming = false;
+};
+
+std::unique_ptr<Provider> openToRead(const Flags& flags) {
+    return Provider::open(flags.store, {.readOnly = true, .mustExist = true}).value();
+}
+
+std::unique_ptr<Provider> openToWrite(const Flags& flags, bool mustExist = false) {
+    return Provider::open(flags.store, {.level = flags.level, .mustExist = mustExist}).value();
+}
+
+/// Prints the damage and the result, and gives the exit status.
+int conclude(const std::vector<region::Damage>& damage, std::string_view result) {
+    for (const region::Damage& each : damage)
+        printError(each.error.message);
+    return printResult(result) != 0 || !damage.empty() ? 1 : 0;
+}
+
+int info(const Flags& flags) {
+    const region::StoreInfo found = describeStore(*openToRead(flags)).value();
+    return conclude(found.damage, flags.json ? toJson(found) : toText(found));
+}
+
+int verify(const Flags& flags) {
+    const auto [regions, chunks, damage] = verifyStore(*openToRead(flags)).value();
+    std::string text;
+    for (const region::Damage& each : damage)
+        text += fmt::format("damaged: {}\n", each.error.message);
+    text += fmt::format("checked {} chunks in {} regions\n", chunks, regions);
+    if (printResult(text) == 0 && damage.empty())
+        return 0;
+    if (!damage.empty())
+        printError(
+            fmt::format("{} is damaged in {} {}", flags.store, damage.size(), damage.size() == 1 ? "place" : "places"));
+    return 1;
+}
+
+int compact(const Flags& flags) {
+    const auto store = openToWrite(flags, true);
+    const u64 before = describeStore(*store).value().fileBytes;
+    store->compact().check();
+    const u64 after = describeStore(*store).value().fileBytes;
+    store->close().check();
+    return printResult(fmt::format("compacted from {} to {} bytes\n", before, after));
+}
+
+int merge(const Flags& flags) {
+    for (const std::string& input : flags.inputs) {
+        if (std::error_code absent; std::filesystem::equivalent(input, flags.store, absent))
+            throw UsageError(fmt::format("{} cannot be merged into itself", input));
+        Provider::open(input, {.readOnly = true, .mustExist = true}).check();
+    }
+    const auto store = openToWrite(flags);
+    const region::MergeReport merged = mergeStores(*store, flags.inputs).value();
+    store->close().check();
+    for (const std::string& conflict : merged.conflicts)
+        printWarning(conflict);
+    if (merged.conflictingChunks > 0)
+        printWarning(
+            fmt::format("{} chunks differ between the stores; the first of each was kept", merged.conflictingChunks));
+    return conclude(merged.damage, fmt::format("copied {} chunks; {} more were there already\n", merged.copiedChunks,
+                                               merged.identicalChunks + merged.conflictingChunks));
+}
+
+region::Bytes readWhole(const std::string& path) {
+    std::optional<region::Bytes> bytes = region::readFile(region::posixFileSystem(), path);
+    if (!bytes)
+        throw std::runtime_error(path + ": there is no such file");
+    return std::move(*bytes);
+}
+
+pile::NameTable namesOf(const Flags& flags) {
+    if (flags.namesFile.empty())
+        return {};
+    const region::Bytes text = readWhole(flags.namesFile);
+    return pile::NameTable::parse({reinterpret_cast<const char*>(text.data()), text.size()}, flags.namesFile).value();
+}
+
+/// Pile names its files after their dimensions.
+region::LayerName layerOf(const Flags& flags) {
+    if (!flags.dimension.empty())
+        return {flags.dimension, flags.exportName};
+    const std::string stem = std::filesystem::path(flags.file).stem();
+    return {stem == "nether" || stem == "end" ? stem : std::string(region::kDefaultDimension), flags.exportName};
+}
+
+int importPile(const Flags& flags) {
+    const region::Bytes file = readWhole(flags.file);
+    const pile::ImportOptions options{layerOf(flags), flags.layout, namesOf(flags)};
+    const auto store = openToWrite(flags);
+    const pile::ImportReport done = pile::importFile(*store, file, flags.file, fingerprintOf(file), options).value();
+    store->close().check();
+    return printResult(fmt::format("imported {} chunks in {} columns into {}, as version {}{}\n", done.chunks,
+                                   done.columns, options.layer.dimension, done.version,
+                                   done.tookSettings ? ", and the settings" : ""));
+}
+
+int exportPile(const Flags& flags) {
+    const region::LayerName layer = layerOf(flags);
+    const auto store = openToRead(flags);
+    const std::size_t regions = store->regions(store->layer(layer).value()).value().size();
+    // A slip in a name must not replace a good file with an empty one. An imported world may really be empty.
+    if (regions == 0 && (layer.exportName != region::LayerName().exportName || !store->extras(layer.dimension).value()))
+        throw std::runtime_error(fmt::format("{} has no Block export '{}' in the dimension '{}'", flags.store,
+                                             layer.exportName, layer.dimension));
+    const pile::EncodeOptions encoding{flags.layout.value_or(pile::Layout::Current), flags.level,
+                                       flags.streaming || regions > kMostBufferedRegions};
+    const pile::ExportReport done =
+        pile::exportFile(*store, flags.file, {layer, encoding, flags.sections, namesOf(flags)}).value();
+    return printResult(fmt::format("exported {} chunks in {} columns of {}{}\n", done.chunks, done.columns,
+                                   layer.dimension,
+                                   done.clippedChunks > 0 ? fmt::format(", and left out {}", done.clippedChunks) : ""));
+}
+
+pile::SectionRange parseSections(std::string_view text) {
+    const std::size_t comma = text.find(',');
+    const std::optional<i32> lowest = parseWhole<i32>(trimmed(text.substr(0, comma)));
+    const std::optional<i32> highest = parseWhole<i32>(trimmed(text.substr(comma + 1)));
+    if (comma == std::string_view::npos || !lowest || !highest || *lowest > *highest || *highest == INT32_MAX)
+        throw UsageError(fmt::format("--sections: {:?} is not LOWEST,HIGHEST in chunks", text));
+    return {*lowest, *highest + 1};
+}
+
+void addPileFlags(Command& command, Flags& flags, std::string layoutDescription) {
+    using Layout = Named<pile::Layout>;
+    command.argument("FILE", "The .pile file", takePath("FILE", flags.file));
+    addDimensionFlag(command, "The dimension (default overworld, unless FILE is nether.pile or end.pile)",
+                     flags.dimension);
+    command.option("--export", "NAME", "The Block export (default resultBlock)",
+                   [&flags](const std::string& name) { flags.exportName = name; });
+    command.option("--names", "FILE", "Pairs of a UID and a Minecraft name, one a line",
+                   takePath("--names", flags.namesFile));
+    command.choice("--layout", std::move(layoutDescription),
+                   std::array<Layout, 2>{{{"current", pile::Layout::Current}, {"legacy", pile::Layout::Legacy}}},
+                   [&flags](const Layout& choice) { flags.layout = choice.value; });
+    addCompressionFlag(command, flags.level);
+}
+
+} // namespace
+
+void declareStore(Command& root) {
+    const auto flags = std::make_shared<Flags>();
+    Command store = root.subcommand("store", "Inspect, maintain, merge and convert stores");
+    const auto declare = [&](std::string name, std::string description, int (*run)(const Flags&),
+                             const char* first = "DIR") {
+        Command command = store.subcommand(std::move(name), std::move(description));
+        command.argument(first, "The store", takePath(first, flags->store));
+        command.action([flags, run] { return run(*flags); });
+        return command;
+    };
+
+    declare("info", "Show what a store holds", info).flag("--json", "Print JSON", flags->json);
+    declare("verify", "Read every chunk, and name those that are damaged", verify);
+    Command compacting = declare("compact", "Rewrite every region without gaps", compact);
+    addCompressionFlag(compacting, flags->level);
+
+    Command merging = declare("merge", "Copy other stores into one", merge, "OUT");
+    merging.argument(
+        "IN", "The stores to copy; in a conflict, OUT and then the first wins",
+        [flags](const std::string& path) { takePath("IN", flags->inputs.emplace_back())(path); },
+        Command::Count::OneOrMore);
+    addCompressionFlag(merging, flags->level);
+
+    Command importing = declare("import-pile", "Add a Pile file's world to a store", importPile);
+    addPileFlags(importing, *flags, "The file's layout (default: whichever fits)");
+
+    Command exporting = declare("export-pile", "Write a dimension as a Pile file", exportPile);
+    addPileFlags(exporting, *flags, "The file's layout (default current)");
+    exporting.option("--sections", "LOWEST,HIGHEST", "The heights to write, in chunks; others are left out",
+                     [flags](const std::string& text) { flags->sections = parseSections(text); });
+    exporting.flag("--streaming", "Write as it goes, as is always done for a large world", flags->streaming);
+}
+
+} // namespace woglac::cli

@@ -1,0 +1,47 @@
+#include "tools/cli/store_flags.h"
+
+#include "runtime/region/store_directory.h"
+#include "tools/cli/console.h"
+
+namespace woglac::cli {
+
+void addCompressionFlag(Command& command, region::CompressionLevel& level) {
+    using enum region::CompressionLevel;
+    using Choice = Named<region::CompressionLevel>;
+    command.choice("--compression", "How hard to compress what is written",
+                   std::array<Choice, 4>{{{"none", None}, {"fast", Fast}, {"default", Default}, {"best", Best}}},
+                   [&level](const Choice& choice) { level = choice.value; });
+}
+
+void addDimensionFlag(Command& command, std::string description, std::string& dimension) {
+    command.option("--dimension", "NAME", std::move(description), [&dimension](const std::string& name) {
+        if (const region::Status checked = region::guarded([&] { region::checkDimensionName(name); }); !checked.ok())
+            throw UsageError("--dimension: " + checked.error().message);
+        dimension = name;
+    });
+}
+
+void addStoreFlags(Command& command, StoreOptions& options, bool isRequired) {
+    using enum region::Regenerate;
+    using Choice = Named<region::Regenerate>;
+    options.onWarning = printWarning;
+    options.onFailure = printError;
+    command.heading("The store");
+    command.option("--store", "DIR", "The directory that keeps the chunks", takePath("--store", options.path),
+                   isRequired);
+    addDimensionFlag(command, "The dimension within the store (default overworld)", options.dimension);
+    addCompressionFlag(command, options.level);
+    command.choice("--regenerate", "Which stored chunks to make again (default none)",
+                   std::array<Choice, 3>{{{"none", None}, {"stale", Stale}, {"all", All}}},
+                   [&options](const Choice& choice) { options.regenerate = choice.value; });
+}
+
+Command::Take takePath(std::string flagName, std::string& path) {
+    return [flagName = std::move(flagName), &path](const std::string& text) {
+        if (text.empty())
+            throw UsageError(flagName + ": the path is empty");
+        path = text;
+    };
+}
+
+} // namespace woglac::cli

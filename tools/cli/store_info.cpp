@@ -1,0 +1,111 @@
+#include "tools/cli/store_info.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace woglac::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string hexOf(const region::Fingerprint& fingerprint) { return fmt::format("{:02x}", fmt::join(fingerprint, "")); }
+
+template <class Position>
+Json triple(const Position& position) {
+    return {position.x, position.y, position.z};
+}
+
+Json describe(const region::Settings& settings) {
+    return {{"name", settings.name},
+            {"spawn", triple(settings.spawn)},
+            {"time", settings.time},
+            {"rainTime", settings.rainTime},
+            {"thunderTime", settings.thunderTime},
+            {"currentTick", settings.currentTick},
+            {"timeCycle", settings.timeCycle},
+            {"weatherCycle", settings.weatherCycle},
+            {"raining", settings.raining},
+            {"thundering", settings.thundering},
+            {"defaultGameMode", settings.defaultGameMode},
+            {"difficulty", settings.difficulty}};
+}
+
+Json describe(const region::DimensionInfo& dimension) {
+    return {{"name", dimension.name},
+            {"chunks", dimension.chunks},
+            {"userDataBytes", dimension.userDataBytes},
+            {"extrasBytes", dimension.extrasBytes}};
+}
+
+Json describe(const region::LayerInfo& layer) {
+    return {{"dimension", layer.name.dimension},
+            {"name", layer.name.exportName},
+            {"type", region::typeName(layer.name.type)},
+            {"regions", layer.regions},
+            {"chunks", layer.chunks},
+            {"bytes", layer.fileBytes},
+            {"lowestChunk", layer.chunks > 0 ? triple(layer.lowest) : Json()},
+            {"highestChunk", layer.chunks > 0 ? triple(layer.highest) : Json()}};
+}
+
+Json describe(const region::VersionInfo& version) {
+    return {{"number", version.number},     {"fingerprint", hexOf(version.fingerprint)}, {"seed", version.seed},
+            {"imported", version.imported}, {"mappedBlocks", version.mappedBlocks},      {"chunks", version.chunks}};
+}
+
+Json describe(const region::Damage& damage) { return damage.error.message; }
+
+template <class Item>
+Json describe(const std::vector<Item>& items) {
+    Json list = Json::array();
+    for (const Item& item : items)
+        list.push_back(describe(item));
+    return list;
+}
+
+} // namespace
+
+std::string toText(const region::StoreInfo& info) {
+    const region::BlockPos& spawn = info.settings.spawn;
+    std::string text =
+        fmt::format("{:?}: {} chunks in {} bytes, spawn at {},{},{}, {} player spawns\n", info.settings.name,
+                    info.chunks, info.fileBytes, spawn.x, spawn.y, spawn.z, info.playerSpawns);
+    for (const region::DimensionInfo& dimension : info.dimensions) {
+        text += fmt::format("dimension {}: {} chunks", dimension.name, dimension.chunks);
+        if (dimension.userDataBytes > 0)
+            text += fmt::format(", {} bytes of user data", dimension.userDataBytes);
+        if (dimension.extrasBytes > 0)
+            text += fmt::format(", {} bytes of Pile extras", dimension.extrasBytes);
+        text += '\n';
+        for (const auto& [name, regions, chunks, bytes, low, high] : info.layers) {
+            if (name.dimension != dimension.name)
+                continue;
+            text += fmt::format("  {}: {}, {} chunks in {} regions, {} bytes", name.exportName,
+                                region::typeName(name.type), chunks, regions, bytes);
+            if (chunks > 0)
+                text += fmt::format(", blocks {},{},{} to {},{},{}", low.x * 16, low.y * 16, low.z * 16,
+                                    high.x * 16 + 15, high.y * 16 + 15, high.z * 16 + 15);
+            text += '\n';
+        }
+    }
+    for (const region::VersionInfo& version : info.versions)
+        text += fmt::format("version {}: {} chunks, {}, {} mapped blocks, fingerprint {:.16}\n", version.number,
+                            version.chunks, version.imported ? "imported" : fmt::format("seed {}", version.seed),
+                            version.mappedBlocks, hexOf(version.fingerprint));
+    return text;
+}
+
+std::string toJson(const region::StoreInfo& info) {
+    const Json whole{{"chunks", info.chunks},
+                     {"bytes", info.fileBytes},
+                     {"dimensions", describe(info.dimensions)},
+                     {"exports", describe(info.layers)},
+                     {"versions", describe(info.versions)},
+                     {"settings", describe(info.settings)},
+                     {"playerSpawns", info.playerSpawns},
+                     {"damage", describe(info.damage)}};
+    // Paths and imported names need not be UTF-8.
+    return whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace woglac::cli
