@@ -215,11 +215,8 @@ Lowering::InstanceId Lowering::instanceOf(ExprId expr, PlaceId unprojected) {
 
     const auto id = static_cast<InstanceId>(instances_.size());
     Instance& instance = instances_.emplace_back(Instance{expr, place, {}, {}});
-    const u32 cutsBefore = cyclesCut_;
     instance.value = withStack([&] { return compute(instance); });
-    // What was lowered with a node left out holds only inside that node's position.
-    if (cyclesCut_ == cutsBefore || nodesInProgress_.empty())
-        instanceIds_.emplace(key, id);
+    instanceIds_.emplace(key, id);
     return id;
 }
 
@@ -365,13 +362,7 @@ Position Lowering::nodePosition(Instance& user, ExprId expr) {
     const I32 named = reach(user, expr, user.place).word();
     Position position;
     for (u32 node : named.isConstant() ? std::vector{named.bits()} : flow_.nodesNamedBy(expr)) {
-        // A param may name the very node whose position reads it. That position would be endless, and counts as 0.
-        if (!nodesInProgress_.insert(node).second) {
-            ++cyclesCut_;
-            continue;
-        }
         const Value value = reach(user, program_.nodes[node].position, frameOrigin_, named == node);
-        nodesInProgress_.erase(node);
         for (int axis = 0; axis < 3; ++axis)
             position[axis] = ir::select(named == node, toInt(value[axis]), position[axis]);
     }

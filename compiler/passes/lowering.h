@@ -5,7 +5,6 @@
 #include "stdlib/call.h"
 
 #include <deque>
-#include <set>
 
 namespace woglac::passes {
 
@@ -84,9 +83,6 @@ private:
     std::optional<FieldId> biomes_;
     std::map<u32, FieldId> paramFields_;
     bool hasSpawns_ = false;
-
-    std::set<u32> nodesInProgress_;
-    u32 cyclesCut_ = 0;
 };
 
 } // namespace woglac::passes
