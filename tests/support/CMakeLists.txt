@@ -3,3 +3,6 @@ woglac_library(woglac_test_support SOURCES cases.cpp process.cpp)
 target_compile_definitions(woglac_test_support PRIVATE
   WOGLAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WOGLAC_EXECUTABLE="$<TARGET_FILE:woglac>")
 add_dependencies(woglac_test_support woglac)
+
+# And to run a program in their own process.
+woglac_library(woglac_test_world SOURCES test_world.cpp PUBLIC woglac_world)

@@ -1,0 +1,1 @@
+woglac_test(differential_test SOURCES differential_test.cpp random_program.cpp LIBRARIES woglac_test_world)
