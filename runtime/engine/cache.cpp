@@ -26,7 +26,7 @@ struct alignas(64) Cache::Shard {
     };
 
     /// Evicts the oldest entries, but gives each that was used since its last turn another.
-    void makeRoom() {
+    void shrinkTo(std::size_t budget) {
         while (bytes > budget && !byAge.empty()) {
             const auto oldest = entries.find(byAge.front());
             byAge.pop_front();
@@ -43,13 +43,10 @@ struct alignas(64) Cache::Shard {
     std::condition_variable computed;
     tsl::robin_map<CacheKey, Entry, Hash> entries;
     std::deque<CacheKey> byAge;
-    std::size_t bytes = 0, budget = 0;
+    std::size_t bytes = 0;
 };
 
-Cache::Cache(std::size_t budgetBytes) : shards_(std::make_unique<Shard[]>(kShards)) {
-    for (std::size_t i = 0; i < kShards; ++i)
-        shards_[i].budget = budgetBytes / kShards;
-}
+Cache::Cache(std::size_t budgetBytes) : budget_(budgetBytes), shards_(std::make_unique<Shard[]>(kShards)) {}
 
 Cache::~Cache() = default;
 
@@ -78,8 +75,8 @@ Cached Cache::get(const CacheKey& key, const std::function<Cached()>& compute) {
     lock.lock();
     shard.entries[key].cached = cached;
     shard.bytes += cached.bytes + kEntryOverhead;
-    shard.makeRoom();
     shard.byAge.push_back(key);
+    shard.shrinkTo(budget_ / kShards);
     shard.computed.notify_all();
     return cached;
 }

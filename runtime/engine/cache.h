@@ -40,6 +40,8 @@ public:
     explicit Cache(std::size_t budgetBytes);
     ~Cache();
 
+    std::size_t budget() const { return budget_; }
+
     /// Finds the value, waits for the worker that is computing it, or else computes it, holding no lock.
     /// What `compute` asks for comes earlier in an acyclic order, so waiting cannot deadlock.
     Cached get(const CacheKey& key, const std::function<Cached()>& compute);
@@ -48,6 +50,7 @@ private:
     static constexpr std::size_t kShards = 16;
     struct Shard;
 
+    std::size_t budget_;
     std::unique_ptr<Shard[]> shards_;
 };
 

@@ -20,13 +20,19 @@ public:
     /// Without a back end, kernels are interpreted.
     Engine(ir::Plan plan, std::unique_ptr<ir::Backend> backend, const EngineOptions& options = {})
         : plan_(std::move(plan)), code_(plan_, std::move(backend), options.callsUntilHot), cache_(options.cacheBytes),
-          catalogue_(plan_), warnings_(*plan_.program, options.warn) {}
+          catalogue_(plan_), warnings_(*plan_.program, options.warn), zeros_(sizeof(ir::BiomeTile)) {
+        for (const ir::Field& field : plan_.fields)
+            zeros_.resize(std::max<std::size_t>(zeros_.size(), field.tileBytes));
+    }
 
     const ir::Plan& plan() const { return plan_; }
     Code& code() { return code_; }
     Cache& cache() { return cache_; }
     const structures::Catalogue& catalogue() const { return catalogue_; }
     Warnings& warnings() { return warnings_; }
+
+    /// Stands in for any field's tile where the values will not be used.
+    const std::byte* zeros() const { return zeros_.data(); }
 
     /// The first of 2^32 frame serials that no one else gets.
     u64 reserveSerials() { return ++serialRanges_ << 32; }
@@ -37,6 +43,7 @@ private:
     Cache cache_;
     structures::Catalogue catalogue_;
     Warnings warnings_;
+    std::vector<std::byte> zeros_;
     std::atomic<u64> serialRanges_ = 0;
 };
 

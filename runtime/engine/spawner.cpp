@@ -15,6 +15,9 @@ using namespace structures;
 /// No tile's origin has this height, so a grove can share its field's keys.
 constexpr i32 kGroveKey = 1;
 
+/// However small the cache is, a worker may hold this much of the groves around its column.
+constexpr std::size_t kLeastHeldBytes = std::size_t{8} << 20;
+
 NewTile blankTile(const ir::Field& field, ir::ChannelBounds bounds) {
     NewTile tile(field.tileBytes);
     *tile.at<ir::ChannelBounds>(0) = bounds;
@@ -24,7 +27,7 @@ NewTile blankTile(const ir::Field& field, ir::ChannelBounds bounds) {
 
 i32 radiusNeeded(const Box& bounds, Int3 origin) {
     i32 radius = 0;
-    for (int axis = 0; axis < 2; ++axis)
+    for (int axis = 0; axis < 2 && bounds.meets(bounds); ++axis)
         radius = std::max(
             {radius, (origin[axis] >> 4) - (bounds.low[axis] >> 4), (bounds.high[axis] >> 4) - (origin[axis] >> 4)});
     return radius;
@@ -46,6 +49,29 @@ Spawner::Source& Spawner::sourceOf(ir::FieldId id) {
     return source;
 }
 
+template <class Visit>
+void Spawner::forEachStroke(ir::FieldId id, Source& source, const Box& box, Visit visit) {
+    // Past the limit nothing grows, and visiting this column alone is enough to say so.
+    const i32 radius = source.radius > kMaxSpawnRadius ? 0 : std::max(source.radius, -1);
+    for (i32 y = -radius; y <= radius; ++y) {
+        for (i32 x = -radius; x <= radius; ++x) {
+            const Int3 home = Int3{box.low[0], box.low[1], 0} + Int3{x, y, 0} * kChunkSide;
+            const Cached& found =
+                worker_.remember({id, {home[0], home[1], kGroveKey}}, [&] { return grow(id, source, home); });
+            const auto& grove = *static_cast<const Grove*>(found.value.get());
+            if (!grove.bounds().meets(box))
+                continue;
+            // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a visit may ask more of the worker.
+            const Cached held = found;
+            for (const Grove::Structure& structure : grove.structures())
+                for (const Stroke& stroke :
+                     structure.strokes.first(structure.bounds.meets(box) ? structure.strokes.size() : 0))
+                    if (stroke.box.meets(box))
+                        visit(held, stroke);
+        }
+    }
+}
+
 Cached Spawner::paint(ir::FieldId id, Int3 origin) {
     Source& source = sourceOf(id);
     const Column& column = source.column;
@@ -57,49 +83,48 @@ Cached Spawner::paint(ir::FieldId id, Int3 origin) {
 
     const ir::Field& field = worker_.engine().plan().fields[id];
     std::optional<NewTile> tile;
-    for (const Stroke* stroke : column.strokes) {
-        if (!stroke->box.meetsAlong(2, chunk))
-            continue;
+    const auto paintStroke = [&](const Stroke& stroke) {
         if (!tile)
             tile = blankTile(field, {0, UINT16_MAX});
-        structures::paint(*stroke, origin, tile->at<u16>(field.channels[0].offset), worker_);
-    }
+        structures::paint(stroke, origin, tile->at<u16>(field.channels[0].offset), worker_);
+    };
+    if (column.isStreamed)
+        forEachStroke(id, source, chunk, [&](const Cached&, const Stroke& stroke) { paintStroke(stroke); });
+    for (const Stroke* stroke : column.strokes)
+        if (stroke->box.meetsAlong(2, chunk))
+            paintStroke(*stroke);
     return tile ? std::move(*tile).finish() : source.nothing;
 }
 
 void Spawner::collect(ir::FieldId id, Source& source, Int3 foot) {
     Column& column = source.column;
+    const auto forget = [&] {
+        column.groves.clear();
+        column.strokes.clear();
+    };
+    forget();
     column.origin.reset();
-    column.groves.clear();
-    column.strokes.clear();
     column.lowest = INT32_MAX;
     column.highest = INT32_MIN;
+    column.isStreamed = false;
 
+    const std::size_t mostBytes = std::max(worker_.engine().cache().budget() / 2, kLeastHeldBytes);
+    std::size_t bytes = 0;
     const Box shaft{{foot[0], foot[1], INT32_MIN}, {foot[0] + 15, foot[1] + 15, INT32_MAX}};
-    // Past the limit nothing grows, and visiting this column alone is enough to say so.
-    const i32 radius = source.radius > kMaxSpawnRadius ? 0 : std::max(source.radius, -1);
-    for (i32 y = -radius; y <= radius; ++y) {
-        for (i32 x = -radius; x <= radius; ++x) {
-            const Int3 home = foot + Int3{x, y, 0} * kChunkSide;
-            const Cached& cached =
-                worker_.remember({id, {home[0], home[1], kGroveKey}}, [&] { return grow(id, source, home); });
-            const auto& grove = *static_cast<const Grove*>(cached.value.get());
-            if (!grove.bounds().meets(shaft))
-                continue;
-            column.groves.push_back(cached.value);
-            for (const Grove::Structure& structure : grove.structures()) {
-                if (!structure.bounds.meets(shaft))
-                    continue;
-                for (const Stroke& stroke : structure.strokes) {
-                    if (!stroke.box.meets(shaft))
-                        continue;
-                    column.strokes.push_back(&stroke);
-                    column.lowest = std::min(column.lowest, stroke.box.low[2]);
-                    column.highest = std::max(column.highest, stroke.box.high[2]);
-                }
-            }
+    forEachStroke(id, source, shaft, [&](const Cached& grove, const Stroke& stroke) {
+        column.lowest = std::min(column.lowest, stroke.box.low[2]);
+        column.highest = std::max(column.highest, stroke.box.high[2]);
+        if (column.isStreamed)
+            return;
+        if (column.groves.empty() || column.groves.back() != grove.value) {
+            column.groves.push_back(grove.value);
+            bytes += grove.bytes;
         }
-    }
+        column.strokes.push_back(&stroke);
+        column.isStreamed = bytes > mostBytes;
+        if (column.isStreamed)
+            forget();
+    });
     column.origin = foot;
 }
 

@@ -23,6 +23,8 @@ private:
         std::vector<std::shared_ptr<const void>> groves;
         std::vector<const structures::Stroke*> strokes;
         i32 lowest = 0, highest = 0;
+        /// Its groves are too large to hold all at once, so there is no list, and each chunk goes through them again.
+        bool isStreamed = false;
     };
 
     /// A structure's expressions may read another `spawn2D` but never its own, so each has its own state.
@@ -35,6 +37,9 @@ private:
     };
 
     Source& sourceOf(ir::FieldId field);
+    /// Calls `visit(grove, stroke)` for each stroke that meets a box within one chunk column, in painting order.
+    template <class Visit>
+    void forEachStroke(ir::FieldId field, Source& source, const structures::Box& box, Visit visit);
     void collect(ir::FieldId field, Source& source, Int3 column);
     Cached grow(ir::FieldId field, Source& source, Int3 column);
     void growOne(const ir::Field& field, Source& source, structures::Grove& grove, u32 rule, Int3 origin);

@@ -26,27 +26,48 @@ Cached extremeOf(Worker& worker, const ir::Field& field, Int3 origin, const Fram
 
 } // namespace
 
-/// Serves one running kernel, and keeps its windows alive until it returns.
+/// Serves one running kernel, and keeps its windows alive until it returns. An exception cannot unwind through
+/// compiled code, so the kernel goes on with zeros, and the exception is thrown once it has returned.
 class Worker::KernelHost final : public ir::Host {
 public:
     KernelHost(Worker& worker, const Frame* frame) : worker_(worker), frame_(frame), firstPin_(worker.pinned_.size()) {}
     ~KernelHost() { worker_.pinned_.resize(firstPin_); }
 
     const std::byte* window(ir::FieldId field, Int3 start) noexcept override {
+        const void* tile = worker_.engine_.zeros();
         const bool isAligned = ((start[0] | start[1] | start[2]) & 15) == 0;
-        std::shared_ptr<const void> tile =
-            isAligned ? worker_.tile(field, start, frame_).value : worker_.window(field, start, frame_).value;
-        return static_cast<const std::byte*>(worker_.pinned_.emplace_back(std::move(tile)).get());
+        attempt([&] {
+            std::shared_ptr<const void> found =
+                isAligned ? worker_.tile(field, start, frame_).value : worker_.window(field, start, frame_).value;
+            tile = worker_.pinned_.emplace_back(std::move(found)).get();
+        });
+        return static_cast<const std::byte*>(tile);
     }
 
     void gather(ir::FieldId field, u32 channel, ir::GatherRow& row, u32 lanes) noexcept override {
-        worker_.gather(field, channel, row, lanes, frame_);
+        attempt([&] { worker_.gather(field, channel, row, lanes, frame_); });
+    }
+
+    void rethrow() const {
+        if (failure_) [[unlikely]]
+            std::rethrow_exception(failure_);
     }
 
 private:
+    template <class Fetch>
+    void attempt(Fetch fetch) {
+        try {
+            if (!failure_)
+                fetch();
+        } catch (...) {
+            failure_ = std::current_exception();
+        }
+    }
+
     Worker& worker_;
     const Frame* frame_;
     std::size_t firstPin_;
+    std::exception_ptr failure_;
 };
 
 /// Charges the time until it is destroyed to a field, less what goes to other fields meanwhile.
@@ -119,6 +140,7 @@ void Worker::run(ir::KernelId kernel, ir::Invocation& call, const Frame* frame) 
     if (frame != nullptr)
         call.banks = {&frame->words, frame->inputs, frame->pins};
     engine_.code().run(kernel, call);
+    host.rethrow();
 }
 
 const u32* Worker::evaluateAt(ir::KernelId id, Int3 origin, const Frame* frame) {
@@ -194,15 +216,13 @@ Cached Worker::computeTile(ir::FieldId id, Int3 origin, const Frame* frame) {
     case ir::FieldKind::Poisson: return placeDiscs(*this, id, origin, frame);
     case ir::FieldKind::Biomes: return biomes_.map(field, origin);
     case ir::FieldKind::Spawn: return spawner_.paint(id, origin);
+    case ir::FieldKind::Param: return {std::shared_ptr<const void>(engine_.zeros(), [](const void*) {}), 0};
     case ir::FieldKind::Lowest:
     case ir::FieldKind::Highest: return extremeOf(*this, field, origin, frame);
     default: break;
     }
     NewTile tile(field.tileBytes);
-    if (field.kind == ir::FieldKind::Param)
-        std::fill_n(tile.data(), field.tileBytes, std::byte{});
-    else
-        computeChannels(field, origin, frame, tile.data() + field.channels[0].offset);
+    computeChannels(field, origin, frame, tile.data() + field.channels[0].offset);
     measureBounds(field, tile.data());
     return std::move(tile).finish();
 }

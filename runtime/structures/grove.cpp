@@ -3,6 +3,8 @@
 #include "compiler/ir/limits.h"
 #include "compiler/ir/stack.h"
 
+#include <fmt/format.h>
+
 #include <unordered_map>
 
 namespace woglac::structures {
@@ -54,6 +56,12 @@ Box Grove::add(std::span<const Placement> placements, const Catalogue& catalogue
     std::size_t most = 0, count = 0;
     for (const Placement& placement : placements)
         most += catalogue.program.components[placement.component].blocks.size();
+    if (most == 0)
+        return Box::empty();
+    if (memory_.bytesInUse() + most * sizeof(Stroke) > kMaxGroveBytes)
+        throw Failure{Failure::Kind::MemoryLimit, catalogue.program.components[placements[0].component].body.span,
+                      fmt::format("the structures that start in its chunk column exceed the limit of {} MiB",
+                                  kMaxGroveBytes >> 20)};
     const std::span<Stroke> strokes = memory_.array<Stroke>(most);
     FrameKeeper keeper(catalogue, memory_);
     Box bounds = Box::empty();

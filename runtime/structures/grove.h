@@ -4,6 +4,9 @@
 
 namespace woglac::structures {
 
+/// What the structures of one chunk column may take in all. Those that do not fit are left out.
+constexpr std::size_t kMaxGroveBytes = std::size_t{64} << 20;
+
 /// One block statement of a placed component, in the world.
 struct Stroke {
     static constexpr ir::FieldId kOneBlock = ~0u;
