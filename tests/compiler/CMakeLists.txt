@@ -6,3 +6,5 @@ woglac_test(front_end_test
 add_executable(vox_reference_test vox_reference_test.cpp)
 target_link_libraries(vox_reference_test PRIVATE woglac_front GTest::gmock GTest::gtest_main)
 target_compile_options(vox_reference_test PRIVATE -O0)
+
+woglac_test(kernel_test SOURCES kernel_test.cpp LIBRARIES woglac_test_world)

@@ -1,0 +1,1 @@
+woglac_test(engine_test SOURCES engine_test.cpp LIBRARIES woglac_test_world woglac_test_support)

@@ -1,0 +1,175 @@
+#include "compiler/codegen/jit.h"
+#include "tests/support/cases.h"
+#include "tests/support/test_world.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <thread>
+
+namespace woglac::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+engine::Cached number(int value, std::size_t bytes) { return {std::make_shared<int>(value), bytes}; }
+
+TEST(Cache, StaysWithinItsBudgetAndKeepsWhatIsInUse) {
+    engine::Cache cache(1 << 20);
+    const engine::CacheKey favourite{1, {}};
+    int computed = 0;
+    std::vector<std::weak_ptr<const void>> all;
+    for (i32 i = 0; i < 5000; ++i) {
+        all.push_back(cache.get({0, {16 * i, 0, 0}}, [&] { return number(i, 1000); }).value);
+        cache.get(favourite, [&] { return number(++computed, 1000); });
+    }
+    EXPECT_THAT(std::ranges::count_if(all, [](const auto& entry) { return !entry.expired(); }),
+                AllOf(testing::Gt(500), testing::Lt(1049)));
+    EXPECT_EQ(computed, 1);
+}
+
+TEST(Cache, ComputesEachValueOnceAmongThreads) {
+    engine::Cache cache(1 << 20);
+    std::atomic<int> computed = 0;
+    const auto askForAll = [&] {
+        for (i32 i = 0; i < 200; ++i) {
+            const engine::Cached found = cache.get({0, {16 * i, 0, 0}}, [&] {
+                ++computed;
+                std::this_thread::yield();
+                return number(i, 8);
+            });
+            EXPECT_EQ(*static_cast<const int*>(found.value.get()), i);
+        }
+    };
+    {
+        const std::array<std::jthread, 3> threads{std::jthread(askForAll), std::jthread(askForAll),
+                                                  std::jthread(askForAll)};
+    }
+    EXPECT_EQ(computed, 200);
+}
+
+TEST(Cache, ForgetsAComputationThatThrew) {
+    engine::Cache cache(1 << 20);
+    EXPECT_THROW(cache.get({}, []() -> engine::Cached { throw std::bad_alloc(); }), std::bad_alloc);
+    EXPECT_EQ(cache.get({}, [] { return number(1, 8); }).bytes, 8);
+}
+
+/// Fields that sample each other, Poisson discs, biomes, and a structure that reads another.
+constexpr const char* kTangle = R"(pragma biomeGridSize = 32;
+    Float heat = randPC(#1); biome param Float lift ?= 4;
+    biome warm { condition heat = 0.2 +- 0.3; param lift = 12; } biome cold { condition heat = 0.8 +- 0.3; }
+    Float h = (biome(lift, weighted, 2) + perlin2D(2, #3) * 8)::sampleAvg2D(3)::sampleAvg2D(20);
+    component post { node (0, 0, 0) foot; block (0, 0, 0) (2, 2, 3 + randL(#1) * 20) = block.post; }
+    rule toPost { rule -> post::foot; }
+    Block posts = spawn2D(toPost, 1, #4, h, poissonDisc2DBool(#5, 4));
+    component tent { condition !bool(posts); node (0, 0, 0) foot; block (-9, 0, 2) (9, 2, 5) = posts ?: block.cloth; }
+    rule toTent { rule -> tent::foot; rule -> void; }
+    export Block v = spawn2D(toTent, 1, #2, h, rand2D(#6) < 0.02) ?: posts;)";
+
+TEST(Workers, AgreeWhateverTheThreadsOrderOrCache) {
+    const std::vector<Int3> chunks = chunksIn({-64, -64, 0}, {48, 48, 16});
+    const TestWorld alone(kTangle);
+    std::map<Int3, std::string> expected;
+    for (const Int3& chunk : chunks)
+        expected[chunk] = alone.payload("v", chunk);
+
+    for (std::size_t cacheBytes : {0, 1 << 26}) {
+        const TestWorld shared(kTangle, {.engine = {.cacheBytes = cacheBytes, .callsUntilHot = 50}});
+        std::vector<std::jthread> threads;
+        for (std::size_t stride : {1, 37, 127}) {
+            threads.emplace_back([&, stride] {
+                engine::Worker worker(shared.engine());
+                std::string payload(kChunkCells * sizeof(u16), '\0');
+                for (std::size_t i = 0; i < chunks.size(); ++i) {
+                    const Int3& chunk = chunks[i * stride % chunks.size()];
+                    worker.generate(shared.output("v"), chunk, reinterpret_cast<std::byte*>(payload.data()));
+                    EXPECT_TRUE(payload == expected.at(chunk));
+                }
+            });
+        }
+    }
+}
+
+TEST(Workers, ThrowWhatFailsBeneathARunningKernel) {
+    struct FailsLater : ir::Backend {
+        std::unique_ptr<ir::Backend> jit = codegen::makeJit(codegen::Target::of(codegen::Cpu::Native));
+        ir::KernelFunction compile(const ir::Kernel& kernel) override {
+            return kernel.name == "v" ? jit->compile(kernel) : throw std::bad_alloc();
+        }
+    };
+    const TestWorld world("export Float v = perlin2D(2, #1)::sampleOffset(float3(1));");
+    engine::Engine engine(world.plan(), std::make_unique<FailsLater>());
+    std::vector<std::byte> payload(kColumnCells * sizeof(float));
+    EXPECT_THROW(engine::Worker(engine).generate(world.output("v"), {}, payload.data()), std::bad_alloc);
+}
+
+/// Grows `far` from x = 0 and from x = 1, and paints a dot at x = 2.
+std::vector<std::string> warningsOf(std::string_view rules, std::string_view radius = "1") {
+    const TestWorld world(fmt::format(R"(component dot {{ node (0, 0, 0) at; block (0, 0, 0) = block.dot; }}
+        {}
+        rule start {{ rule -> dot::at !1 {{ condition worldPos()::x() == 2; }} rule -> far !2; }}
+        export Block v = spawn2D(start, {}, #1, 0, worldPos()::y() == 0 && worldPos()::x() >= 0 && worldPos()::x() < 3);)",
+                                      rules, radius));
+    const std::vector<u16> blocks = world.values<u16>("v");
+    EXPECT_THAT(std::span(blocks).first(3), ElementsAre(kUndefinedBlock, kUndefinedBlock,
+                                                        radius == "1" ? world.block("block.dot") : kUndefinedBlock));
+    world.engine().warnings().summarise();
+    return world.warnings();
+}
+
+auto reportsOnce(const std::string& line, const std::string& cause, const std::string& count = "2") {
+    return ElementsAre(AllOf(HasSubstr("test.woglac:" + line + ":"),
+                             HasSubstr("warning: the structure of rule 'start' at (0, 0, 0)"), HasSubstr(cause)),
+                       HasSubstr("left out " + count + " times"));
+}
+
+TEST(FailedStructures, AreReportedOnceByRuleLineAndPosition) {
+    EXPECT_THAT(warningsOf("rule far { condition false; }"), reportsOnce("3", "no option left"));
+    EXPECT_THAT(warningsOf("rule far { rule -> far; }"), reportsOnce("2", "rule 'far' at the limit of 4096"));
+    EXPECT_THAT(
+        warningsOf("rule far { param Float n ?= 0; param n = n + 1; condition n < 20; rule -> far; rule -> far; }"),
+        reportsOnce("2", "16384 rounds"));
+    EXPECT_THAT(warningsOf("rule far { param Block timber; rule -> void; }"), reportsOnce("2", "'Block timber'"));
+    EXPECT_THAT(warningsOf("component big { node (0, 0, 0) at; block (0, 0, 0) (float3(999 + randL(#1))) = block.dot; "
+                           "} rule far { rule -> big::at; }"),
+                reportsOnce("2", "2^28"));
+    EXPECT_THAT(warningsOf("rule far { rule -> void; }", "65 + randC(#1)"), reportsOnce("4", "limit of 64", "3"));
+}
+
+TEST(FieldParams, PassThroughThousandsOfFrames) {
+    const TestWorld world(R"(component link {
+            param Float n ?= 0; param Float sum ?= worldPos()::x() + localSeed() * 0;
+            param n = n + 1; param sum = sum + 1;
+            node (0, 0, 0) in; node (0, 0, 1) -> climb;
+            block (0, 0, -n) (15, 0, -n) = n < 2999 ? block.undefined : sum == 2999 + 7 ? block.hit : block.air;
+        }
+        rule climb { rule -> link::in { param Float n ?= 0; condition n < 3000; } rule -> void; }
+        export Block v = spawn2D(climb, 0, #1, 0, worldPos2D() == 0);)");
+    const std::vector<u16> blocks = world.values<u16>("v");
+    EXPECT_THAT(std::span(blocks).subspan(6, 3), ElementsAre(kAir, world.block("block.hit"), kAir));
+}
+
+constexpr const char* kThicket = R"(component link {{
+        param Float n ?= 0; param n = n + 1; condition n < {};
+        node (0, 0, 0) in; node (0, 0, 1) -> climb;
+        block (-16, -16, 0) = randL(#1) < 0.5 ? block.a : block.b; block (16, 16, 0) = block.c; block (0, 9, 0) = block.d;
+        block (0, -9, 0) = block.e; block (9, 0, 0) = block.f; block (-9, 0, 0) = block.g;
+    }}
+    rule climb {{ rule -> link::in; rule -> void; }}
+    export Block v = spawn2D(climb, {}, #1, 0, true);)";
+
+TEST(SpawnOnEveryColumn, PaintsTheSameWhenTheGrovesCannotAllBeHeld) {
+    const std::string source = fmt::format(fmt::runtime(kThicket), 30, 1);
+    EXPECT_TRUE(TestWorld(source).payload("v") == TestWorld(source, {.engine = {.cacheBytes = 0}}).payload("v"));
+}
+
+TEST(SpawnOnEveryColumn, MeetsTheLimitForOneColumn) {
+    const TestWorld world(fmt::format(fmt::runtime(kThicket), 1000, 0));
+    EXPECT_NE(world.values<u16>("v")[9], kUndefinedBlock);
+    EXPECT_THAT(world.warnings(), ElementsAre(HasSubstr("limit of 64 MiB")));
+}
+
+} // namespace
+} // namespace woglac::test

@@ -1,0 +1,103 @@
+#include "stdlib/portable_math.h"
+#include "tests/support/test_world.h"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace woglac::test {
+namespace {
+
+namespace portable = stdlib::portable;
+
+constexpr std::array kSpecials{0.0f,  -0.0f, INFINITY, -INFINITY, NAN,  1.0f,   -1.0f, 0.5f,
+                               -0.5f, 2.0f,  3.0f,     -3.0f,     4.0f, 1e-40f, 3e38f, -16777218.0f};
+
+/// How far a float is from the true value, in units of its last place. Zeros must have the right sign.
+double ulpsOff(float actual, double exact) {
+    const auto rounded = static_cast<float>(exact);
+    if (!std::isfinite(rounded) || exact == 0)
+        return (std::isnan(rounded) && std::isnan(actual)) || ir::asBits(actual) == ir::asBits(rounded) ? 0 : HUGE_VAL;
+    const double off = std::abs(actual - exact) / (std::abs(rounded) - std::nextafter(std::abs(rounded), -1.0f));
+    return std::isnan(off) ? HUGE_VAL : off;
+}
+
+TEST(PortableMath, RoundsAlmostPerfectlyForEveryKindOfFloat) {
+    std::mt19937 random(1);
+    std::vector<std::pair<float, float>> pairs;
+    for (float x : kSpecials)
+        for (float y : kSpecials)
+            pairs.emplace_back(x, y);
+    for (int i = 0; i < 50'000; ++i) {
+        pairs.emplace_back(ir::asFloat(random()), ir::asFloat(random()));
+        pairs.emplace_back(static_cast<float>(random() % 100'000) / 1000,
+                           static_cast<float>(random() % 4000) / 100 - 20);
+    }
+    for (const auto& [x, y] : pairs) {
+        const auto each = [&](auto function) {
+            const u32 a = ir::asBits(x), b = ir::asBits(y);
+            u32 result = 0;
+            function(&a, &b, &result, 1);
+            return ir::asFloat(result);
+        };
+        const double a = x, b = y;
+        const double worst = std::max(
+            {ulpsOff(portable::sin(x), std::sin(a)), ulpsOff(portable::cos(x), std::cos(a)),
+             ulpsOff(portable::atan2(x, y), std::atan2(a, b)), ulpsOff(each(portable::powEach), std::pow(a, b)),
+             ulpsOff(each(portable::expEach), std::exp(a)), ulpsOff(each(portable::logEach), std::log(a))});
+        ASSERT_LE(worst, 1.0) << x << ", " << y;
+    }
+}
+
+TEST(Sine, IsWithinThreeUlpsInKernelsAndNeverAboveOne) {
+    const TestWorld world(
+        R"(export Float x = (rand3D(#1) - 0.5) * pow(2, worldPos()::z()) + floor(rand3D(#2) * 2) * worldPos()::x() * 1.5707963;
+        export Float s = sin(x); export Float c = cos(x);)");
+    for (i32 x = 0; x < 8000; x += 496) {
+        for (i32 z : {-16, 0, 16}) {
+            const auto angles = world.values<float>("x", {x, 0, z}), sines = world.values<float>("s", {x, 0, z}),
+                       cosines = world.values<float>("c", {x, 0, z});
+            for (std::size_t i = 0; i < angles.size(); ++i) {
+                ASSERT_LE(std::max(ulpsOff(sines[i], std::sin(double{angles[i]})),
+                                   ulpsOff(cosines[i], std::cos(double{angles[i]}))),
+                          3)
+                    << angles[i];
+                ASSERT_LE(std::max(std::abs(sines[i]), std::abs(cosines[i])), 1);
+            }
+        }
+    }
+}
+
+/// `hidden` has the constant's value everywhere, but the compiler cannot know that.
+void expectSameWhenHidden(std::string_view call, std::string_view constant) {
+    const TestWorld world(fmt::format(R"(Float hidden = rand2D(#9) < 2 ? {0} : 0;
+        Float x = rand3D(#3) < 0.01 ? -1 / floor(rand3D(#4) * 2) * floor(rand3D(#5) * 2) :
+            round((rand3D(#1) - 0.5) * 4000) * (rand3D(#2) < 0.5 ? {0} : 0.37) * pow(2, worldPos()::z() * 2 - 8);
+        export Float known = {1}; export Float unknown = {2};)",
+                                      constant, fmt::format(fmt::runtime(call), constant),
+                                      fmt::format(fmt::runtime(call), "hidden")));
+    for (i32 x = -64; x < 64; x += 16)
+        EXPECT_TRUE(world.payload("known", {x, 2 * x, 0}) == world.payload("unknown", {x, 2 * x, 0}))
+            << call << " with " << constant;
+}
+
+TEST(Specialising, OnADivisorChangesNoRemainder) {
+    for (const char* divisor : {"1", "16", "-5", "2.5", "96", "0.7", "1e-3", "12345"})
+        expectSameWhenHidden("mod(x, {})", divisor);
+}
+
+TEST(Specialising, OnAnExponentChangesNoPower) {
+    for (const char* exponent : {"0.5", "1", "2", "3", "4"})
+        expectSameWhenHidden("pow(x, {})", exponent);
+}
+
+TEST(Specialising, OnAMetricDropsOnlyVoronoiSitesThatCannotWin) {
+    for (const char* exponent : {"0.5", "1", "2", "3", "8"})
+        for (const char* call :
+             {"voronoi2D(1, #1, 0, {})", "voronoi2D(7, #2, 2, {})", "voronoi2DColored(3, #3, 11, {}, randPC(#1))"})
+            expectSameWhenHidden(call, exponent);
+}
+
+} // namespace
+} // namespace woglac::test
