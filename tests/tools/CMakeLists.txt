@@ -1,0 +1,5 @@
+find_package(nlohmann_json CONFIG REQUIRED)
+
+woglac_test(store_test
+  SOURCES store_commands_test.cpp store_serve_test.cpp
+  LIBRARIES woglac_test_support nlohmann_json::nlohmann_json)
