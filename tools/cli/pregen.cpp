@@ -128,13 +128,14 @@ int pregen(PregenFlags flags) {
         return 1;
     }
 
-    const int status = printResult(fmt::format("generated {} chunks and skipped {} in {:.1f} s\n", progress.generated,
-                                               progress.skipped, secondsSince(start)));
+    const int status =
+        printResult(fmt::format("generated {} and skipped {} in {:.1f} s\n", counted(progress.generated, "chunk"),
+                                progress.skipped, secondsSince(start)));
     if (progress.failed > 0)
-        printError(fmt::format("{} chunks lie in damaged regions, and were not stored", progress.failed));
+        printError(fmt::format("{} in damaged regions could not be stored", counted(progress.failed, "chunk")));
     if (progress.done() < progress.total) {
-        printLine(fmt::format("woglac: interrupted with {} chunks to go; the same command goes on from there",
-                              progress.total - progress.done()));
+        printLine(fmt::format("woglac: interrupted with {} to go; the same command goes on from there",
+                              counted(progress.total - progress.done(), "chunk")));
         return 128 + stopSignal;
     }
     return progress.failed > 0 ? 1 : status;

@@ -56,12 +56,11 @@ int verify(const Flags& flags) {
     std::string text;
     for (const region::Damage& each : damage)
         text += fmt::format("damaged: {}\n", each.error.message);
-    text += fmt::format("checked {} chunks in {} regions\n", chunks, regions);
+    text += fmt::format("checked {} in {}\n", counted(chunks, "chunk"), counted(regions, "region"));
     if (printResult(text) == 0 && damage.empty())
         return 0;
     if (!damage.empty())
-        printError(
-            fmt::format("{} is damaged in {} {}", flags.store, damage.size(), damage.size() == 1 ? "place" : "places"));
+        printError(fmt::format("{} is damaged in {}", flags.store, counted(damage.size(), "place")));
     return 1;
 }
 
@@ -86,9 +85,9 @@ int merge(const Flags& flags) {
     for (const std::string& conflict : merged.conflicts)
         printWarning(conflict);
     if (merged.conflictingChunks > 0)
-        printWarning(
-            fmt::format("{} chunks differ between the stores; the first of each was kept", merged.conflictingChunks));
-    return conclude(merged.damage, fmt::format("copied {} chunks; {} more were there already\n", merged.copiedChunks,
+        printWarning(fmt::format("the stores disagree on {}; the first to have a chunk wins",
+                                 counted(merged.conflictingChunks, "chunk")));
+    return conclude(merged.damage, fmt::format("copied {} and skipped {}\n", counted(merged.copiedChunks, "chunk"),
                                                merged.identicalChunks + merged.conflictingChunks));
 }
 
@@ -120,8 +119,8 @@ int importPile(const Flags& flags) {
     const auto store = openToWrite(flags);
     const pile::ImportReport done = pile::importFile(*store, file, flags.file, fingerprintOf(file), options).value();
     store->close().check();
-    return printResult(fmt::format("imported {} chunks in {} columns into {}, as version {}{}\n", done.chunks,
-                                   done.columns, options.layer.dimension, done.version,
+    return printResult(fmt::format("imported {} in {} into {}, as version {}{}\n", counted(done.chunks, "chunk"),
+                                   counted(done.columns, "column"), options.layer.dimension, done.version,
                                    done.tookSettings ? ", and the settings" : ""));
 }
 
@@ -137,8 +136,8 @@ int exportPile(const Flags& flags) {
                                        flags.streaming || regions > kMostBufferedRegions};
     const pile::ExportReport done =
         pile::exportFile(*store, flags.file, {layer, encoding, flags.sections, namesOf(flags)}).value();
-    return printResult(fmt::format("exported {} chunks in {} columns of {}{}\n", done.chunks, done.columns,
-                                   layer.dimension,
+    return printResult(fmt::format("exported {} in {} of {}{}\n", counted(done.chunks, "chunk"),
+                                   counted(done.columns, "column"), layer.dimension,
                                    done.clippedChunks > 0 ? fmt::format(", and left out {}", done.clippedChunks) : ""));
 }
 
@@ -196,7 +195,7 @@ void declareStore(Command& root) {
 
     Command exporting = declare("export-pile", "Write a dimension as a Pile file", exportPile);
     addPileFlags(exporting, *flags, "The file's layout (default current)");
-    exporting.option("--sections", "LOWEST,HIGHEST", "The heights to write, in chunks; others are left out",
+    exporting.option("--sections", "LOWEST,HIGHEST", "The range of heights to clip to, in chunks",
                      [flags](const std::string& text) { flags->sections = parseSections(text); });
     exporting.flag("--streaming", "Write as it goes, as is always done for a large world", flags->streaming);
 }

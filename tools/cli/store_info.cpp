@@ -1,5 +1,7 @@
 #include "tools/cli/store_info.h"
 
+#include "tools/cli/console.h"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -68,10 +70,10 @@ Json describe(const std::vector<Item>& items) {
 std::string toText(const region::StoreInfo& info) {
     const region::BlockPos& spawn = info.settings.spawn;
     std::string text =
-        fmt::format("{:?}: {} chunks in {} bytes, spawn at {},{},{}, {} player spawns\n", info.settings.name,
-                    info.chunks, info.fileBytes, spawn.x, spawn.y, spawn.z, info.playerSpawns);
+        fmt::format("{:?}: {} in {} bytes, spawn at {},{},{}, {}\n", info.settings.name, counted(info.chunks, "chunk"),
+                    info.fileBytes, spawn.x, spawn.y, spawn.z, counted(info.playerSpawns, "player spawn"));
     for (const region::DimensionInfo& dimension : info.dimensions) {
-        text += fmt::format("dimension {}: {} chunks", dimension.name, dimension.chunks);
+        text += fmt::format("dimension {}: {}", dimension.name, counted(dimension.chunks, "chunk"));
         if (dimension.userDataBytes > 0)
             text += fmt::format(", {} bytes of user data", dimension.userDataBytes);
         if (dimension.extrasBytes > 0)
@@ -80,8 +82,8 @@ std::string toText(const region::StoreInfo& info) {
         for (const auto& [name, regions, chunks, bytes, low, high] : info.layers) {
             if (name.dimension != dimension.name)
                 continue;
-            text += fmt::format("  {}: {}, {} chunks in {} regions, {} bytes", name.exportName,
-                                region::typeName(name.type), chunks, regions, bytes);
+            text += fmt::format("  {}: {}, {} in {}, {} bytes", name.exportName, region::typeName(name.type),
+                                counted(chunks, "chunk"), counted(regions, "region"), bytes);
             if (chunks > 0)
                 text += fmt::format(", blocks {},{},{} to {},{},{}", low.x * 16, low.y * 16, low.z * 16,
                                     high.x * 16 + 15, high.y * 16 + 15, high.z * 16 + 15);
@@ -89,9 +91,10 @@ std::string toText(const region::StoreInfo& info) {
         }
     }
     for (const region::VersionInfo& version : info.versions)
-        text += fmt::format("version {}: {} chunks, {}, {} mapped blocks, fingerprint {:.16}\n", version.number,
-                            version.chunks, version.imported ? "imported" : fmt::format("seed {}", version.seed),
-                            version.mappedBlocks, hexOf(version.fingerprint));
+        text += fmt::format("version {}: {}, {}, {}, fingerprint {:.16}\n", version.number,
+                            counted(version.chunks, "chunk"),
+                            version.imported ? "imported" : fmt::format("seed {}", version.seed),
+                            counted(version.mappedBlocks, "mapped block"), hexOf(version.fingerprint));
     return text;
 }
 

@@ -117,7 +117,14 @@ PregenProgress pregenerate(engine::Engine& engine, StoredWorld& store, const Are
     try {
         workers.reserve(options.threads);
         for (unsigned i = 0; i < options.threads; ++i)
-            workers.push_back(std::async(std::launch::async, [&job] { job.work(); }));
+            workers.push_back(std::async(std::launch::async, [&job] {
+                try {
+                    job.work();
+                } catch (...) {
+                    job.stop();
+                    throw;
+                }
+            }));
         for (std::future<void>& worker : workers) {
             while (worker.wait_for(kProgressInterval) == std::future_status::timeout)
                 if (options.onProgress && !options.onProgress(job.progress()))
