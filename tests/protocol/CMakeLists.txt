@@ -1,0 +1,1 @@
+woglac_test(serve_test SOURCES serve_test.cpp LIBRARIES woglac_protocol woglac_test_support)

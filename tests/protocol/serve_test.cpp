@@ -1,0 +1,175 @@
+#include "runtime/protocol/request_queue.h"
+#include "tests/support/cases.h"
+#include "tests/support/process.h"
+
+#include <gmock/gmock.h>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace woglac::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(LineSplitter, JoinsPiecesAndBoundsLongLines) {
+    protocol::LineSplitter splitter;
+    std::vector<std::string> lines;
+    const auto keep = [&](std::string_view line) { lines.emplace_back(line); };
+    for (const std::string& piece : std::vector<std::string>{"a\nb", "c\n\n", std::string(9000, 'x'), std::string(9000, 'x'), "\nend"})
+        splitter.feed(piece, keep);
+    splitter.finish(keep);
+    EXPECT_THAT(lines, ElementsAre("a", "bc", "", testing::SizeIs(protocol::kMaxLineBytes + 2), "end"));
+}
+
+TEST(RequestQueue, HandsOutWholeColumnsInOrderOfFirstRequest) {
+    using protocol::Request;
+    protocol::RequestQueue queue(1);
+    protocol::Batch batch;
+    batch.requests = {{{32, 0, 16}, 0}, {{0, 0, 0}, 0}, {{32, 0, -16}, 1}};
+    queue.add(batch);
+    ASSERT_TRUE(queue.take(batch, false));
+    EXPECT_THAT(batch.requests, ElementsAre(Request{{32, 0, -16}, 1}, Request{{32, 0, 16}, 0}));
+    ASSERT_TRUE(queue.take(batch, false));
+    EXPECT_THAT(batch.requests, ElementsAre(Request{{0, 0, 0}, 0}));
+    EXPECT_FALSE(queue.take(batch, false));
+}
+
+class Serving : public testing::Test {
+  protected:
+    std::vector<std::string> flags(std::vector<std::string> more = {}) const {
+        more.insert(more.begin(), {"-f", source_, "-m", "block.dirt=10"});
+        return more;
+    }
+
+    static std::string chunkOf(u16 block) {
+        std::string payload;
+        for (int cell = 0; cell < kChunkCells; ++cell)
+            payload += {static_cast<char>(block), static_cast<char>(block >> 8)};
+        return payload;
+    }
+
+    TempFolder folder_;
+    std::string source_ = folder_.write("a.woglac", R"(
+        export Block resultBlock = worldPos()::z() < 20 + perlin2D(2, #1) * 4 ? block.dirt : block.air;
+        export Float noise = randC(#1);
+        export Float2 odd = float2(0 / 0, -(0 / 0));
+        rule r; export Rule secret = r;)");
+};
+
+TEST_F(Serving, AnswersEachRequestBeforeTheNextIsSent) {
+    Process server(woglacCommand(flags()));
+    for (int round = 0; round < 3; ++round) {
+        server.write(" getData\t-1 +17  5 resultBlock Block\r\n\n");
+        EXPECT_EQ(server.readLine(), "data -16 16 0 resultBlock 8192");
+        EXPECT_EQ(server.read(8192), chunkOf(10));
+    }
+    server.write("getData 0 0 0 odd Float2");
+    server.closeInput();
+    const Outcome outcome = server.wait();
+    EXPECT_EQ(outcome.out, std::string("data 0 0 0 odd 8\n\0\0\xc0\x7f\0\0\xc0\x7f", 25));
+    EXPECT_EQ(outcome.status, 0);
+}
+
+TEST_F(Serving, NamesEachBadRequestAndGoesOn) {
+    const Outcome outcome = runWoglac(flags({"--errorReplies"}),
+                                      "fetch\x1b 1\n\ngetData 0 0\ngetData 0 1.5 0 noise Float\ngetData 0 0 0 nose Float\ngetData 0 0 0 noise Block\n"
+                                      "getData 0 0 0 secret Rule\n" + std::string(5000, ' ') + "\ngetData 0 0 0 noise Float\n");
+    EXPECT_EQ(outcome.status, 1);
+    for (const char* expected :
+         {"error 1 unknown command \"fetch\\x1b\"\n", "error 3 too few words", "error 4 the coordinate \"1.5\"", "error 5 unknown export \"nose\"",
+          "error 6 'noise' has the type Float", "error 7 'secret' is a Rule", "error 8 the line is longer than the limit of 4 KiB", "data 0 0 0 noise 4\n"})
+        EXPECT_THAT(outcome.out, HasSubstr(expected));
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 7);
+}
+
+TEST_F(Serving, ExitsQuietlyWhenTheClientHangsUp) {
+    Process server(woglacCommand(flags()));
+    server.closeOutput();
+    const Outcome outcome = server.wait();
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.err, "");
+}
+
+TEST_F(Serving, ReportsAnOutputThatCannotBeWritten) {
+    std::vector<std::string> command = woglacCommand(flags());
+    command.insert(command.begin(), {"sh", "-c", R"(exec "$@" > /dev/full)", "sh"});
+    Process server(command);
+    server.write(requestsFor({{0, 0, 0}}));
+    const Outcome outcome = server.wait();
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("No space left on device"));
+}
+
+/// A reader such as `tee` may pass the lent pages on to another pipe, and they must not change while they wait there.
+TEST_F(Serving, NeverRewritesPagesThatItHasLent) {
+    const std::string requests = requestsFor(chunksIn({0, 0, 16}, {1008, 496, 16}));
+    const std::string expected = runWoglac(flags({"-t", "1", "--disable=splice"}), requests).out;
+
+    Process server(woglacCommand(flags({"-t", "1"})));
+    server.write(requests);
+    server.closeInput();
+    std::array<int, 2> parking{};
+    ASSERT_EQ(pipe(parking.data()), 0);
+    const ssize_t parked = splice(server.outputDescriptor(), nullptr, parking[1], nullptr, 32768, 0);
+    ASSERT_GT(parked, 0);
+    const std::string rest = server.wait().out;
+    std::string first(parked, '\0');
+    ASSERT_EQ(read(parking[0], first.data(), first.size()), parked);
+    std::ranges::for_each(parking, close);
+    EXPECT_TRUE(parseReplies(first + rest) == parseReplies(expected));
+}
+
+TEST_F(Serving, SendsUniformChunksOfMoreBlocksThanItKeepsPagesFor) {
+    std::string chain = "export Block v = ";
+    for (int i = 0; i < 300; ++i)
+        chain += "worldPos()::z() < " + std::to_string(16 * (i + 1)) + " ? block.b" + std::to_string(1000 + i) + " : ";
+    const Replies replies = parseReplies(runWoglac({"--autoMapping", "-f", folder_.write("many.woglac", chain + "block.air;")},
+                                                   requestsFor(chunksIn({0, 0, 0}, {0, 0, 16 * 299}), "v")).out);
+    for (int i = 0; i < 300; ++i)
+        ASSERT_TRUE(replies.at("0 0 " + std::to_string(16 * i) + " v") == chunkOf(2 + i)) << i;
+}
+
+using Flags = Serving;
+
+TEST_F(Flags, ReadSeedsAsDecimalAndKeep32Bits) {
+    const auto noiseFor = [&](const char* seed) { return runWoglac(flags({"-s", seed}), "getData 0 0 0 noise Float").out; };
+    EXPECT_EQ(noiseFor("010"), noiseFor("10"));
+    EXPECT_EQ(noiseFor("-1"), noiseFor("4294967295"));
+    EXPECT_NE(noiseFor("1"), noiseFor("4294967297"));
+}
+
+TEST_F(Flags, RefuseWhatIsWrongByName) {
+    for (const auto& [more, cause] : std::vector<std::pair<std::vector<std::string>, std::string>>{
+             {{"--colour"}, "--colour"}, {{"-s", "12abc"}, "12abc"}, {{"-t", "-1"}, "threads"}, {{"--cacheSize", "1G"}, "MiB"},
+             {{"--cpu", "z80"}, "sse2"}, {{"--disable", "all"}, "lazy"}, {{"-m", "dirt=3"}, "block.NAME=ID"}, {{"-m", "block.a=65536"}, "65535"}}) {
+        const Outcome outcome = runWoglac(flags(more));
+        EXPECT_EQ(outcome.status, 1) << cause;
+        EXPECT_EQ(outcome.out, "");
+        EXPECT_THAT(outcome.err, HasSubstr(cause));
+    }
+    EXPECT_THAT(runWoglac({"-f", source_}).err, HasSubstr("a.woglac:2:81: error: block.dirt has no ID"));
+}
+
+TEST_F(Flags, MapBlocksAutomaticallyAroundThoseGiven) {
+    const std::string source = folder_.write("b.woglac", "export Block v = false ? block.zinc : true ? block.moss : block.clay;");
+    EXPECT_EQ(runWoglac({"-f", source, "--blockList"}).out, "block.clay\nblock.moss\nblock.zinc\n");
+    const Outcome outcome = runWoglac({"-f", source, "--autoMapping", "-m", " block.zinc=9, block.other=3 ,", "-m", "block.zinc=2"}, "getData 0 0 0 v Block");
+    EXPECT_THAT(outcome.err, HasSubstr("block.clay=4,block.moss=5\n"));
+    EXPECT_EQ(outcome.out, std::string("data 0 0 0 v 2\n\5\0", 17));
+}
+
+TEST_F(Flags, ListExportsAndEachStageWithoutAMapping) {
+    EXPECT_EQ(runWoglac({"-f", source_, "--exportList"}).out, "resultBlock: Block\nnoise: Float\nodd: Float2\nsecret: Rule\n");
+    for (const auto& [stage, text] : {std::pair{"ir", "perlin2D("}, {"kernel", "kernel \"resultBlock\" solid"}, {"llvm", "define void @resultBlock"}, {"asm", "resultBlock:"}})
+        EXPECT_THAT(runWoglac({"-f", source_, "--emit", stage}).out, HasSubstr(text));
+}
+
+TEST(Manual, HasTheCurrentFunctionList) {
+    EXPECT_TRUE(runWoglac({"--functionList"}).out == readFile(WOGLAC_SOURCE_DIR "/docs/functions.md"))
+        << "run: ./dev run --functionList > docs/functions.md";
+}
+
+} // namespace
+} // namespace woglac::test
