@@ -1,4 +1,5 @@
 #include "stdlib/families.h"
+#include "stdlib/portable_math.h"
 
 namespace woglac::stdlib {
 namespace {
@@ -37,20 +38,16 @@ void binary(Library& library, std::string name, std::string description, F32 (*f
     }
 }
 
-/// C's `fmod` is exact, so no library can differ on it.
-constexpr ir::Routine kRemainder{"fmod", [](const u32* a, const u32* b, u32* out, u32 count) {
-                                     for (u32 i = 0; i < count; ++i)
-                                         out[i] = ir::asBits(std::fmod(ir::asFloat(a[i]), ir::asFloat(b[i])));
-                                 }};
+constexpr ir::Routine kRemainder{"fmod", portable::remainderEach};
 
 F32 mod(F32 a, F32 b) {
     const F32 general = ir::lanewise(kRemainder, a, b);
     const float divisor = std::abs(b.known().value_or(0));
-    if (a.isConstant() || !(divisor >= 1e-20f && divisor <= 1e20f))
+    const int spareBits = std::countr_zero(ir::asBits(divisor) | 0x800000);
+    if (a.isConstant() || spareBits < 8 || !(divisor >= 1e-20f && divisor <= 1e20f))
         return general;
     // While the quotient fits in the divisor's unused low bits, its product with the divisor is exact, and so is the
     // difference. A quotient that rounded up to a whole number leaves a negative rest, which one divisor mends exactly.
-    const int spareBits = std::countr_zero(ir::asBits(divisor) | 0x800000);
     const F32 rest = abs(a) - trunc(abs(a) / divisor) * divisor;
     const F32 magnitude = ir::select(rest < 0.0f, rest + divisor, rest);
     const F32 quick = fromBits(bitsOf(magnitude) | (bitsOf(a) & 0x80000000));

@@ -115,7 +115,18 @@ Value weighted(Call& call) {
                 next[c] = F32(so[c]) + ir::select(share == 0.0f, F32(0.0f), value[c] * share);
             return next;
         });
-    return Value::build(size, [&](int c) { return F32(sums[c]) / F32(sums[size]); });
+    return Value::build(size, [&](int c) {
+        const F32 mean = F32(sums[c]) / F32(sums[size]);
+        // The weights are at most 25, and that of a point's own cell is at least 0.004. Up to their eighth powers, the
+        // sums neither vanish nor overflow, and their 52 roundings come to a third of the error that is allowed.
+        if (!(exponent.known() > 0.0f && exponent.known() <= 8.0f))
+            return mean;
+        std::vector<std::pair<Mask, F32>> parts;
+        parts.reserve(groups.size());
+        for (const Group& group : groups)
+            parts.emplace_back(list.mayHold(group.biomes), group.value[c]);
+        return assumeMean(mean, parts);
+    });
 }
 
 } // namespace

@@ -150,6 +150,22 @@ WOGLAC_VECTOR_CLONES void cubeOrFourthEach(const u32* __restrict x, const u32* _
         out[i] = ir::asBits(cubeOrFourth(ir::asFloat(x[i]), ir::asFloat(y[i])));
 }
 
+WOGLAC_VECTOR_CLONES void remainderEach(const u32* __restrict x, const u32* __restrict y, u32* __restrict out,
+                                        u32 count) {
+    // A quotient below 2^28 truncates correctly in a double, and its product with the divisor is exact.
+    u32 misses = 0;
+    for (u32 i = 0; i < count; ++i) {
+        const float a = std::abs(ir::asFloat(x[i])), b = std::abs(ir::asFloat(y[i]));
+        const bool fits = (a < b * 0x1p28f) & (b < INFINITY);
+        const double quotient = static_cast<i32>(pick(fits, a, 0) / static_cast<double>(pick(fits, b, 1)));
+        out[i] = ir::asBits(static_cast<float>(a - quotient * b)) | (x[i] & 0x80000000);
+        misses += static_cast<u32>(!fits);
+    }
+    // No C library can differ on an exact result.
+    for (u32 i = 0; i < count && misses > 0; ++i)
+        out[i] = ir::asBits(std::fmod(ir::asFloat(x[i]), ir::asFloat(y[i])));
+}
+
 WOGLAC_VECTOR_CLONES void expEach(const u32* __restrict x, const u32*, u32* __restrict out, u32 count) {
     for (u32 i = 0; i < count; ++i)
         out[i] = ir::asBits(exponential(ir::asFloat(x[i])));

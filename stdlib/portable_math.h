@@ -15,6 +15,8 @@ float pow(float x, float y);
 void powEach(const u32* x, const u32* y, u32* out, u32 count);
 /// `powEach` for exponents that are 3 or 4.
 void cubeOrFourthEach(const u32* x, const u32* y, u32* out, u32 count);
+/// C's `fmod`, which is exact.
+void remainderEach(const u32* x, const u32* y, u32* out, u32 count);
 void expEach(const u32* x, const u32* unused, u32* out, u32 count);
 void logEach(const u32* x, const u32* unused, u32* out, u32 count);
 

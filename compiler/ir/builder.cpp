@@ -127,6 +127,13 @@ Term make(Graph* graph, const Operation& operation, std::span<const Term> args) 
     return {*graph, graph->intern(operation, idsIn(*graph, args))};
 }
 
+F32 assumeMean(F32 value, std::span<const std::pair<Mask, F32>> parts) {
+    std::vector<Term> args{value};
+    for (const auto& [counts, part] : parts)
+        args.insert(args.end(), {counts, part});
+    return F32(make(nullptr, {Op::AssumeMean, Kind::F32}, args));
+}
+
 I32 toWord(Term value) {
     switch (value.kind()) {
     case Kind::F32: return bitsOf(F32(value));

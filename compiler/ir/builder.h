@@ -147,6 +147,11 @@ inline F32 assumeRange(F32 value, F32 lowest, F32 highest, F32 witness = 0.0f) {
     return apply<F32>(Op::AssumeRange, {value, lowest, highest, witness});
 }
 
+/// States that `value` is a weighted mean of the parts whose masks hold, of which there is at least one. It may be
+/// off by `kMeanError` times the largest of them plus 1, as long as that is below `kLargestMeanPart`.
+F32 assumeMean(F32 value, std::span<const std::pair<Mask, F32>> parts);
+constexpr float kMeanError = 1e-5f, kLargestMeanPart = 1e20f;
+
 template <class T = F32>
 T lanewise(const Routine& routine, F32 a, F32 b = 0.0f) {
     return T(make(nullptr, {.op = Op::Lanewise, .kind = T::kKind, .routine = &routine}, {a, b}));

@@ -33,7 +33,7 @@ ValueId Graph::intern(const Operation& operation, std::span<const ValueId> args)
     std::ranges::copy(args, stored);
     Variance variance = operation.source;
     // Bounds describe a value; they take no part in computing it.
-    for (ValueId arg : operation.op == Op::AssumeRange ? args.first(1) : args)
+    for (ValueId arg : isAssumption(operation.op) ? args.first(1) : args)
         variance |= nodes_[arg].variance;
     if (operation.op == Op::Loop || operation.op == Op::Table)
         variance &= ~varies::kLoop;

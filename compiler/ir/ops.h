@@ -24,9 +24,10 @@ constexpr u32 bytesFor(Storage storage, u32 cells) {
     X(FAdd, 1)                                                                                                         \
     X(FSub, 1)                                                                                                         \
     X(FMul, 1)                                                                                                         \
-    X(FDiv, 4) X(FNeg, 1) X(FAbs, 1) X(FSqrt, 5) X(FFloor, 1) X(FCeil, 1) X(FTrunc, 1) X(FMin, 1) /* b < a ? b : a */  \
-        X(FMax, 1)                                                                                /* a < b ? b : a */  \
-        X(FLt, 1) X(FLe, 1) X(FEq, 1) X(IEq, 1) X(ILt, 1)                                         /* signed */         \
+    X(FDiv, 4)                                                                                                         \
+    X(FNeg, 1) X(FAbs, 1) X(FSqrt, 5) X(FFloor, 1) X(FCeil, 1) X(FTrunc, 1) X(FMin, 1) /* b < a ? b : a */             \
+        X(FMax, 1)                                                                     /* a < b ? b : a */             \
+        X(FLt, 1) X(FLe, 1) X(FEq, 1) X(IEq, 1) X(ILt, 1)                              /* signed */                    \
         X(IAdd, 1) X(ISub, 1) X(IMul, 2) X(And, 1) X(Or, 1) X(Xor, 1) X(URem, 6) /* by a constant other than 0 */      \
         X(Shl, 1) X(Shr, 1) X(Rotl, 2) /* by a constant from 1 to 31; Shr is logical */                                \
         X(Join, 1)                     /* a chunk's origin plus an offset from 0 to 15 */                              \
@@ -52,6 +53,7 @@ constexpr u32 bytesFor(Storage storage, u32 cells) {
     X(Prepare, 30)  /* words, the same for all cells; routine: fills the buffer that the result points to */           \
     /* Only in the graph: */                                                                                           \
     X(AssumeRange, 0) /* value, lowest, highest, witness. The bounds hold wherever the witness is finite */            \
+    X(AssumeMean, 0)  /* value, then a mask and a term for each part; see `assumeMean` */                              \
     X(LoopIndex, 0)   /* index: loop */                                                                                \
     X(Carried, 0)     /* index: loop; detail: slot. What the last round left */                                        \
     X(Loop, 20)       /* count, each slot's first value, each slot's next value; index: loop */                        \
@@ -90,6 +92,8 @@ constexpr OpInfo kOpInfo[] = {
 };
 
 constexpr const OpInfo& infoOf(Op op) { return kOpInfo[static_cast<int>(op)]; }
+/// Gives its first operand. The others only describe it.
+constexpr bool isAssumption(Op op) { return op == Op::AssumeRange || op == Op::AssumeMean; }
 constexpr bool isArithmetic(Op op) { return op <= Op::Select; }
 
 /// Native code that a built-in calls for work that is rare or done once a chunk, or a table that it reads.

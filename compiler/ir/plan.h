@@ -45,7 +45,7 @@ struct Field {
     u32 param = 0;
 
     std::string name;
-    Span span;                  ///< Of the call, for a field that the runtime provides.
+    Span span;                  ///< Of the call that the runtime provides, or of the expression that is sampled.
     std::vector<u32> variables; ///< The variables that are computed here.
 };
 

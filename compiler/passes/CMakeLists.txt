@@ -1,6 +1,7 @@
 woglac_library(woglac_passes
   SOURCES
     draft.cpp
+    footprint.cpp
     frame_flow.cpp
     guards.cpp
     lower.cpp

@@ -24,7 +24,7 @@ public:
         : graph_(draft.graph), everywhere_(everywhere), outputs_(idsIn(graph_, outputs)),
           values_(graph_.reachable(outputs_)), rewrite_([this](Rewriter&, Term value) { return guarded(value); }) {
         for (ValueId id : values_)
-            for (ValueId arg : graph_[id].op == Op::AssumeRange ? graph_[id].args.first(1) : graph_[id].args)
+            for (ValueId arg : isAssumption(graph_[id].op) ? graph_[id].args.first(1) : graph_[id].args)
                 users_[arg].push_back(id);
         findNoises();
     }

@@ -336,8 +336,10 @@ Value Lowering::readStored(ExprId expr, const Place& place) {
         if (const std::optional<ChannelRef> direct = draft_.readOfOwnCell(term))
             return draft_.read(*direct, place);
         const auto [entry, isNew] = draft_.stored.try_emplace(term.idIn(draft_.graph));
-        if (isNew)
+        if (isNew) {
             entry->second = {draft_.addComputed(describe(expr), {term}, program_.exprs[expr].type == Type::Block), 0};
+            draft_.plan.fields.back().span = program_.spans[expr];
+        }
         return draft_.read(entry->second, place);
     });
 }

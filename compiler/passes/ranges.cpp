@@ -121,6 +121,20 @@ Range Ranges::choice(Term value) {
     return {pick(&Range::lowest), pick(&Range::highest), Mask(pick(&Range::isKnown))};
 }
 
+Range Ranges::mean(Term value) {
+    F32 lowest = kLargestMeanPart, highest = -kLargestMeanPart;
+    Mask isKnown = true;
+    for (std::size_t i = 1; i < value.node().args.size(); i += 2) {
+        const Mask counts = of(value.arg(i)).may();
+        const Floats part = of(value.arg(i + 1));
+        lowest = select(counts, min(lowest, part.lo), lowest);
+        highest = select(counts, max(highest, part.hi), highest);
+        isKnown = isKnown && (!counts || part.isKnown);
+    }
+    const F32 size = max(-lowest, highest), margin = (size + 1.0f) * kMeanError;
+    return checked(value, lowest - margin, highest + margin, isKnown && size < kLargestMeanPart);
+}
+
 Range Ranges::derive(Term value) {
     const Op op = value.node().op;
     const auto arg = [&](int i) { return of(value.arg(i)); };
@@ -163,6 +177,7 @@ Range Ranges::derive(Term value) {
     case Op::IEq:
     case Op::ILt: return comparison(op, arg(0), arg(1));
     case Op::Select: return choice(value);
+    case Op::AssumeMean: return mean(value);
     case Op::AssumeRange:
         if (everywhere_ == nullptr && !(value.arg(1).isConstant() && value.arg(2).isConstant()))
             return arg(0);

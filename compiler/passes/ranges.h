@@ -37,6 +37,7 @@ private:
     Range derive(Term value);
     Range product(Term value);
     Range choice(Term value);
+    Range mean(Term value);
     Range unknown(Term value);
     bool isAlwaysFinite(Term value) { return everywhere_ != nullptr && everywhere_->of(value).isKnown.isAlways(true); }
 

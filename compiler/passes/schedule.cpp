@@ -221,7 +221,7 @@ void scheduleKernels(Draft& draft) {
     Graph& graph = draft.graph;
     Plan& plan = draft.plan;
     Rewriter withoutBounds([](Rewriter& self, Term value) {
-        return value.is(Op::AssumeRange) ? self(value.arg(0)) : self.rebuild(value);
+        return isAssumption(value.node().op) ? self(value.arg(0)) : self.rebuild(value);
     });
 
     for (const Draft::Point& point : draft.points) {

@@ -6,12 +6,18 @@
 #include <deque>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 namespace woglac::engine {
 namespace {
 
 /// The buckets of a map that is a quarter full, the place in the queue, and the reference count.
 constexpr std::size_t kEntryOverhead = 320;
+
+/// Fresh memory costs page faults and misses in the CPU's caches, and a client that moves steadily on needs little.
+/// So the cache starts with this much, and grows towards its budget only when it turns out to have evicted too soon.
+constexpr std::size_t kFirstBytes = std::size_t{32} << 20;
+constexpr std::size_t kGrowthPerRegret = 16;
 
 } // namespace
 
@@ -21,29 +27,36 @@ struct alignas(64) Cache::Shard {
         bool wasUsed = false;
     };
 
-    struct Hash {
-        std::size_t operator()(const CacheKey& key) const noexcept { return key.hash() / kShards; }
-    };
-
     /// Evicts the oldest entries, but gives each that was used since its last turn another.
-    void shrinkTo(std::size_t budget) {
-        while (bytes > budget && !byAge.empty()) {
+    void makeRoom(std::size_t budget) {
+        while (bytes > std::min(allowance, budget) && !byAge.empty()) {
             const auto oldest = entries.find(byAge.front());
             byAge.pop_front();
             if (std::exchange(oldest.value().wasUsed, false)) {
                 byAge.push_back(oldest.key());
             } else {
                 bytes -= oldest->second.cached.bytes + kEntryOverhead;
+                evictionSlot(oldest.key()) = tagOf(oldest.key());
                 entries.erase(oldest);
             }
         }
     }
 
+    static u32 tagOf(const CacheKey& key) { return static_cast<u32>(key.hash() >> 32); }
+
+    u32& evictionSlot(const CacheKey& key) {
+        evicted.resize(kEvictionSlots);
+        return evicted[key.hash() % kEvictionSlots];
+    }
+
+    static constexpr std::size_t kEvictionSlots = 8192;
+
     std::mutex mutex;
     std::condition_variable computed;
-    tsl::robin_map<CacheKey, Entry, Hash> entries;
+    tsl::robin_map<CacheKey, Entry, CacheKey::Hash> entries;
     std::deque<CacheKey> byAge;
-    std::size_t bytes = 0;
+    std::vector<u32> evicted; ///< Tags of the keys that went last.
+    std::size_t bytes = 0, allowance = kFirstBytes / kShards;
 };
 
 Cache::Cache(std::size_t budgetBytes) : budget_(budgetBytes), shards_(std::make_unique<Shard[]>(kShards)) {}
@@ -51,7 +64,7 @@ Cache::Cache(std::size_t budgetBytes) : budget_(budgetBytes), shards_(std::make_
 Cache::~Cache() = default;
 
 Cached Cache::get(const CacheKey& key, const std::function<Cached()>& compute) {
-    Shard& shard = shards_[key.hash() % kShards];
+    Shard& shard = shards_[(key.hash() >> 56) % kShards];
     std::unique_lock lock(shard.mutex);
     for (auto found = shard.entries.try_emplace(key); !found.second; found = shard.entries.try_emplace(key)) {
         Shard::Entry& entry = found.first.value();
@@ -76,7 +89,9 @@ Cached Cache::get(const CacheKey& key, const std::function<Cached()>& compute) {
     shard.entries[key].cached = cached;
     shard.bytes += cached.bytes + kEntryOverhead;
     shard.byAge.push_back(key);
-    shard.shrinkTo(budget_ / kShards);
+    if (!shard.evicted.empty() && shard.evictionSlot(key) == Shard::tagOf(key))
+        shard.allowance += kGrowthPerRegret * (cached.bytes + kEntryOverhead);
+    shard.makeRoom(budget_ / kShards);
     shard.computed.notify_all();
     return cached;
 }

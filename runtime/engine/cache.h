@@ -25,6 +25,10 @@ struct CacheKey {
         const u64 mixed = (sum ^ (sum >> 32)) * 0xd6e8feb86659fd93;
         return mixed ^ (mixed >> 32);
     }
+
+    struct Hash {
+        std::size_t operator()(const CacheKey& key) const noexcept { return key.hash(); }
+    };
 };
 
 /// A tile or a grove, which never changes, and the memory that it takes.

@@ -56,6 +56,12 @@ NewTile::NewTile(std::size_t bytes)
     data_ = owner_.get() + (kCacheLine - reinterpret_cast<std::uintptr_t>(owner_.get()) % kCacheLine) % kCacheLine;
 }
 
+Cached NewTile::finish() && {
+    // Allocators have about four sizes between two powers of two, and most tiles are just over a power.
+    const std::size_t step = std::bit_floor(bytes_) / 4;
+    return {std::shared_ptr<const void>(std::move(owner_), data_), (bytes_ + step - 1) / step * step};
+}
+
 WOGLAC_VECTOR_CLONES void fill(std::byte* array, ir::Storage storage, std::size_t count, u32 word) {
     const u32 pattern = storage == ir::Storage::Bit ? 0 - word : storage == ir::Storage::Half ? word * 0x10001 : word;
     const std::size_t words = ir::bytesFor(storage, count) / sizeof(u32);

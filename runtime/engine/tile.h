@@ -16,7 +16,7 @@ public:
     T* at(std::size_t offset) const {
         return reinterpret_cast<T*>(data_ + offset);
     }
-    Cached finish() && { return {std::shared_ptr<const void>(std::move(owner_), data_), bytes_}; }
+    Cached finish() &&;
 
 private:
     std::size_t bytes_;

@@ -1,5 +1,6 @@
 #include "runtime/engine/worker.h"
 
+#include "compiler/ir/limits.h"
 #include "compiler/ir/stack.h"
 #include "runtime/engine/poisson.h"
 #include "runtime/engine/tile.h"
@@ -11,6 +12,18 @@ namespace {
 
 /// A worker's recent entries outlive their eviction from the cache, so they must all be small.
 constexpr std::size_t kLargestRecent = 64 << 10;
+
+constexpr std::size_t kDeepFetch = 4;
+
+/// Counts one level for as long as it lives.
+class Nesting {
+public:
+    explicit Nesting(std::size_t& depth) : depth_(++depth) {}
+    ~Nesting() { --depth_; }
+
+private:
+    std::size_t& depth_;
+};
 
 Cached extremeOf(Worker& worker, const ir::Field& field, Int3 origin, const Frame* frame) {
     const ir::Field& source = worker.engine().plan().fields[field.inputs[0]];
@@ -109,6 +122,8 @@ void Worker::generate(const ir::Output& output, Int3 origin, std::byte* payload)
 }
 
 std::optional<u16> Worker::generateUnlessUniform(const ir::Output& output, Int3 origin, std::byte* payload) {
+    if (std::exchange(deepBytes_, 0) != 0)
+        deep_ = decltype(deep_)();
     const Stopwatch stopwatch(*this, output.field);
     const ir::Field& field = plan_.fields[output.field];
     // A 3D tile of blocks has the very layout of the reply.
@@ -149,11 +164,11 @@ const u32* Worker::evaluateAt(ir::KernelId id, Int3 origin, const Frame* frame) 
         return kernel.constantOutput.data();
     if (pointDepth_ == pointOutputs_.size())
         pointOutputs_.emplace_back();
-    std::vector<u32>& words = pointOutputs_[pointDepth_++];
+    std::vector<u32>& words = pointOutputs_[pointDepth_];
+    const Nesting nesting(pointDepth_);
     words = kernel.constantOutput;
     ir::Invocation call{.origin = origin, .out = reinterpret_cast<std::byte*>(words.data())};
     run(id, call, frame);
-    --pointDepth_;
     return words.data();
 }
 
@@ -202,7 +217,16 @@ const Cached& Worker::tile(ir::FieldId id, Int3 origin, const Frame* frame) {
 }
 
 const Cached& Worker::fetch(Recent& recent, const CacheKey& key, const std::function<Cached()>& compute) {
-    Cached cached = engine_.cache().get(key, compute);
+    if (const auto held = deep_.find(key); held != deep_.end())
+        return held->second;
+    Cached cached = [&] {
+        const Nesting nesting(fetchDepth_);
+        return engine_.cache().get(key, compute);
+    }();
+    if (fetchDepth_ >= kDeepFetch && deepBytes_ < kMaxFootprintBytes) {
+        deepBytes_ += sizeof cached + cached.bytes;
+        deep_.emplace(key, cached);
+    }
     if (cached.bytes > kLargestRecent)
         return lastLarge_ = std::move(cached);
     recent = {key, std::move(cached)};

@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <deque>
+#include <unordered_map>
 
 namespace woglac::engine {
 
@@ -83,6 +84,10 @@ private:
     std::vector<Recent> recent_;   ///< In front of the shared cache, and free of its locks.
     std::vector<Recent> lastTile_; ///< For each field that is not cached.
     Cached lastLarge_;
+    /// Samples of samples reach one tile by exponentially many paths, so it must not be evicted between them.
+    /// What is fetched deep inside other fetches is therefore held until the next chunk is asked for.
+    std::unordered_map<CacheKey, Cached, CacheKey::Hash> deep_;
+    std::size_t deepBytes_ = 0, fetchDepth_ = 0;
     std::vector<std::shared_ptr<const void>> pinned_; ///< The windows of the kernels that are running.
     std::deque<std::vector<u32>> pointOutputs_;       ///< For each depth of nesting.
     std::size_t pointDepth_ = 0;

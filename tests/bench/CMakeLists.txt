@@ -1,2 +1,9 @@
 add_executable(store_bench store_bench.cpp)
 target_link_libraries(store_bench PRIVATE woglac_test_support)
+
+add_executable(pipe_bench pipe_bench.cpp)
+target_link_libraries(pipe_bench PRIVATE woglac_test_support)
+
+find_package(benchmark CONFIG REQUIRED)
+add_executable(kernel_bench kernel_bench.cpp)
+target_link_libraries(kernel_bench PRIVATE woglac_test_world benchmark::benchmark)

@@ -105,6 +105,26 @@ TEST(Probes, SettleTheSkyAndTheDeepButNotTheSurface) {
     EXPECT_EQ(provenBlock(world, {0, 0, 32}), std::nullopt);
 }
 
+TEST(Probes, BoundABlendOfBiomesByThoseThatArePresent) {
+    const TestWorld world(R"(Float side = worldPos()::x(); Float z = worldPos()::z();
+        biome param Float density ?= 40 - z + perlin3D(2, #1) * 9;
+        biome low { condition side = -9000 +- 9000; }
+        biome high { condition side = 9000 +- 9000; param density = 200 - z; }
+        export Block v = biome(density, weighted, 2) > 0 ? block.a : block.air;)");
+    EXPECT_EQ(provenBlock(world, {-4096, 0, 96}), kAir);
+    EXPECT_EQ(provenBlock(world, {4096, 0, 96}), world.block("block.a"));
+    EXPECT_EQ(provenBlock(world, {0, 0, 96}), std::nullopt);
+}
+
+TEST(Probes, AllowForRoundingInABlendOfEqualValues) {
+    // Rounding puts such a blend to either side of the one value that goes into it.
+    const TestWorld world(R"(Float kind = randPC(#1); biome param Float p ?= worldPos()::z() < 99 ? 0.7 : 5;
+        biome a { condition kind = 0.2 +- 1; } biome b { condition kind = 0.8 +- 1; }
+        export Block v = biome(p, weighted, 3) > 0.7 ? block.a : block.air;)");
+    EXPECT_THAT(world.values<u16>("v"),
+                testing::AllOf(testing::Contains(kAir), testing::Contains(world.block("block.a"))));
+}
+
 TEST(Probes, TrustNoColumnThatHoldsANaN) {
     const TestWorld world(R"(Float height = worldPos2D() == float2(3, 3) ? 0 / 0 : 50 + perlin2D(4, #1);
         export Block v = worldPos()::z() < height ? block.a : block.air;)");

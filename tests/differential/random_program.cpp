@@ -132,8 +132,8 @@ public:
         declareVariables(2);
         if (below(3) == 0) {
             source_ += expand(kBiomes, 2, 0);
-            variables_['F'].insert(variables_['F'].end(), {"biome(lift, weighted, 2)", "biome(lift, weighted, z / 9)",
-                                                           "biome(lift, nearestSet)"});
+            variables_['F'].insert(variables_['F'].end(), {"biome(lift, weighted, 2)", "biome(lift, weighted, 8)",
+                                                           "biome(lift, weighted, z / 9)", "biome(lift, nearestSet)"});
             variables_['K'].emplace_back("biome(soil, nearest)");
         }
         if (below(4) == 0) {

@@ -30,6 +30,21 @@ TEST(Cache, StaysWithinItsBudgetAndKeepsWhatIsInUse) {
     EXPECT_EQ(computed, 1);
 }
 
+TEST(Cache, GrowsOnlyForAClientThatComesBack) {
+    engine::Cache cache(std::size_t{256} << 20);
+    std::vector<std::weak_ptr<const void>> all(8000);
+    const auto computedInOnePass = [&] {
+        int computed = 0;
+        for (i32 i = 0; i < 8000; ++i)
+            all[i] = cache.get({0, {16 * i, 0, 0}}, [&] { return number(++computed, 16 << 10); }).value;
+        return computed;
+    };
+    EXPECT_EQ(computedInOnePass(), 8000);
+    EXPECT_LE(std::ranges::count_if(all, [](const auto& entry) { return !entry.expired(); }), 2048);
+    computedInOnePass();
+    EXPECT_LT(computedInOnePass(), 400);
+}
+
 TEST(Cache, ComputesEachValueOnceAmongThreads) {
     engine::Cache cache(1 << 20);
     std::atomic<int> computed = 0;
@@ -90,6 +105,28 @@ TEST(Workers, AgreeWhateverTheThreadsOrderOrCache) {
             });
         }
     }
+}
+
+std::string smoothedTimes(int levels, std::string_view noise) {
+    std::string source = fmt::format("Float a0 = {};\n", noise);
+    for (int i = 1; i <= levels; ++i)
+        source += fmt::format("Float a{} = a{}::sampleAvg2D(1);\n", i, i - 1);
+    return source + fmt::format("export Float v = a{};", levels);
+}
+
+TEST(NestedSampling, ComputesEachTileAboutOnceEvenWithoutACache) {
+    const TestWorld world(smoothedTimes(24, "perlin2D(2, #1)"), {.engine = {.cacheBytes = 0}});
+    std::vector<engine::Instruments::Cost> costs;
+    std::vector<std::byte> payload(kColumnCells * sizeof(float));
+    engine::Worker(world.engine(), {.costs = &costs}).generate(world.output("v"), {}, payload.data());
+    // The noise is needed in a diamond of 1,201 tiles. Only the first few levels are not held.
+    EXPECT_LE(costs[0].runs, 1201 + 16);
+}
+
+TEST(NestedSampling, IsRefusedPastTheLimit) {
+    EXPECT_THAT([] { const TestWorld world(smoothedTimes(40, "perlin3D(2, #1)")); },
+                testing::ThrowsMessage<std::runtime_error>(
+                    testing::ContainsRegex("test.woglac:[0-9]+:[0-9]+: error: .*limit of 256 MiB")));
 }
 
 TEST(Workers, ThrowWhatFailsBeneathARunningKernel) {

@@ -47,6 +47,7 @@ TEST(PortableMath, RoundsAlmostPerfectlyForEveryKindOfFloat) {
              ulpsOff(portable::atan2(x, y), std::atan2(a, b)), ulpsOff(each(portable::powEach), std::pow(a, b)),
              ulpsOff(each(portable::expEach), std::exp(a)), ulpsOff(each(portable::logEach), std::log(a))});
         ASSERT_LE(worst, 1.0) << x << ", " << y;
+        ASSERT_EQ(ulpsOff(each(portable::remainderEach), std::fmod(a, b)), 0) << x << ", " << y;
     }
 }
 

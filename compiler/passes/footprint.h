@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compiler/ir/plan.h"
+
+namespace woglac::passes {
+
+/// Each level of sampling reaches a chunk further, so a few lines of samples of samples can need millions of tiles.
+/// Gives the field at which the tiles behind one tile of some output pass `kMaxFootprintBytes`, if they do.
+/// Constant offsets are followed exactly, and any other counts as one block.
+std::optional<ir::FieldId> findOversizedFootprint(const ir::Plan& plan);
+
+} // namespace woglac::passes
