@@ -6,6 +6,7 @@
 #include "stdlib/portable_math.h"
 
 #include <atomic>
+#include <cstring>
 #include <numbers>
 
 namespace woglac::stdlib {
@@ -53,10 +54,17 @@ Value valueNoise(Call& call) {
 
 using Row = std::array<float, kChunkSide>;
 
-template <class Value>
-[[gnu::always_inline]] inline void fillRow(Row& row, Value valueAt) {
-    constexpr Row kPlaces{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    std::ranges::transform(kPlaces, row.begin(), valueAt);
+/// Half a row. Left to itself, the compiler would rather vectorise across the corners.
+using Eight = float __attribute__((vector_size(sizeof(Row) / 2)));
+
+/// `compute` turns each cell's place in the row into its value.
+template <class Compute>
+[[gnu::always_inline]] inline void fillRow(Row& row, Compute compute) {
+    for (int first = 0; first < kChunkSide; first += 8) {
+        Eight values = Eight{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<float>(first);
+        compute(values);
+        std::memcpy(&row[first], &values, sizeof values);
+    }
 }
 
 /// Perlin noise over one chunk. All but the final blend varies along one axis only, and is tabulated here.
@@ -122,10 +130,10 @@ template <int kAxes>
             highest[corner] += firsts[corner] + std::max(0.0f, 15 * steps[corner]);
         }
         for (u32 corner = 0; corner < kCorners; ++corner)
-            fillRow(rows.terms[corner][axis], [&](float l) { return firsts[corner] + l * steps[corner]; });
-        fillRow(rows.fades[axis], [&](float l) {
-            const float t = along.start + l * along.step, t2 = t * t, t4 = t2 * t2;
-            return 6 * t4 * t - 15 * t4 + 10 * t2 * t;
+            fillRow(rows.terms[corner][axis], [&](Eight& l) { l = firsts[corner] + l * steps[corner]; });
+        fillRow(rows.fades[axis], [&](Eight& l) {
+            const Eight t = along.start + l * along.step, t2 = t * t, t4 = t2 * t2;
+            l = 6 * t4 * t - 15 * t4 + 10 * t2 * t;
         });
     }
     if constexpr (kAxes == 3)
