@@ -16,6 +16,14 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 option(WOGLAC_TESTS "Build the tests and benchmarks" ON)
+set(WOGLAC_SANITIZE "" CACHE STRING "address (with undefined) or thread")
+
+if(WOGLAC_SANITIZE)
+  string(REPLACE address address,undefined sanitizers ${WOGLAC_SANITIZE})
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${sanitizers})
+endif()
 
 # A fused multiply-add rounds once where the language rounds twice.
 add_compile_options(-ffp-contract=off -fno-math-errno -ffunction-sections -fdata-sections)

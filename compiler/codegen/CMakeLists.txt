@@ -7,3 +7,7 @@ woglac_library(woglac_codegen
   PUBLIC woglac_ir
   PRIVATE ${llvmLibraries})
 target_include_directories(woglac_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+if(WOGLAC_SANITIZE)
+  # Under a sanitizer, LLVM's headers poison memory that its uninstrumented library then hands out.
+  target_compile_options(woglac_codegen PRIVATE -fno-sanitize=all)
+endif()

@@ -15,7 +15,7 @@ add_executable(woglac
 target_link_libraries(woglac PRIVATE woglac_stored_world woglac_protocol woglac_stdlib CLI11::CLI11
   nlohmann_json::nlohmann_json)
 # LLVM and the caches allocate a great deal; this takes a tenth off a whole run. Sanitizers bring their own allocator.
-if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+if(NOT WOGLAC_SANITIZE)
   find_package(mimalloc CONFIG REQUIRED)
   target_link_libraries(woglac PRIVATE mimalloc)
   target_sources(woglac PRIVATE allocator.cpp)
