@@ -16,6 +16,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 option(WOGLAC_TESTS "Build the tests and benchmarks" ON)
+option(WOGLAC_FUZZ "Build the libFuzzer targets, and instrument everything for them; needs Clang" OFF)
 set(WOGLAC_SANITIZE "" CACHE STRING "address (with undefined) or thread")
 
 if(WOGLAC_SANITIZE)
@@ -23,6 +24,13 @@ if(WOGLAC_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${sanitizers})
+endif()
+if(WOGLAC_FUZZ)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only")
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  # Clang blames us for what libstdc++'s stable_sort calls.
+  add_compile_options(-Wno-deprecated-declarations)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 
 # A fused multiply-add rounds once where the language rounds twice.

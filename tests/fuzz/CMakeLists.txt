@@ -1,0 +1,13 @@
+woglac_library(woglac_fuzz_targets
+  SOURCES ../region/fake_file_system.cpp generator_targets.cpp store_targets.cpp target.cpp
+  PRIVATE woglac_front woglac_passes woglac_protocol woglac_region)
+target_compile_definitions(woglac_fuzz_targets PRIVATE WOGLAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+if(WOGLAC_FUZZ)
+  add_executable(fuzzer fuzzer.cpp)
+  target_link_libraries(fuzzer PRIVATE woglac_fuzz_targets)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+  target_compile_options(woglac_fuzz_targets PRIVATE -O0)
+  woglac_test(fuzz_replay_test SOURCES fuzzer.cpp replay_test.cpp LIBRARIES woglac_fuzz_targets)
+endif()

@@ -1,0 +1,149 @@
+// What the generator reads: sources, the models that they include, and requests.
+
+#include "compiler/front_end.h"
+#include "compiler/passes/pipeline.h"
+#include "compiler/text.h"
+#include "compiler/vox.h"
+#include "runtime/protocol/request.h"
+#include "tests/fuzz/target.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace woglac::fuzz {
+namespace {
+
+using namespace std::string_literals;
+
+std::vector<std::filesystem::path> worldFiles(std::string_view extension) {
+    std::vector<std::filesystem::path> paths = filesUnder("examples", extension);
+    std::ranges::copy(filesUnder("tests/conformance/cases", extension), std::back_inserter(paths));
+    return paths;
+}
+
+/// The models of the seeds, by file name.
+std::optional<std::string> modelAt(const std::filesystem::path& path) {
+    static const auto models = [] {
+        std::map<std::string, std::string> byName;
+        for (const std::filesystem::path& model : worldFiles(".vox"))
+            byName[model.filename()] = contentOf(model);
+        return byName;
+    }();
+    const auto found = models.find(path.filename());
+    return found == models.end() ? std::nullopt : std::optional(found->second);
+}
+
+void planExports(ir::Program program) {
+    passes::PlanOptions options;
+    options.blockIds.resize(program.blockUids.size());
+    std::iota(options.blockIds.begin(), options.blockIds.end(), u16{0});
+    for (const ir::Export& exported : program.exports)
+        options.wanted.push_back({exported.name, exported.expr});
+    try {
+        const ir::Plan plan = passes::makePlan(std::make_shared<const ir::Program>(std::move(program)), options);
+        require(plan.outputs.size() == options.wanted.size(), "every export has an output");
+    } catch (const ir::GraphTooLarge&) { // NOLINT(bugprone-empty-catch): it is a stated limit.
+    }
+}
+
+/// What follows a zero byte is a second file, which the first can import as "other".
+bool runSource(std::string_view input) {
+    const std::size_t end = std::min(input.find('\0'), input.size());
+    SourceOptions options{.sourceTexts = {{"main", std::string(input.substr(0, end))}}, .lint = true};
+    options.readFile = [&](const std::string& path) {
+        return path == "other" && end < input.size() ? std::string(input.substr(end + 1)) : modelAt(path);
+    };
+    Analysis analysis = analyse(options);
+    require(analysis.program.has_value() != analysis.diagnostics.hasErrors(), "a source has a program or errors");
+    const std::string messages = analysis.diagnostics.toString();
+    require(validUtf8Bytes(messages) == messages.size(), "messages are UTF-8");
+    if (!analysis.program)
+        return false;
+    planExports(std::move(*analysis.program));
+    return true;
+}
+
+Inputs sourceSeeds() {
+    Inputs seeds = contentsOf(worldFiles(".woglac"));
+    seeds.push_back("import \"other\"; export Float a = twice(b);\0"
+                    "import \"main\"; input Float b = 2; Float twice(Float x) = x + x;"s);
+    return seeds;
+}
+
+const std::vector<ir::Output>& outputOfEachType() {
+    static const auto outputs = [] {
+        std::vector<ir::Output> all(kAllTypes.size());
+        for (std::size_t i = 0; i < all.size(); ++i)
+            all[i] = {fmt::format("result{}", nameOf(kAllTypes[i])), kAllTypes[i], Dim::Solid};
+        return all;
+    }();
+    return outputs;
+}
+
+std::string lineFor(Int3 at, const ir::Output& output) {
+    return fmt::format("getData {} {} {} {} {}", at[0], at[1], at[2], output.name, nameOf(output.type));
+}
+
+/// The answer to a line in a form that can be compared: a request as a client would write it, or an error.
+std::string answerTo(std::string_view text) {
+    const protocol::Line line = protocol::parseLine(text, outputOfEachType());
+    if (const auto* bad = std::get_if<protocol::BadRequest>(&line)) {
+        require(validUtf8Bytes(bad->message) == bad->message.size() &&
+                    std::ranges::none_of(bad->message, [](u8 byte) { return byte < ' '; }),
+                "an error is one line of plain text");
+        return bad->message;
+    }
+    const auto* request = std::get_if<protocol::Request>(&line);
+    if (!request)
+        return {};
+    std::string canonical = lineFor(request->origin, outputOfEachType().at(request->output));
+    require(std::get<protocol::Request>(protocol::parseLine(canonical, outputOfEachType())) == *request,
+            "a chunk's origin asks for that chunk");
+    return canonical;
+}
+
+Inputs answersTo(std::string_view stream, std::size_t pieceBytes) {
+    Inputs answers;
+    const auto answer = [&](std::string_view line) { answers.push_back(answerTo(line)); };
+    protocol::LineSplitter splitter;
+    for (std::size_t at = 0; at < stream.size(); at += pieceBytes)
+        splitter.feed(stream.substr(at, pieceBytes), answer);
+    splitter.finish(answer);
+    return answers;
+}
+
+bool runRequests(std::string_view input) {
+    const Inputs answers = answersTo(input, input.size());
+    require(answers == answersTo(input, 1 + input.size() % 61), "answers do not depend on how the bytes arrive");
+    return !answers.empty() && answers.front().starts_with("getData");
+}
+
+Inputs requestSeeds() {
+    Inputs seeds;
+    for (const ir::Output& output : outputOfEachType())
+        seeds.push_back(lineFor({-1, 16, INT32_MAX}, output) + "\n");
+    seeds.push_back("\xef\xbb\xbfgetData\t+1 -2147483648  0 resultBlock Block\r\n\r\ngetData 0 0 0 resultBool Bool");
+    std::string longest = lineFor({}, outputOfEachType().front());
+    longest.resize(protocol::kMaxLineBytes, ' ');
+    seeds.push_back(longest + "\r\n");
+    return seeds;
+}
+
+bool runVox(std::string_view input) {
+    try {
+        for (const std::vector<Int3>& positions : vox::read(input))
+            for (const Int3& position : positions)
+                require(std::ranges::min(position) >= 0, "no voxel lies below the origin");
+        return true;
+    } catch (const vox::FormatError&) {
+        return false;
+    }
+}
+
+} // namespace
+
+const Target kSource{"source", runSource, sourceSeeds};
+const Target kRequest{"request", runRequests, requestSeeds};
+const Target kVox{"vox", runVox, [] { return contentsOf(worldFiles(".vox")); }};
+
+} // namespace woglac::fuzz
