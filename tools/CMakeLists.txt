@@ -1,2 +1,4 @@
 add_subdirectory(world)
+add_subdirectory(inspect)
+add_subdirectory(render)
 add_subdirectory(cli)

@@ -5,15 +5,17 @@ add_executable(woglac
   command_line.cpp
   common_flags.cpp
   console.cpp
+  inspect.cpp
   listings.cpp
   main.cpp
   pregen.cpp
+  render.cpp
   serve.cpp
   store.cpp
   store_flags.cpp
   store_info.cpp)
-target_link_libraries(woglac PRIVATE woglac_stored_world woglac_protocol woglac_stdlib CLI11::CLI11
-  nlohmann_json::nlohmann_json)
+target_link_libraries(woglac PRIVATE woglac_stored_world woglac_render woglac_protocol woglac_stdlib
+  CLI11::CLI11 nlohmann_json::nlohmann_json)
 # LLVM and the caches allocate a great deal; this takes a tenth off a whole run. Sanitizers bring their own allocator.
 if(NOT WOGLAC_SANITIZE)
   find_package(mimalloc CONFIG REQUIRED)

@@ -9,6 +9,10 @@ namespace woglac::cli {
 void declareServe(Command& root);
 void declarePregen(Command& root);
 void declareStore(Command& root);
+void declareRender(Command& root);
+void declareProbe(Command& root);
+void declareCheck(Command& root);
+void declareExplain(Command& root);
 
 /// The flags that print something instead of serving.
 class Listings {

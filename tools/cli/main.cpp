@@ -17,6 +17,10 @@ int main(int argc, char** argv) {
             declareServe(root);
             declarePregen(root);
             declareStore(root);
+            declareRender(root);
+            declareProbe(root);
+            declareCheck(root);
+            declareExplain(root);
         });
     } catch (const std::exception& error) {
         printError(error.what());

@@ -1,0 +1,6 @@
+find_package(nlohmann_json CONFIG REQUIRED)
+
+woglac_library(woglac_inspect
+  SOURCES census.cpp check.cpp explain.cpp probe.cpp sampling.cpp subject.cpp table.cpp
+  PUBLIC woglac_world
+  PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,127 @@
+#include "tools/inspect/census.h"
+
+#include "compiler/ir/limits.h"
+
+#include <fmt/core.h>
+
+namespace woglac::inspect {
+namespace {
+
+using structures::Failure;
+
+bool isSamePlace(ir::Span a, ir::Span b) { return a.file == b.file && a.line == b.line && a.column == b.column; }
+
+/// The least `maxRadius` with which every chunk that a structure meets looks at its origin.
+i32 reachOf(const Box& bounds, Int3 origin) {
+    const Box reached = bounds.joined({origin, origin});
+    const auto along = [&](int axis) {
+        return std::max((origin[axis] >> 4) - (reached.low[axis] >> 4),
+                        (reached.high[axis] >> 4) - (origin[axis] >> 4));
+    };
+    return std::max(along(0), along(1));
+}
+
+/// Follows the searches of one `spawn2D`. It has a search of its own, so it hears nothing of the other structures
+/// that the worker grows when an expression reads them.
+class Counter final : public structures::Observer {
+public:
+    Counter(engine::Worker& worker, const ir::Field& field, Census& census)
+        : worker_(worker), search_(worker.engine().catalogue(), worker, this), tallies_(census.tallies),
+          spawn_(census.spawns.emplace_back()) {
+        const u32* settings = worker.evaluateAt(*field.settings, {}, nullptr);
+        spawn_.field = &field;
+        spawn_.radius = static_cast<i32>(settings[0]);
+        seed_ = settings[1];
+    }
+
+    void countColumn(Int3 foot, const Box& area) {
+        const ir::Output sites{.field = spawn_.field->inputs[0]};
+        std::vector<std::pair<u32, Int3>> starts;
+        const Words spawns(worker_, sites, foot, 0), heights(worker_, sites, foot, 1), rules(worker_, sites, foot, 2);
+        for (i32 cell = 0; cell < kColumnCells; ++cell) {
+            const Int3 origin{foot[0] + cell % 16, foot[1] + cell / 16, static_cast<i32>(heights[cell])};
+            if (spawns[cell] != 0 && area.meetsAlong(0, {origin, origin}) && area.meetsAlong(1, {origin, origin}))
+                starts.emplace_back(rules[cell], origin);
+        }
+        for (const auto& [rule, origin] : starts)
+            grow(rule, origin);
+    }
+
+private:
+    void grow(u32 rule, Int3 origin) {
+        const ir::Span call = spawn_.field->span;
+        ++spawn_.started;
+        pending_.clear();
+        try {
+            if (spawn_.radius > kMaxSpawnRadius)
+                throw Failure{Failure::Kind::RadiusLimit, call,
+                              fmt::format("maxRadius is {}, above the limit of {}", spawn_.radius, kMaxSpawnRadius)};
+            if (const auto placements = search_.grow(rule, origin, seed_)) {
+                const Box bounds = structures::Grove().add(*placements, worker_.engine().catalogue(), worker_);
+                grown(call, rule, origin, spawn_.radius, reachOf(bounds, origin));
+            } else {
+                ++spawn_.unopened;
+            }
+        } catch (const Failure& failure) {
+            failed(call, rule, origin, failure);
+        }
+    }
+
+    void tried(const ir::FrameBody& body) override { ++tallies_[&body].tried; }
+    void merged(const ir::FrameBody& body) override { ++tallies_[&body].merged; }
+    void placed(const ir::FrameBody& body) override { pending_.push_back(&body); }
+
+    void rejected(const ir::FrameBody& body, Reason reason, ir::Span cause) override {
+        std::vector<Tally::Rejection>& all = tallies_[&body].rejections;
+        const auto known = std::ranges::find_if(all, [&](const auto& one) { return isSamePlace(one.cause, cause); });
+        ++(known != all.end() ? *known : all.emplace_back(Tally::Rejection{reason, cause})).count;
+    }
+
+    void grown(ir::Span, u32 rule, Int3 origin, i32 radius, i32 radiusNeeded) override {
+        ++spawn_.grown;
+        for (const ir::FrameBody* body : pending_)
+            ++tallies_[body].placed;
+        if (radiusNeeded > radius)
+            spawn_.cutOff.push_back({rule, origin, radiusNeeded});
+    }
+
+    void failed(ir::Span, u32, Int3 origin, const Failure& failure) override {
+        std::vector<SpawnTally::Failed>& all = spawn_.failures;
+        const auto known = std::ranges::find_if(all, [&](const auto& one) {
+            return one.failure.kind == failure.kind && isSamePlace(one.failure.span, failure.span);
+        });
+        ++(known != all.end() ? *known : all.emplace_back(SpawnTally::Failed{failure, origin})).count;
+    }
+
+    engine::Worker& worker_;
+    structures::Search search_;
+    std::map<const ir::FrameBody*, Tally>& tallies_;
+    SpawnTally& spawn_;
+    u32 seed_ = 0;
+    std::vector<const ir::FrameBody*> pending_; ///< Placed, unless the structure fails when its blocks are listed.
+};
+
+} // namespace
+
+u64 Tally::rejected() const {
+    u64 sum = 0;
+    for (const Rejection& rejection : rejections)
+        sum += rejection.count;
+    return sum;
+}
+
+Census takeCensus(engine::Engine& engine, const Box& area) {
+    Census census;
+    engine::Worker worker(engine);
+    const ChunkGrid grid({{area.low[0], area.low[1], 0}, {area.high[0], area.high[1], 0}});
+    for (const ir::Field& field : engine.plan().fields) {
+        if (field.kind != ir::FieldKind::Spawn)
+            continue;
+        Counter counter(worker, field, census);
+        for (std::size_t column = 0; column < grid.columnCount(); ++column)
+            counter.countColumn(grid.origin(column, 0), area);
+    }
+    return census;
+}
+
+} // namespace woglac::inspect

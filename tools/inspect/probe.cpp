@@ -1,0 +1,61 @@
+#include "tools/inspect/probe.h"
+
+#include "tools/inspect/sampling.h"
+#include "tools/inspect/subject.h"
+#include "tools/inspect/table.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace woglac::inspect {
+namespace {
+
+std::vector<passes::Wanted> subjectsAt(const ir::Program& program, const std::vector<std::string>& paths) {
+    std::vector<passes::Wanted> subjects(paths.size());
+    std::ranges::transform(paths, subjects.begin(), [&](const std::string& path) { return subjectAt(program, path); });
+    for (const ir::Variable& variable : program.variables)
+        if (paths.empty() && variable.isGlobal && !program.exprs[variable.value].usesFrame)
+            subjects.push_back({variable.path, variable.value});
+    if (!program.biomes.empty() && std::ranges::find(paths, kBiomePath) == paths.end())
+        subjects.push_back(subjectAt(program, kBiomePath));
+    return subjects;
+}
+
+/// In the fewest digits that give the same floats again.
+std::string numbersAt(engine::Worker& worker, const ir::Output& output, Int3 position) {
+    std::vector<float> parts(componentCount(output.type));
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const float number = Words(worker, output, chunkOrigin(position), i).number(cellOf(position));
+        parts[i] = std::isnan(number) ? NAN : number; // The sign of a NaN means nothing in the language.
+    }
+    return parts.size() == 1 ? fmt::to_string(parts[0]) : fmt::format("({})", fmt::join(parts, ", "));
+}
+
+} // namespace
+
+std::optional<std::string> probe(World& world, Int3 position, const std::vector<std::string>& paths) {
+    const std::vector<passes::Wanted> subjects = subjectsAt(world.program(), paths);
+    const std::unique_ptr<engine::Engine> engine = world.start(subjects);
+    if (!engine)
+        return std::nullopt;
+
+    engine::Worker worker(*engine);
+    std::vector<Row> rows;
+    for (std::size_t i = 0; i < subjects.size(); ++i) {
+        const ir::Output& output = engine->plan().outputs[i];
+        const bool isBiome = !subjects[i].expr;
+        std::string value;
+        if (const auto names = valueNames(world, subjects[i])) {
+            const Words words(worker, output, chunkOrigin(position));
+            value = names->at(isBiome ? static_cast<u32>(words.number(cellOf(position))) : words[cellOf(position)]);
+        } else {
+            value = numbersAt(worker, output, position);
+        }
+        rows.push_back({output.name, isBiome ? "" : std::string(nameOf(output.type)), std::string(nameOf(output.dim)),
+                        std::move(value)});
+    }
+    return tabulate(rows, "<<<<");
+}
+
+} // namespace woglac::inspect

@@ -1,0 +1,69 @@
+#include "tools/inspect/sampling.h"
+
+#include "runtime/engine/tile.h"
+
+#include <fmt/format.h>
+
+#include <future>
+
+namespace woglac::inspect {
+
+std::string toString(const Box& area) {
+    return fmt::format("{} to {}", fmt::join(area.low, ","), fmt::join(area.high, ","));
+}
+
+void requireSides(const Box& area, i64 longest, std::string_view task) {
+    for (int axis = 0; axis < 3; ++axis)
+        if (sideOf(area, axis) > longest)
+            throw std::runtime_error(fmt::format("the area is {} blocks along {}, above the limit of {} for {}",
+                                                 sideOf(area, axis), "xyz"[axis], longest, task));
+}
+
+ChunkGrid::ChunkGrid(const Box& area) : first(chunkOrigin(area.low)) {
+    for (int axis = 0; axis < 3; ++axis)
+        counts[axis] = (area.high[axis] >> 4) - (area.low[axis] >> 4) + 1;
+}
+
+Int3 ChunkGrid::origin(std::size_t column, int layer) const {
+    const auto index = static_cast<i32>(column);
+    return {first[0] + index % counts[0] * kChunkSide, first[1] + index / counts[0] * kChunkSide,
+            first[2] + layer * kChunkSide};
+}
+
+Words::Words(engine::Worker& worker, const ir::Output& output, Int3 origin, int component) {
+    const ir::Field& field = worker.engine().plan().fields[output.field];
+    elements_ = engine::bytesOf(worker.tile(output.field, origin, nullptr)) + field.channels[component].offset;
+    storage_ = field.channels[component].storage;
+    mask_ = ir::cellCount(field.shape) - 1;
+}
+
+Crew::Crew(engine::Engine& engine, unsigned threads, bool measuresCosts) : costs_(threads) {
+    for (auto& costs : costs_)
+        workers_.emplace_back(engine, engine::Instruments{.costs = measuresCosts ? &costs : nullptr});
+}
+
+void Crew::forEach(std::size_t count, const std::function<void(engine::Worker&, std::size_t)>& job) {
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::future<void>> shifts(workers_.size());
+    std::ranges::transform(workers_, shifts.begin(), [&](engine::Worker& worker) {
+        return std::async(std::launch::async, [&] {
+            for (std::size_t index = next++; index < count; index = next++)
+                job(worker, index);
+        });
+    });
+    for (std::future<void>& shift : shifts)
+        shift.get();
+}
+
+std::vector<engine::Instruments::Cost> Crew::costs() const {
+    std::vector<engine::Instruments::Cost> total(costs_[0].size());
+    for (const auto& costs : costs_) {
+        for (std::size_t field = 0; field < costs.size(); ++field) {
+            total[field].time += costs[field].time;
+            total[field].runs += costs[field].runs;
+        }
+    }
+    return total;
+}
+
+} // namespace woglac::inspect

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "runtime/engine/worker.h"
+
+/// Reading any output over an area, on several threads.
+namespace woglac::inspect {
+
+using structures::Box;
+
+constexpr i64 sideOf(const Box& area, int axis) { return i64{area.high[axis]} - area.low[axis] + 1; }
+
+/// As in "0,0,0 to 15,15,255", the form in which flags take positions.
+std::string toString(const Box& area);
+
+/// Throws a `std::runtime_error` if the area is longer along some axis than `task` allows.
+void requireSides(const Box& area, i64 longest, std::string_view task);
+
+/// Where a position's value lies among those of its chunk.
+constexpr u32 cellOf(Int3 position) { return (position[0] & 15) + (position[1] & 15) * 16 + (position[2] & 15) * 256; }
+
+/// Visits the blocks of the chunk at `origin` that lie in an area which it meets, from the top layer down. Each is
+/// given as its cell, and as its offset from the area's lowest corner.
+template <class Visit>
+void forEachCell(Int3 origin, const Box& area, Visit visit) {
+    using structures::operator+, structures::operator-;
+    const Box part = area.clippedTo({origin, origin + Int3{15, 15, 15}});
+    const Int3 low = part.low - origin, high = part.high - origin, shift = origin - area.low;
+    for (i32 z = high[2]; z >= low[2]; --z)
+        for (i32 y = low[1]; y <= high[1]; ++y)
+            for (i32 x = low[0]; x <= high[0]; ++x)
+                visit(cellOf({x, y, z}), shift + Int3{x, y, z});
+}
+
+/// The chunks that an area meets.
+struct ChunkGrid {
+    explicit ChunkGrid(const Box& area);
+
+    std::size_t columnCount() const { return static_cast<std::size_t>(counts[0]) * counts[1]; }
+    /// Columns run along x first, and layers count from the bottom.
+    Int3 origin(std::size_t column, int layer) const;
+
+    Int3 first, counts;
+};
+
+/// One component of an output in one chunk, whatever its type and dimensionality, as 32-bit words.
+/// It lasts until anything else is asked of the worker.
+class Words {
+public:
+    Words(engine::Worker& worker, const ir::Output& output, Int3 origin, int component = 0);
+
+    u32 operator[](u32 cell) const { return ir::loadElement(elements_, storage_, cell & mask_); }
+    float number(u32 cell) const { return std::bit_cast<float>((*this)[cell]); }
+
+private:
+    const std::byte* elements_;
+    ir::Storage storage_;
+    u32 mask_;
+};
+
+/// A worker for each thread.
+class Crew {
+public:
+    Crew(engine::Engine& engine, unsigned threads, bool measuresCosts = false);
+
+    /// Runs a job for each index below `count`, and throws what a job throws.
+    void forEach(std::size_t count, const std::function<void(engine::Worker&, std::size_t)>& job);
+    /// For each field, summed over the threads.
+    std::vector<engine::Instruments::Cost> costs() const;
+
+private:
+    std::vector<std::vector<engine::Instruments::Cost>> costs_;
+    std::deque<engine::Worker> workers_;
+};
+
+} // namespace woglac::inspect

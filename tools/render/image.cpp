@@ -1,0 +1,56 @@
+#include "tools/render/image.h"
+
+#include <fmt/core.h>
+#include <png.h>
+
+#include <unistd.h>
+
+namespace woglac::render {
+
+namespace fs = std::filesystem;
+
+Image::Image(int width, int height)
+    : width_(width), height_(height),
+      pixels_(static_cast<std::size_t>(width) * height, {kBackground.red, kBackground.green, kBackground.blue}) {}
+
+void Image::set(int x, int y, Colour colour, int side) {
+    for (int row = y * side; row < (y + 1) * side; ++row)
+        std::fill_n(&pixels_[row * width_ + x * side], side, Pixel{colour.red, colour.green, colour.blue});
+}
+
+void Image::append(const Image& other) {
+    constexpr int kGap = 8;
+    Image both(width_ + kGap + other.width_, height_);
+    for (int y = 0; y < height_; ++y) {
+        std::copy_n(&pixels_[y * width_], width_, &both.pixels_[y * both.width_]);
+        std::copy_n(&other.pixels_[y * other.width_], other.width_, &both.pixels_[y * both.width_ + width_ + kGap]);
+    }
+    *this = std::move(both);
+}
+
+void Image::save(const fs::path& path) const {
+    const auto failure = [&](std::string_view reason) {
+        return std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), reason));
+    };
+    // Renaming over a link or a device would replace that, and not the picture behind it.
+    std::error_code error;
+    const fs::path target = fs::weakly_canonical(path, error);
+    if (error || (fs::exists(target, error) && !fs::is_regular_file(target, error)))
+        throw failure(error ? error.message() : "it is not a regular file");
+
+    const fs::path draft = target.parent_path() / fmt::format(".woglac-{}.tmp", getpid());
+    // The flag turns off row filters, which only scatter the few colours of these pictures.
+    png_image png{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<u32>(width_),
+                  .height = static_cast<u32>(height_),
+                  .format = PNG_FORMAT_RGB,
+                  .flags = PNG_IMAGE_FLAG_FAST};
+    if (png_image_write_to_file(&png, draft.c_str(), 0, pixels_.data(), 0, nullptr) == 0)
+        throw failure(png.message);
+    if (fs::rename(draft, target, error); error) {
+        fs::remove(draft);
+        throw failure(error.message());
+    }
+}
+
+} // namespace woglac::render

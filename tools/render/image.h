@@ -1,0 +1,33 @@
+#pragma once
+
+#include "tools/render/colour.h"
+
+#include <filesystem>
+#include <vector>
+
+namespace woglac::render {
+
+/// Rows run from the top down. It starts filled with the background.
+class Image {
+public:
+    Image(int width, int height);
+
+    int width() const { return width_; }
+    int height() const { return height_; }
+
+    /// Fills one square of a grid whose squares are `side` pixels wide.
+    void set(int x, int y, Colour colour, int side = 1);
+    /// Puts another image of the same height to the right, after a gap.
+    void append(const Image& other);
+
+    /// Replaces the file in one step, so that a viewer never reads half a picture. Throws a `std::runtime_error`.
+    void save(const std::filesystem::path& path) const;
+
+private:
+    using Pixel = std::array<u8, 3>;
+
+    int width_, height_;
+    std::vector<Pixel> pixels_;
+};
+
+} // namespace woglac::render

@@ -1,0 +1,90 @@
+#include "tools/render/scene.h"
+
+namespace woglac::render {
+namespace {
+
+using inspect::Words;
+
+enum HeatMaterial : u16 { kAboveRelief, kNan, kMinusInfinity, kPlusInfinity, kColdest };
+constexpr int kHeatSteps = 255;
+
+Material materialOf(const ir::Output& output, const std::string& name, u32 value) {
+    switch (output.type) {
+    case Type::Block: return guessMaterial(name);
+    case Type::Bool: return {name, value != 0 ? Colour::of(0xf0b43c) : Colour{}};
+    default: return {name, distinctColour(value)};
+    }
+}
+
+u16 heatOf(float number, Range range) {
+    if (!std::isfinite(number))
+        return std::isnan(number) ? kNan : number < 0 ? kMinusInfinity : kPlusInfinity;
+    const double width = double{range.highest} - range.lowest;
+    const double share = width > 0 ? (double{number} - range.lowest) / width : 0.5;
+    // A chunk reaches beyond the area, and its values there beyond the range.
+    return kColdest + std::lround(std::clamp(share, 0.0, 1.0) * kHeatSteps);
+}
+
+} // namespace
+
+Scene namedScene(const ir::Output& output, const std::vector<std::string>& names, const Palette& palette) {
+    Scene scene;
+    for (const std::string& name : names) {
+        Material& material = scene.materials.emplace_back(materialOf(output, name, scene.materials.size()));
+        material.colour = palette.find(name).value_or(material.colour);
+        // Nothing lies behind a flat field.
+        if (output.dim != Dim::Solid && material.colour.isVisible())
+            material.colour.alpha = 255;
+    }
+    scene.read = [&output](engine::Worker& worker, Int3 origin, Cells& cells) -> std::optional<u16> {
+        if (output.type == Type::Block && output.dim == Dim::Solid)
+            return worker.generateUnlessUniform(output, origin, reinterpret_cast<std::byte*>(cells.data()));
+        const Words words(worker, output, origin);
+        // The biome map holds its indices as numbers.
+        for (u32 cell = 0; cell < kChunkCells; ++cell)
+            cells[cell] = output.type == Type::Float ? static_cast<u16>(words.number(cell)) : words[cell];
+        return std::nullopt;
+    };
+    return scene;
+}
+
+Range measureRange(Crew& crew, const ir::Output& output, int component, const Box& area) {
+    Box varying = area;
+    if (output.dim != Dim::Solid)
+        varying.high[2] = varying.low[2];
+    const ChunkGrid grid(varying);
+    std::vector<Range> ranges(grid.columnCount());
+    crew.forEach(grid.columnCount(), [&](engine::Worker& worker, std::size_t column) {
+        Range range;
+        for (int layer = 0; layer < grid.counts[2]; ++layer) {
+            const Int3 origin = grid.origin(column, layer);
+            const Words words(worker, output, origin, component);
+            inspect::forEachCell(origin, varying, [&](u32 cell, Int3) {
+                if (const float number = words.number(cell); std::isfinite(number))
+                    range = {std::min(range.lowest, number), std::max(range.highest, number)};
+            });
+        }
+        ranges[column] = range;
+    });
+    return {std::ranges::min(ranges, {}, &Range::lowest).lowest, std::ranges::max(ranges, {}, &Range::highest).highest};
+}
+
+Scene heatScene(const ir::Output& output, int component, Range range, const Box& area) {
+    Scene scene{{{}, {"nan", Colour::of(0xff00ff)}, {"-inf", Colour::of(0x000000)}, {"inf", Colour::of(0xffffff)}}};
+    for (int step = 0; step <= kHeatSteps; ++step)
+        scene.materials.push_back({"", heatColour(static_cast<float>(step) / kHeatSteps)});
+
+    scene.read = [=, &output](engine::Worker& worker, Int3 origin, Cells& cells) -> std::optional<u16> {
+        const Words words(worker, output, origin, component);
+        const i64 tallest = sideOf(area, 2) - 1;
+        inspect::forEachCell(origin, area, [&](u32 cell, Int3 offset) {
+            const u16 heat = heatOf(words.number(cell), range);
+            const i64 top = (std::max(heat - kColdest, 0) * tallest + kHeatSteps / 2) / kHeatSteps;
+            cells[cell] = output.dim == Dim::Solid || offset[2] <= top ? heat : u16{kAboveRelief};
+        });
+        return std::nullopt;
+    };
+    return scene;
+}
+
+} // namespace woglac::render

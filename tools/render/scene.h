@@ -1,0 +1,44 @@
+#pragma once
+
+#include "tools/inspect/sampling.h"
+#include "tools/render/guess.h"
+#include "tools/render/palette.h"
+
+#include <cmath>
+
+namespace woglac::render {
+
+using inspect::Box;
+using inspect::cellOf;
+using inspect::ChunkGrid;
+using inspect::Crew;
+using inspect::sideOf;
+
+/// An index into a scene's materials for each block of a chunk.
+using Cells = std::array<u16, kChunkCells>;
+
+/// A field of any type as the views see it: a material at each position.
+struct Scene {
+    std::vector<Material> materials;
+    /// Fills the cells of the chunk at an origin, or gives the one material that they would all have.
+    std::function<std::optional<u16>(engine::Worker&, Int3 origin, Cells&)> read;
+};
+
+/// For an output whose values have names: blocks, biomes, truth values, rules or nodes.
+Scene namedScene(const ir::Output& output, const std::vector<std::string>& names, const Palette& palette);
+
+/// The values that one component of a numeric output takes in an area.
+struct Range {
+    float lowest = INFINITY, highest = -INFINITY; ///< Of the finite ones.
+
+    bool isEmpty() const { return lowest > highest; }
+    double at(double share) const { return lowest * (1 - share) + highest * share; }
+};
+
+Range measureRange(Crew& crew, const ir::Output& output, int component, const Box& area);
+
+/// A heat map. Only the materials of NaN and the infinities have names. A value that does not vary with height
+/// becomes a relief, which fills the area's height at the top of the range and one block at the bottom.
+Scene heatScene(const ir::Output& output, int component, Range range, const Box& area);
+
+} // namespace woglac::render

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tools/render/scene.h"
+
+namespace woglac::render {
+
+constexpr i32 kLowestSurface = -1024, kHighestSurface = 1023;
+
+/// The heights at which something is first met under open air, going down.
+struct Surface {
+    i32 lowest; ///< Under any water.
+    i32 highest;
+    bool isOpen; ///< Otherwise the field reaches the top of the search, as a cave world or a bare noise does.
+};
+
+/// Looks at the area's columns, whatever its heights, in every `stride`-th chunk along x and y.
+std::optional<Surface> findSurface(Crew& crew, const Scene& scene, Box area, int stride);
+
+} // namespace woglac::render

@@ -1,0 +1,59 @@
+#include "tools/render/watch.h"
+
+#include <fstream>
+#include <sys/stat.h>
+#include <thread>
+#include <utility>
+
+// Polling follows a path through all that editors do to it, such as saving by renaming, and works on shared folders.
+namespace woglac::render {
+namespace {
+
+constexpr std::chrono::milliseconds kInterval(100);
+
+bool holds(const std::string& path, const std::string& bytes) {
+    std::ifstream file(path, std::ios::binary);
+    return file &&
+           std::equal(bytes.begin(), bytes.end(), std::istreambuf_iterator(file), std::istreambuf_iterator<char>());
+}
+
+} // namespace
+
+Watch::Stamp Watch::stampOf(const std::string& path) {
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0)
+        return {};
+    return {static_cast<i64>(status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+}
+
+void Watch::add(const std::vector<LoadedFile>& files, const std::vector<std::string>& missedPaths) {
+    // A file that was read gets no stamp, since one taken now could already be that of a later edit.
+    for (const LoadedFile& file : files)
+        if (!std::filesystem::is_other(file.path))
+            entries_.push_back({file.path, file.bytes, std::nullopt});
+    for (const std::string& path : missedPaths)
+        entries_.push_back({path, nullptr, stampOf(path)});
+}
+
+bool Watch::includes(const std::filesystem::path& path) const {
+    return std::ranges::any_of(entries_, [&](const Entry& entry) {
+        std::error_code isMissing;
+        return std::filesystem::equivalent(path, entry.path, isMissing);
+    });
+}
+
+void Watch::waitForChange() {
+    for (bool hasChanged = false;; std::this_thread::sleep_for(kInterval)) {
+        bool isAtRest = true;
+        for (Entry& entry : entries_) {
+            if (const Stamp stamp = stampOf(entry.path); std::exchange(entry.stamp, stamp) != stamp) {
+                isAtRest = false;
+                hasChanged = hasChanged || !entry.bytes || !holds(entry.path, *entry.bytes);
+            }
+        }
+        if (hasChanged && isAtRest)
+            return;
+    }
+}
+
+} // namespace woglac::render

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "compiler/files.h"
+
+namespace woglac::render {
+
+/// The files that a picture was made from, and the places where one was looked for in vain.
+class Watch {
+public:
+    void add(const std::vector<LoadedFile>& files, const std::vector<std::string>& missedPaths);
+
+    /// Whether writing to a path would destroy one of them.
+    bool includes(const std::filesystem::path& path) const;
+
+    /// Returns once one differs from what was read, even if it changed before this call, and has come to rest.
+    void waitForChange();
+
+private:
+    /// What tells that a file may have changed without reading it.
+    using Stamp = std::array<i64, 4>;
+
+    struct Entry {
+        std::string path;
+        std::shared_ptr<const std::string> bytes; ///< Null if it could not be read.
+        std::optional<Stamp> stamp;
+    };
+
+    static Stamp stampOf(const std::string& path);
+
+    std::vector<Entry> entries_;
+};
+
+} // namespace woglac::render
