@@ -43,12 +43,13 @@ public:
             if (spawns[cell] != 0 && area.meetsAlong(0, {origin, origin}) && area.meetsAlong(1, {origin, origin}))
                 starts.emplace_back(rules[cell], origin);
         }
+        structures::Grove grove;
         for (const auto& [rule, origin] : starts)
-            grow(rule, origin);
+            grow(grove, rule, origin);
     }
 
 private:
-    void grow(u32 rule, Int3 origin) {
+    void grow(structures::Grove& grove, u32 rule, Int3 origin) {
         const ir::Span call = spawn_.field->span;
         ++spawn_.started;
         pending_.clear();
@@ -57,7 +58,7 @@ private:
                 throw Failure{Failure::Kind::RadiusLimit, call,
                               fmt::format("maxRadius is {}, above the limit of {}", spawn_.radius, kMaxSpawnRadius)};
             if (const auto placements = search_.grow(rule, origin, seed_)) {
-                const Box bounds = structures::Grove().add(*placements, worker_.engine().catalogue(), worker_);
+                const Box bounds = grove.add(*placements, worker_.engine().catalogue(), worker_);
                 grown(call, rule, origin, spawn_.radius, reachOf(bounds, origin));
             } else {
                 ++spawn_.unopened;

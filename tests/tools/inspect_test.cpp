@@ -1,0 +1,128 @@
+#include "tests/tools/author_support.h"
+
+#include <nlohmann/json.hpp>
+
+namespace woglac::test {
+namespace {
+
+using Probe = Author;
+using Check = Author;
+using Explain = Author;
+
+TEST_F(Probe, PrintsEveryTypeAtOneBlock) {
+    write("Float3 p = worldPos(); Float2 q = worldPos2D() / 2; Float least = minPC(q::x()); Bool isLow = p::z() < 0;"
+          "Block b = isLow ? block.stone : block.air; rule A; rule B; Rule r = isLow ? B : A; Float odd = 0 / 0;"
+          "component c { node (0, 0, 0) m; node (1, 0, 0) n; Float own = 1; } ComponentNode n = c.n;"
+          "Float framed = randL(#1); biome only;");
+    EXPECT_EQ(output("probe -3 21 -40"), "p Float3 3D (-3, 21, -40)\n"
+                                         "q Float2 2D (-1.5, 10.5)\n"
+                                         "least Float PC -8\n"
+                                         "isLow Bool 3D true\n"
+                                         "b Block 3D block.stone\n"
+                                         "r Rule 3D B\n"
+                                         "odd Float C nan\n"
+                                         "n ComponentNode C c.n\n"
+                                         "biome 2D only\n");
+    EXPECT_EQ(output("probe 0 0 5 b isLow"), "b Block 3D block.air\nisLow Bool 3D false\nbiome 2D only\n");
+    EXPECT_THAT(refusal("probe 0 0 0 framed"), HasSubstr("'framed' (w.woglac:1) uses a frame"));
+    EXPECT_THAT(refusal("probe 0 1.5 0"), HasSubstr("Y: \"1.5\" is not a 32-bit integer"));
+}
+
+TEST_F(Probe, ALineChoosesAmongVariablesInBareBraces) {
+    write("{ Float v = 1; }\n{ Float v = 2; }");
+    EXPECT_THAT(refusal("probe 0 0 0 {}.v"), HasSubstr("{}.v:1, {}.v:2"));
+    EXPECT_EQ(output("probe 0 0 0 {}.v:2"), "{}.v Float C 2\n");
+}
+
+TEST_F(Check, ListsTypesAndDimensionalities) {
+    write("input Float a = 1;\nexport Float b = perlin2D(4, a);\ncomponent c { Float3 _p = localPos(); }");
+    EXPECT_EQ(output("check"), "0 errors, 0 warnings\n");
+    EXPECT_EQ(output("check --verbose"), "a Float C input w.woglac:1\nb Float 2D export w.woglac:2\n"
+                                         "c._p Float3 3D local, frame w.woglac:3\n0 errors, 0 warnings\n");
+    const auto variable = nlohmann::json::parse(output("check --json --verbose"))["variables"][1];
+    EXPECT_EQ(variable["path"], "b");
+    EXPECT_EQ(variable["dimensionality"], "2D");
+}
+
+TEST_F(Check, WarnsOfTheTrapsThatServingPassesOver) {
+    write(R"(Float unused = 1;
+        component c {
+            param Float size;
+            node (0, 0, 0) n;
+            block (0, 0, 0) (size, 0, 0) = later;
+            block (0, 0, 0) = block.air;
+        }
+        Block later = block.stone;
+        rule R { rule -> c::n; }
+        export Block w = spawn2D(R, 1, 1, 0, rand3D(#1) < 0.5);)");
+    const auto report = nlohmann::json::parse(output("check --json"));
+    std::vector<int> lines;
+    for (const auto& diagnostic : report["diagnostics"])
+        lines.push_back(diagnostic["location"]["line"]);
+    EXPECT_THAT(lines, testing::ElementsAre(1, 3, 5, 10));
+    EXPECT_EQ(report["warnings"], 4);
+    EXPECT_THAT(run("check").err, HasSubstr("w.woglac:1:7: warning: the variable 'unused' is never used"));
+    EXPECT_EQ(run("-m block.stone=2").err, "");
+}
+
+TEST_F(Check, ErrorsGiveStatusOneAndWholeJson) {
+    write("Float height = 1;\nexport Float peak = heigth;");
+    EXPECT_THAT(refusal("check"), HasSubstr("w.woglac:2:21: error"));
+    const Outcome outcome = run("check --json");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_EQ(outcome.err, "");
+    EXPECT_EQ(nlohmann::json::parse(outcome.out)["diagnostics"].back(), nlohmann::json::parse(R"({
+        "severity": "error", "message": "unknown name 'heigth'", "hints": ["did you mean 'height'?"],
+        "location": {"file": "w.woglac", "line": 2, "column": 21, "length": 6}})"));
+    EXPECT_TRUE(nlohmann::json::parse(run("check --json -f missing\xff").out)["diagnostics"][0]["location"].is_null());
+}
+
+const std::string kOnGrid = "Bool onGrid = floorMod(worldPos2D(), 32) == float2(0);\n";
+
+TEST_F(Explain, CountsEachStructureOfTheAreaOnce) {
+    write(kOnGrid + R"(rule R { rule -> never::n !1; rule -> clash::n !2; rule -> fine::n !3; }
+        component never { node (0, 0, 0) n; condition 1 > 2; }
+        component clash { node (0, 0, 0) n; area (0, 0, 0) (1, 1, 1);
+            area (1, 1, 1) (2, 2, 2); }
+        component fine { node (0, 0, 0) n; condition bool(other); block (0, 0, 0) (40, 0, 0) = block.stone; }
+        rule Other { rule -> dot::n; } component dot { node (0, 0, 0) n; block (0, 0, 0) = block.dirt; }
+        Block other = spawn2D(Other, 2, 1, 0, onGrid);
+        export Block w = spawn2D(R, 1, 1, 0, onGrid);)");
+    for (const std::string cache : {"256", "0"}) {
+        const std::string report = output("explain --from 0,0,0 --to 64,31,40 --cacheSize " + cache);
+        for (const char* line :
+             {"spawn2D at w.woglac:9: 3 started, 3 grown, 0 failed", " R 3 3 0 0 0 w.woglac:2", " -> never 3 0 0 0 3",
+              " never 3 0 0 3 0 w.woglac:3\n 3 rejected by the condition at w.woglac:3: condition 1 > 2\n",
+              " 3 rejected by the area at w.woglac:5: area (1, 1, 1) (2, 2, 2)\n", " fine 3 3 0 0 0", " dot 3 3 0 0 0",
+              "3 cut off by maxRadius 1; 2 would show them all", "R at 64,0,0 needs maxRadius 2"})
+            EXPECT_THAT(report, HasSubstr(line));
+    }
+    EXPECT_THAT(output("explain --from 1,1,0 --to 31,31,0"), HasSubstr("its condition holds in none of these columns"));
+}
+
+TEST_F(Explain, SaysWhyAGrammarPlacesNothing) {
+    write(kOnGrid + R"(rule R { condition worldPos()::x() > 0; rule -> c::n; }
+        component c { node (0, 0, 0) n;
+            node (1, 0, 0) -> Empty; }
+        rule Empty;
+        export Block w = spawn2D(R, 1, 1, 7, onGrid);)");
+    const std::string report = output("explain --from 0,0,0 --to 64,0,0");
+    for (const char* line :
+         {"3 started, 0 grown, 2 failed, 1 not opened",
+          "2 failed, the first at 32,0,7: the search stopped at rule 'R' with no option left", " R 3 0 0 1 2 ",
+          "2 rejected by the rule of the node at w.woglac:4", "2 rejected for want of an expansion at w.woglac:5"})
+        EXPECT_THAT(report, HasSubstr(line));
+}
+
+TEST_F(Explain, NamesTheStagesAndTheirVariables) {
+    write("Float height = perlin2D(4, 1) * 9; export Block w = worldPos()::z() < height ? block.stone : block.air;");
+    const std::string report = output("explain --from 0,0,-16 --to 31,15,31");
+    for (const char* line : {"for 6 chunks", " 2 2D columns of w\n with height\n", " 6 3D w\n"})
+        EXPECT_THAT(report, HasSubstr(line));
+    EXPECT_THAT(output("explain --from 0,0,0 --to 0,0,0 --field height"), Not(HasSubstr("3D")));
+    EXPECT_THAT(refusal("explain --from 0,0,0 --to 4096,0,0"), HasSubstr("limit of 4096"));
+    EXPECT_THAT(refusal("explain --from 0,0,0 --to 4000,4000,4000"), HasSubstr("limit of 2^32"));
+}
+
+} // namespace
+} // namespace woglac::test
