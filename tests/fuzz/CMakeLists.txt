@@ -9,5 +9,7 @@ if(WOGLAC_FUZZ)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()
   target_compile_options(woglac_fuzz_targets PRIVATE -O0)
-  woglac_test(fuzz_replay_test SOURCES fuzzer.cpp replay_test.cpp LIBRARIES woglac_fuzz_targets)
+  # Only libFuzzer can link this, but compiling it keeps it in step with the targets.
+  woglac_library(woglac_fuzz_entry SOURCES fuzzer.cpp)
+  woglac_test(fuzz_replay_test SOURCES replay_test.cpp LIBRARIES woglac_fuzz_targets)
 endif()

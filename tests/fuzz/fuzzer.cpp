@@ -32,6 +32,15 @@ extern "C" [[gnu::visibility("default")]] int LLVMFuzzerInitialize(int* count, c
     return 0;
 }
 
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* bytes, std::size_t size, std::size_t maxSize);
+
+extern "C" [[gnu::visibility("default")]] std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t size,
+                                                                              std::size_t maxSize, unsigned seed) {
+    if (!chosen->mutate || seed % 4 == 0)
+        return LLVMFuzzerMutate(bytes, size, maxSize);
+    return chosen->mutate({bytes, bytes + size}, seed / 4).copy(reinterpret_cast<char*>(bytes), maxSize);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     chosen->run({reinterpret_cast<const char*>(bytes), size});
     return 0;

@@ -8,7 +8,9 @@
 #include "tests/fuzz/target.h"
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
+#include <random>
 
 namespace woglac::fuzz {
 namespace {
@@ -68,6 +70,57 @@ Inputs sourceSeeds() {
     seeds.push_back("import \"other\"; export Float a = twice(b);\0"
                     "import \"main\"; input Float b = 2; Float twice(Float x) = x + x;"s);
     return seeds;
+}
+
+/// Numbers, and names with their dots, outside line comments.
+std::vector<std::string_view> wordsOf(std::string_view source) {
+    const auto isInWord = [](u8 c) { return std::isalnum(c) || c == '_' || c == '.'; };
+    std::vector<std::string_view> words;
+    for (std::string_view line : splitLines(source)) {
+        line = line.substr(0, line.find("//"));
+        for (const char* at = line.begin(); (at = std::find_if(at, line.end(), isInWord)) != line.end();)
+            at = words.emplace_back(at, std::find_if_not(at, line.end(), isInWord)).end();
+    }
+    return words;
+}
+
+/// Nearly every change of a byte is a syntax error. Changing a number, a name or a line reaches the later stages.
+std::string mutateSource(std::string source, unsigned seed) {
+    static constexpr std::array kNumbers{"0",
+                                         "1",
+                                         "0.5",
+                                         "16",
+                                         "255",
+                                         "65536",
+                                         "2147483648",
+                                         "3e38",
+                                         "1e-45",
+                                         "-1",
+                                         "-2147483648",
+                                         "-3e38",
+                                         "(0/0)",
+                                         "(1/0)",
+                                         "randC(1)",
+                                         "randPC(1)",
+                                         "worldPos()::x()",
+                                         "worldPos()::z()"};
+    std::mt19937 random(seed);
+    const auto anyOf = [&](const auto& items) { return items[random() % items.size()]; };
+    const auto replace = [&](std::string_view part, const std::string& text) {
+        return source.replace(part.data() - source.data(), part.size(), text);
+    };
+    const std::vector<std::string_view> words = wordsOf(source);
+    if (words.empty() || random() % 4 == 0) {
+        const std::vector<std::string_view> lines = splitLines(source);
+        const std::string_view line = anyOf(lines);
+        return replace(line, random() % 2 ? "" : fmt::format("{}\n{}", line, anyOf(lines)));
+    }
+    // Most words are keywords, so a number gets a second chance.
+    const auto isNumber = [](std::string_view word) { return std::isdigit(static_cast<u8>(word[0])); };
+    std::string_view word = anyOf(words);
+    if (!isNumber(word))
+        word = anyOf(words);
+    return replace(word, std::string(isNumber(word) && random() % 4 ? anyOf(kNumbers) : anyOf(words)));
 }
 
 const std::vector<ir::Output>& outputOfEachType() {
@@ -142,7 +195,7 @@ bool runVox(std::string_view input) {
 
 } // namespace
 
-const Target kSource{"source", runSource, sourceSeeds};
+const Target kSource{"source", runSource, sourceSeeds, mutateSource};
 const Target kRequest{"request", runRequests, requestSeeds};
 const Target kVox{"vox", runVox, [] { return contentsOf(worldFiles(".vox")); }};
 

@@ -17,6 +17,8 @@ struct Target {
     bool (*run)(std::string_view input);
     /// Made from the project's own files and encoders.
     Inputs (*seeds)();
+    /// If set, takes turns with libFuzzer's mutations, which know only bytes.
+    std::string (*mutate)(std::string input, unsigned seed) = nullptr;
 };
 
 extern const Target kSource, kRequest, kVox, kIndex, kRecord, kManifest, kPile;
