@@ -18,7 +18,10 @@ std::size_t validUtf8Bytes(std::string_view text) {
     const auto& decoder = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
     const auto* bytes = reinterpret_cast<const char8_t*>(text.data());
     std::mbstate_t state{};
-    return decoder.length(state, bytes, bytes + text.size(), text.size());
+    text = text.substr(0, decoder.length(state, bytes, bytes + text.size(), text.size()));
+    // The library lets the halves of UTF-16's surrogate pairs through.
+    const auto isSurrogate = [](unsigned char first, unsigned char second) { return first == 0xed && second >= 0xa0; };
+    return std::ranges::adjacent_find(text, isSurrogate) - text.begin();
 }
 
 std::string_view withoutBom(std::string_view text) { return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0); }

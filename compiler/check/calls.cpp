@@ -143,7 +143,10 @@ bool Expressions::isSound(Callee& callee, Span use) {
     const syntax::Function& function = *callee.syntax;
     if (callee.state == BeingChecked) {
         std::vector<std::string> names;
-        for (auto caller = std::ranges::find(beingChecked_, &callee); caller != beingChecked_.end(); ++caller)
+        // A long chain may close as many cycles as it has links, so those that are not shown are not followed.
+        const bool isShown = !context_.diagnostics.isFlooded();
+        for (auto caller = isShown ? std::ranges::find(beingChecked_, &callee) : beingChecked_.end() - 1;
+             caller != beingChecked_.end(); ++caller)
             names.emplace_back((*caller)->syntax->name.text);
         context_.diagnostics.error(use, "recursion is not allowed; these calls form a cycle: {}",
                                    describeCycle(std::move(names)));

@@ -6,7 +6,8 @@ namespace woglac::check {
 
 void check(const Sources& sources, const SourceOptions& options, Files& files, Analysis& analysis) {
     Context context(analysis.diagnostics, sources.lostNames);
-    declare(context, sources.statements, files);
+    if (!declare(context, sources.statements, files))
+        return;
     analysis.settings = readSettings(context, options.settings);
     resolve(context);
     takeEffect(context);

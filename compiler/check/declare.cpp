@@ -9,6 +9,14 @@ namespace {
 constexpr std::string_view kDeclareFirst = "what receives a definition, an expansion or an 'extend' must be declared "
                                            "earlier in the text";
 
+// Each of these bounds a product, which a short source could otherwise make as large as it likes.
+constexpr std::size_t kMaxScopePath = 4096; // Every member has a copy of it.
+constexpr std::size_t kMaxNodes = std::size_t{1} << 20;
+constexpr std::size_t kMaxBiomeValues = std::size_t{1} << 24;
+
+/// Has been reported.
+struct PastLimit {};
+
 class Declarer {
 public:
     Declarer(Context& context, Files& files)
@@ -18,10 +26,19 @@ public:
         places_.resize(statement.depth + 1);
         Step& step = context_.steps.emplace_back(Step{&statement, places_.back()});
         std::visit([&](const auto& form) { declare(step, form); }, statement.form);
+        limit(program_.biomes.size() * program_.biomeParams.size(), kMaxBiomeValues,
+              "pairs of a biome and a biome param", statement.span);
     }
 
 private:
     using Model = std::shared_ptr<const vox::Voxels>;
+
+    void limit(std::size_t count, std::size_t most, std::string_view what, Span span) {
+        if (count <= most)
+            return;
+        context_.diagnostics.error(span, "more than {} {}", most, what);
+        throw PastLimit{};
+    }
 
     /// Most statements define nothing.
     void declare(Step&, const auto&) {}
@@ -113,6 +130,7 @@ private:
         const bool isVoxels = std::holds_alternative<syntax::Number>(node.where);
         const u32 first = program_.nodes.size();
         const u32 count = isVoxels ? findVoxels(step, std::get<syntax::Number>(node.where)) : 1;
+        limit(first + count, kMaxNodes, "nodes in the program", step.statement->span);
         program_.nodes.resize(first + count, {.span = step.statement->span, .position = kNoExpr});
 
         Symbol* named = nullptr;
@@ -191,6 +209,8 @@ private:
     Symbol& create(Step& step, Kind kind, std::string_view name, Span span, Symbol& scope) {
         step.symbol = &symbols_.create(kind, name, span, scope);
         step.symbol->step = context_.steps.size() - 1;
+        if (kind < Kind::Braces && !name.empty())
+            limit(step.symbol->path().size(), kMaxScopePath, "characters in the path of a scope", span);
         return *step.symbol;
     }
 
@@ -221,12 +241,17 @@ private:
 
 } // namespace
 
-void declare(Context& context, std::span<const syntax::Statement* const> statements, Files& files) {
+bool declare(Context& context, std::span<const syntax::Statement* const> statements, Files& files) {
     Declarer declarer(context, files);
-    for (const syntax::Statement* statement : statements)
-        declarer.add(*statement);
+    try {
+        for (const syntax::Statement* statement : statements)
+            declarer.add(*statement);
+    } catch (const PastLimit&) {
+        return false;
+    }
     for (ir::BiomeParam& param : context.program.biomeParams)
         param.values.resize(context.program.biomes.size());
+    return true;
 }
 
 } // namespace woglac::check

@@ -6,6 +6,9 @@
 namespace woglac::check {
 namespace {
 
+/// Each expansion has its own list of the nodes at which it may enter.
+constexpr std::size_t kMaxEntries = std::size_t{1} << 24;
+
 /// Returns the steps that take effect, in that order. The others wait on a cycle.
 std::vector<u32> orderOfEffect(const std::deque<Step>& steps) {
     std::vector<u32> order;
@@ -93,6 +96,7 @@ void takeEffect(Context& context) {
     }
 
     // An expansion joins its rule whole, now that its body and its group are complete.
+    std::size_t entries = 0;
     for (u32 index : order) {
         const Step& step = context.steps[index];
         const auto* form = std::get_if<syntax::Expansion>(&step.statement->form);
@@ -101,6 +105,13 @@ void takeEffect(Context& context) {
         ir::Expansion expansion = context.expansions[step.symbol->index];
         if (expansion.kind == ir::ExpansionKind::Component)
             expansion.entries = context.groups[{expansion.target, form->group.text}];
+        entries += expansion.entries.size();
+        if (entries > kMaxEntries) {
+            context.diagnostics.error(step.statement->span,
+                                      "more than {} pairs of an expansion and a node that it may enter at",
+                                      kMaxEntries);
+            break;
+        }
         dropRepeatedParams(expansion.body);
         context.program.rules[step.target->index].expansions.push_back(std::move(expansion));
     }

@@ -8,7 +8,8 @@ namespace woglac::check {
 
 /// Goes through the text once and defines every name, so that later passes can look forward. What receives a
 /// definition is resolved here, among the names declared so far. Reads `.vox` files, since their voxels become nodes.
-void declare(Context& context, std::span<const syntax::Statement* const> statements, Files& files);
+/// Returns false if it stopped at a limit, after which nothing can be checked.
+bool declare(Context& context, std::span<const syntax::Statement* const> statements, Files& files);
 
 /// Gives the inputs the host's values. Returns, by path, those that differ from the defaults.
 std::map<std::string, std::string> readSettings(Context& context, std::span<const Setting> settings);

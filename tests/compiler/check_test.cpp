@@ -213,6 +213,22 @@ TEST(Cycles, ThroughANodeInAParam) {
     EXPECT_THAT(messagesOf(part + "param m = n; }"), isOnly("a node's position depends on itself"));
 }
 
+TEST(Tables, ThatMultiplyAreHeldToTheLimits) {
+    const auto scopes = [](std::size_t length) {
+        return "namespace a { namespace " + repeated("b", length - 2) + " { Float member = 1; } }";
+    };
+    EXPECT_THAT(messagesOf(scopes(4096)), IsEmpty());
+    EXPECT_THAT(messagesOf(scopes(4097)), isOnly("more than 4096 characters in the path of a scope"));
+
+    std::string biomes;
+    for (int i = 0; i < 4100; ++i)
+        biomes += fmt::format("biome b{0}; biome param Float p{0} ?= 0;", i);
+    EXPECT_THAT(messagesOf(biomes), isOnly("more than 16777216 pairs of a biome and a biome param"));
+    EXPECT_THAT(messagesOf("component c {" + repeated("node (0, 0, 0) n;", 4096) + "} rule r {" +
+                           repeated("rule -> c::n;", 4100) + "}"),
+                isOnly("more than 16777216 pairs of an expansion and a node"));
+}
+
 TEST(KnownValues, AreHeldToTheLimits) {
     const auto spawn = [](const std::string& radius) {
         return "rule r; Block v = spawn2D(r, " + radius + ", 1, 0, true);";

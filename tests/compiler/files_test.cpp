@@ -128,6 +128,13 @@ TEST(Include, MakesABlockStatementOrNodesOfEachIndex) {
     EXPECT_THAT(nodes, ElementsAre("float3(4, 0, 0) =", "float3(3, 0, 0) =", "float3(9, 9, 9)"));
 }
 
+TEST(Include, MakesNoMoreNodesThanTheLimit) {
+    const std::string file = voxFile(model(2, repeated("\1\1\1\1", (1 << 20) + 1)));
+    EXPECT_THAT(
+        messagesOf(analyseText(R"(component c { component include "m.vox" { 1 -> node; } })", {}, {{"m.vox", file}})),
+        isOnly("more than 1048576 nodes"));
+}
+
 TEST(Include, ADamagedFileGivesOneMessageThatNamesIt) {
     EXPECT_THAT(messagesOf(analyseText(R"(component c { component include "m.vox" { 1 -> node n; } }
                                           rule r { rule -> c::n; })",

@@ -98,6 +98,11 @@ TEST(Syntax, LimitsAreExact) {
     EXPECT_THAT(messagesOf("Float v = f(" + repeated("1,", 1 << 19) + ");"), isOnly("1048576 tokens"));
 }
 
+TEST(Syntax, ASurrogateIsNotUtf8) {
+    EXPECT_THAT(messagesOf("// \xed\x9f\xbf \xee\x80\x80"), IsEmpty());
+    EXPECT_THAT(messagesOf("import \"\xed\xa0\x80\";"), isOnly("1:9: error: byte 0xed is not valid UTF-8"));
+}
+
 TEST(Diagnostics, ShowTheLineWithACaretAndHints) {
     EXPECT_EQ(analyseText("Float height = 4;\r\n\t/* é */ Float v = heigth;\r\n").diagnostics.toString(),
               "test.woglac:2:20: error: unknown name 'heigth'\n"
