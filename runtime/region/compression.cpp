@@ -1,6 +1,7 @@
 #include "runtime/region/compression.h"
 
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <array>
 
@@ -72,17 +73,16 @@ void StreamCompressor::write(ByteView plain, bool last, const ByteSink& sink) {
 }
 
 StreamDecompressor::StreamDecompressor(ByteView frames)
-    : context(own(ZSTD_createDCtx())), input(frames), piece(kPieceSize) {
-    // A large window only reserves addresses: its pages are touched as data arrives.
-    const int largestWindow = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound;
-    checked(ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax, largestWindow), ErrorCode::Io);
-}
+    : context(own(ZSTD_createDCtx())), input(frames), piece(kPieceSize) {}
 
 ByteView StreamDecompressor::next() {
     while (insideFrame || !input.empty()) {
         ZSTD_inBuffer in{input.data(), input.size(), 0};
         ZSTD_outBuffer out{piece.data(), piece.size(), 0};
-        insideFrame = checked(ZSTD_decompressStream(context.get(), &out, &in), ErrorCode::Malformed) != 0;
+        const size_t result = ZSTD_decompressStream(context.get(), &out, &in);
+        if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+            fail(ErrorCode::PayloadTooLarge, "a zstd frame's window is larger than the limit of 128 MiB");
+        insideFrame = checked(result, ErrorCode::Malformed) != 0;
         input = input.subspan(in.pos);
         if (out.pos > 0)
             return ByteView(piece).first(out.pos);

@@ -123,6 +123,8 @@ void decodeBody(const Header& header, ByteView body, std::span<uint8_t> values, 
     switch (header.encoding) {
     case Encoding::Uniform:
         expectSize(valueSize(header.type));
+        if (header.type == ValueType::Bool && body[0] > 1)
+            fail(ErrorCode::Malformed, "a Bool has the value {}", body[0]);
         if (header.type == ValueType::Block && filter) {
             auto id = loadRaw<uint16_t>(body.data());
             filter({&id, 1});

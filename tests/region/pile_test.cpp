@@ -54,6 +54,32 @@ TEST(PileFormat, HasTheDocumentedLayout) {
     EXPECT_EQ(encodeWorld(world, {}).value(), expected);
 }
 
+TEST(PileFormat, ASmallFileCannotDemandUnboundedMemory) {
+    // One column of no sections, whose block entities are zeros up to their data.
+    const auto fileWith = [](size_t blockEntities, size_t dataBytes) {
+        Bytes file{'P', 'i', 'l', 'e', 0, 1, 1, 0};
+        const ByteSink sink = [&](ByteView bytes) { appendBytes(file, bytes); };
+        Bytes head{0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0}, entity(6);
+        appendVarint(head, 2 * blockEntities);
+        appendVarint(entity, 2 * dataBytes);
+        entity.resize(entity.size() + dataBytes);
+        StreamCompressor compressor(CompressionLevel::Fast);
+        compressor.write(head, false, sink);
+        for (size_t i = 0; i < blockEntities; ++i)
+            compressor.write(entity, false, sink);
+        compressor.write(Bytes(3), true, sink);
+        return file;
+    };
+    EXPECT_EQ(codeOf(detectLayout(fileWith(2, kMaxBlob), Layout::Current)), std::nullopt);
+    EXPECT_EQ(codeOf(detectLayout(fileWith(8, kMaxBlob), Layout::Current)), PayloadTooLarge);
+    EXPECT_EQ(codeOf(detectLayout(fileWith(kMaxColumnItems + 1, 0), Layout::Current)), PayloadTooLarge);
+    const Bytes hugeWindow{'P', 'i', 'l', 'e', 0, 1, 1, 0, 0x28, 0xb5, 0x2f, 0xfd, 0, 0xa8, 0, 0, 0};
+    EXPECT_EQ(codeOf(detectLayout(hugeWindow)), PayloadTooLarge);
+
+    World crowded{{}, {{.ticks = std::vector<Tick>(kMaxColumnItems + 1)}}};
+    EXPECT_EQ(codeOf(encodeWorld(crowded, kPlain)), PayloadTooLarge);
+}
+
 TEST(PileFormat, RoundTripsInEveryEncoding) {
     for (const Layout layout : {Layout::Current, Layout::Legacy}) {
         World world = sampleWorld();
@@ -198,6 +224,10 @@ TEST_F(PileTransfer, ABadFileChangesNothing) {
     for (int i = 0; i < 65535; ++i)
         crowded.columns[0].sections[0].blocks.palette.push_back(std::to_string(i));
     EXPECT_EQ(codeOf(import(crowded)), PayloadTooLarge);
+    World wordy{{{0, 1}}, {{{}, {Section()}}}};
+    for (char letter = 'a'; letter <= 'q'; ++letter)
+        wordy.columns[0].sections[0].blocks.palette.emplace_back(kMaxString, letter);
+    EXPECT_EQ(codeOf(import(wordy)), PayloadTooLarge);
     EXPECT_FALSE(store->isDirty());
     EXPECT_THAT(store->dimensions().value(), IsEmpty());
     crowded.columns[0].sections[0].blocks.palette.pop_back();

@@ -13,6 +13,13 @@ constexpr size_t kMaxSections = 4096;
 constexpr size_t kMaxPalette = 65536;
 constexpr size_t kMaxString = 1 << 20;
 constexpr size_t kMaxBlob = 16 << 20;
+/// The format has no such limits, but a column is held whole, and a few compressed bytes can stand for gigabytes.
+/// Items are palette entries, block entities, entities and ticks, which take far more room in memory than in a file.
+constexpr size_t kMaxColumnBytes = 128 << 20;
+constexpr size_t kMaxColumnItems = 1 << 20;
+
+/// Throws PayloadTooLarge if a column is past either limit.
+void checkColumnSize(uint64_t plainBytes, uint64_t items);
 
 constexpr std::string_view kAir = "minecraft:air";
 constexpr std::string_view kPlains = "minecraft:plains";

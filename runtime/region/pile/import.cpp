@@ -21,6 +21,9 @@ public:
         const size_t id = ids.size() + 1;
         if (id > UINT16_MAX)
             fail(ErrorCode::PayloadTooLarge, "there are more than {} different blocks besides air", UINT16_MAX - 1);
+        nameBytes += name.size();
+        if (nameBytes > kMaxNameBytes)
+            failTooLarge("bytes in the names of different blocks", nameBytes, kMaxNameBytes);
         ids.emplace(name, uint16_t(id));
         version.blocks.push_back({uint16_t(id), names.uidOf(name), name});
     }
@@ -38,7 +41,11 @@ public:
     WorldVersion version;
 
 private:
+    /// The names stay in the manifest, which is always in memory.
+    static constexpr size_t kMaxNameBytes = 16 << 20;
+
     const NameTable& names;
+    size_t nameBytes = 0;
     std::unordered_map<std::string, uint16_t> ids{{std::string(kAir), kAirId}};
 };
 

@@ -28,6 +28,9 @@ public:
             piece = in.rest();
     }
 
+    void startColumn() { columnBytes = columnItems = 0; }
+    void checkColumn() const { checkColumnSize(columnBytes, columnItems); }
+
     bool atEnd() {
         if (piece.empty() && decompressor)
             piece = decompressor->next();
@@ -58,8 +61,11 @@ public:
     template <typename ReadItem>
     auto readList(std::string_view things, const ReadItem& readItem, uint64_t limit = INT64_MAX) {
         std::vector<decltype(readItem())> items;
-        for (uint64_t left = readCount(things, limit); left > 0; --left)
+        for (uint64_t left = readCount(things, limit); left > 0; --left) {
             items.push_back(readItem());
+            columnItems += !std::is_integral_v<decltype(readItem())>;
+            checkColumn();
+        }
         return items;
     }
 
@@ -69,6 +75,7 @@ private:
             fail(ErrorCode::Truncated, "the payload ends early");
         const ByteView taken = piece.first(std::min(size, piece.size()));
         piece = piece.subspan(taken.size());
+        columnBytes += taken.size();
         return taken;
     }
 
@@ -84,6 +91,7 @@ private:
 
     std::optional<StreamDecompressor> decompressor;
     ByteView piece;
+    uint64_t columnBytes = 0, columnItems = 0;
 };
 
 // The fields of a braced list are evaluated in order, which here is the order of the file.
@@ -103,6 +111,7 @@ Entity readEntity(Payload& in) {
 }
 
 Column readColumn(Payload& in, SectionRange range, Layout layout) {
+    in.startColumn();
     Column column{{in.read<int32_t>(), in.read<int32_t>()}};
     for (int64_t i = 0; i < range.size(); ++i)
         column.sections.push_back({readCells(in), readCells(in)});
@@ -115,10 +124,18 @@ Column readColumn(Payload& in, SectionRange range, Layout layout) {
     if (layout == Layout::Legacy)
         column.heightmaps = in.readBlob();
     column.userData = in.readBlob();
+    in.checkColumn();
     return column;
 }
 
 } // namespace
+
+void checkColumnSize(uint64_t plainBytes, uint64_t items) {
+    if (plainBytes > kMaxColumnBytes)
+        failTooLarge("bytes in a Pile column", plainBytes, kMaxColumnBytes);
+    if (items > kMaxColumnItems)
+        failTooLarge("palette entries, block entities, entities and ticks in a Pile column", items, kMaxColumnItems);
+}
 
 void SectionRange::check(ErrorCode code) const {
     if (size() < 0 || size() > int64_t(kMaxSections))

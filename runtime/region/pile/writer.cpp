@@ -48,11 +48,14 @@ void appendPlaced(Bytes& out, uint8_t packedXZ, int32_t y, std::string_view name
 }
 
 void appendColumn(Bytes& out, const Column& column, Layout layout) {
+    const size_t start = out.size();
+    size_t items = column.blockEntities.size() + column.entities.size() + column.ticks.size();
     appendBigEndian(out, column.pos.x);
     appendBigEndian(out, column.pos.z);
     for (const Section& section : column.sections) {
         appendCells(out, section.blocks);
         appendCells(out, section.biomes);
+        items += section.blocks.palette.size() + section.biomes.palette.size();
     }
     appendCount(out, column.blockEntities.size());
     for (const BlockEntity& entity : column.blockEntities) {
@@ -75,6 +78,7 @@ void appendColumn(Bytes& out, const Column& column, Layout layout) {
     if (layout == Layout::Legacy)
         appendBlob(out, column.heightmaps);
     appendBlob(out, column.userData);
+    checkColumnSize(out.size() - start, items);
 }
 
 } // namespace
