@@ -25,7 +25,7 @@ std::vector<Group> groupByValue(const std::vector<BiomeValue>& values) {
             group = groups.insert(group, {value, {}});
         group->biomes.push_back(biome);
     }
-    std::ranges::stable_sort(groups, {}, [](const Group& group) { return group.biomes.size(); });
+    std::ranges::sort(groups, {}, [](const Group& group) { return std::pair(group.biomes.size(), group.biomes[0]); });
     return groups;
 }
 

@@ -157,9 +157,9 @@ static I32 loopIndex(Graph& graph, u32 loop) {
 std::vector<Term> repeat(Graph& graph, I32 count, std::vector<Term> first,
                          const std::function<std::vector<Term>(I32, std::span<const Term>)>& body) {
     const u32 loop = graph.newLoop();
-    std::vector<Term> slots;
+    std::vector<Term> slots(first.size());
     for (u32 slot = 0; slot < first.size(); ++slot)
-        slots.push_back(make(&graph, {Op::Carried, first[slot].kind(), Storage::Word, varies::kCarried, loop, slot}));
+        slots[slot] = make(&graph, {Op::Carried, first[slot].kind(), Storage::Word, varies::kCarried, loop, slot});
     const std::vector<Term> next = body(loopIndex(graph, loop), slots);
 
     first.insert(first.begin(), count);

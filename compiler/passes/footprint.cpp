@@ -61,7 +61,8 @@ std::optional<FieldId> findOversizedFootprint(const Plan& plan) {
                     continue;
                 pending.push_back(tile);
                 // A tile of bits is small, but keeping track of one is not.
-                if ((bytes += std::max(plan.fields[read].tileBytes, 1024u)) > kMaxFootprintBytes)
+                bytes += std::max(plan.fields[read].tileBytes, 1024u);
+                if (bytes > kMaxFootprintBytes)
                     return read;
             }
         }

@@ -65,7 +65,7 @@ private:
             if (noise.cost >= kLeastGuardedCost && graph_[node.args[3]].isUniform() && follow(noise))
                 noises_.push_back(std::move(noise));
         }
-        std::ranges::stable_sort(noises_, {}, &Noise::cost);
+        std::ranges::sort(noises_, {}, [](const Noise& noise) { return std::pair(noise.cost, noise.id); });
         noises_.erase(noises_.begin(),
                       noises_.end() - static_cast<std::ptrdiff_t>(std::min(noises_.size(), kMostGuards)));
 

@@ -26,7 +26,9 @@ struct Timing {
 
 double secondsSince(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
-std::string headerOf(Int3 chunk) { return fmt::format("data {} {} {} resultBlock {}\n", chunk[0], chunk[1], chunk[2], kPayloadBytes); }
+std::string headerOf(Int3 chunk) {
+    return fmt::format("data {} {} {} resultBlock {}\n", chunk[0], chunk[1], chunk[2], kPayloadBytes);
+}
 
 std::size_t replyBytes(const std::vector<Int3>& chunks) {
     std::size_t bytes = 0;
@@ -37,9 +39,12 @@ std::size_t replyBytes(const std::vector<Int3>& chunks) {
 
 void discard(const Process& server, std::size_t bytes) {
     static std::vector<char> buffer(kReadBytes);
-    for (ssize_t count = 0; bytes > 0; bytes -= count)
-        if ((count = read(server.outputDescriptor(), buffer.data(), std::min(bytes, buffer.size()))) <= 0)
+    while (bytes > 0) {
+        const ssize_t count = read(server.outputDescriptor(), buffer.data(), std::min(bytes, buffer.size()));
+        if (count <= 0)
             throw std::runtime_error("the replies ended early");
+        bytes -= count;
+    }
 }
 
 Timing measureOnce(const std::vector<std::string>& command, const std::string& requests, std::size_t bytes) {
@@ -91,21 +96,25 @@ std::vector<std::string> commandFor(const Case& world, const std::vector<std::st
 
 void benchExamples(const std::string& self) {
     fmt::print("Seconds for each example's @bench box (median of {}), and for ten times its area (one run)\n", kRuns);
-    fmt::print("{:<12}{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "1 thread", "2 threads", "shuffled", "first ms", "peak MiB", "10x area", "peak MiB");
+    fmt::print("{:<12}{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "1 thread", "2 threads", "shuffled", "first ms",
+               "peak MiB", "10x area", "peak MiB");
     for (const char* name : kExampleNames) {
         const Case world(examplePath(name));
         const std::vector<std::string> command = commandFor(world, {"-t", "1"});
         std::vector<Int3> shuffled = world.benchChunks;
         std::ranges::shuffle(shuffled, std::mt19937(1));
         const Int3 first = world.benchChunks.front(), last = world.benchChunks.back();
-        const Timing one = measure(command, world.benchChunks), two = measure(commandFor(world, {"-t", "2"}), world.benchChunks);
+        const Timing one = measure(command, world.benchChunks),
+                     two = measure(commandFor(world, {"-t", "2"}), world.benchChunks);
         const Timing mixed = measure(command, shuffled);
-        const Timing wide = measure(command, chunksIn(first, {last[0] + 9 * (last[0] + kChunkSide - first[0]), last[1], last[2]}), 1);
-        fmt::print("{:<12}{:>9.3f}{:>10.3f}{:>10.3f}{:>10.0f}{:>10}{:>10.2f}{:>10}\n", name, one.seconds, two.seconds, mixed.seconds,
-                   one.firstReplySeconds * 1000, one.peakMib, wide.seconds, wide.peakMib);
+        const Timing wide =
+            measure(command, chunksIn(first, {last[0] + 9 * (last[0] + kChunkSide - first[0]), last[1], last[2]}), 1);
+        fmt::print("{:<12}{:>9.3f}{:>10.3f}{:>10.3f}{:>10.0f}{:>10}{:>10.2f}{:>10}\n", name, one.seconds, two.seconds,
+                   mixed.seconds, one.firstReplySeconds * 1000, one.peakMib, wide.seconds, wide.peakMib);
         std::fflush(stdout);
     }
-    fmt::print("{:<12}{:>9.3f}\n", "blank", measure({self, "--blank"}, Case(examplePath("meadow")).benchChunks).seconds);
+    fmt::print("{:<12}{:>9.3f}\n", "blank",
+               measure({self, "--blank"}, Case(examplePath("meadow")).benchChunks).seconds);
 }
 
 long residentMib(const Process& server) {
@@ -123,11 +132,13 @@ void soak() {
     Int3 at{};
     for (std::size_t served = 0, nextReport = 0; served < kChunks;) {
         // The drift keeps most of the walk on new ground.
-        at = {at[0] + 128 * (static_cast<i32>(random() % 4) - 1), at[1] + 128 * (static_cast<i32>(random() % 3) - 1), 0};
+        at = {at[0] + 128 * (static_cast<i32>(random() % 4) - 1), at[1] + 128 * (static_cast<i32>(random() % 3) - 1),
+              0};
         const std::vector<Int3> chunks = chunksIn(at, {at[0] + 112, at[1] + 112, 240});
         server.write(requestsFor(chunks));
         discard(server, replyBytes(chunks));
-        if ((served += chunks.size()) >= nextReport + kChunks / 10) {
+        served += chunks.size();
+        if (served >= nextReport + kChunks / 10) {
             fmt::print("{:>9} chunks {:>6.1f} s {:>5} MiB\n", served, secondsSince(start), residentMib(server));
             nextReport += kChunks / 10;
         }
