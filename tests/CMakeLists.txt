@@ -13,6 +13,7 @@ function(woglac_test name)
 endfunction()
 
 add_subdirectory(bench)
+add_subdirectory(capi)
 add_subdirectory(compiler)
 add_subdirectory(protocol)
 add_subdirectory(region)

@@ -7,3 +7,6 @@ target_link_libraries(pipe_bench PRIVATE woglac_test_support)
 find_package(benchmark CONFIG REQUIRED)
 add_executable(kernel_bench kernel_bench.cpp)
 target_link_libraries(kernel_bench PRIVATE woglac_test_world benchmark::benchmark)
+
+add_executable(library_bench library_bench.cpp)
+target_link_libraries(library_bench PRIVATE libwoglac woglac_test_support)

@@ -1,0 +1,187 @@
+#include "tools/capi/hosted_world.h"
+
+#include <fmt/format.h>
+
+namespace woglac::capi {
+namespace {
+
+constexpr std::size_t kFirstOptionsSize = offsetof(woglac_options, on_warning) + sizeof(woglac_options::on_warning);
+
+woglac_type publicType(Type type) {
+    switch (type) {
+    case Type::Float: return WOGLAC_TYPE_FLOAT;
+    case Type::Float2: return WOGLAC_TYPE_FLOAT2;
+    case Type::Float3: return WOGLAC_TYPE_FLOAT3;
+    case Type::Bool: return WOGLAC_TYPE_BOOL;
+    case Type::Block: return WOGLAC_TYPE_BLOCK;
+    case Type::Rule: return WOGLAC_TYPE_RULE;
+    case Type::ComponentNode: break;
+    }
+    return WOGLAC_TYPE_COMPONENT_NODE;
+}
+
+/// Copies no more of a huge file than it takes for the front end to refuse it.
+std::string copyOf(const void* bytes, std::size_t size, std::size_t maxMiB, std::string_view name) {
+    const std::span kept = arrayOf(static_cast<const char*>(bytes), std::min(size, (maxMiB << 20) + 1), name);
+    return {kept.begin(), kept.end()};
+}
+
+std::vector<std::string> stringsOf(const char* const* items, std::size_t count, std::string_view name) {
+    std::vector<std::string> strings;
+    for (const char* item : arrayOf(items, count, name))
+        strings.emplace_back(required(item, fmt::format("an item of {}", name)));
+    return strings;
+}
+
+SourceOptions sourceOptions(const woglac_options& options) {
+    if (options.file_count == 0 && options.source_count == 0)
+        badArgument("there is no source; set options.files or options.sources");
+    SourceOptions source{.sourceFiles = stringsOf(options.files, options.file_count, "options.files"),
+                         .lookupDirectories = stringsOf(options.lookup_directories, options.lookup_directory_count,
+                                                        "options.lookup_directories"),
+                         .lint = (options.flags & WOGLAC_LINT) != 0};
+    for (const auto& [name, text, size] : arrayOf(options.sources, options.source_count, "options.sources"))
+        source.sourceTexts.push_back(
+            {required(name, "the name of a source"), copyOf(text, size, kMaxSourceMiB, "the text of a source")});
+    for (const auto& [name, value] : arrayOf(options.inputs, options.input_count, "options.inputs"))
+        source.settings.push_back({required(name, "the name of an input"), required(value, "the value of an input")});
+    if (options.read_file != nullptr) {
+        source.readFile = [read = options.read_file, context = options.context](const std::string& path) {
+            const void* bytes = nullptr;
+            std::size_t size = 0;
+            return read(context, path.c_str(), &bytes, &size)
+                       ? std::optional(copyOf(bytes, size, kMaxVoxMiB, "what read_file gave"))
+                       : std::nullopt;
+        };
+    }
+    return source;
+}
+
+WorldOptions worldOptions(const woglac_options& options, engine::Warnings::Sink warn) {
+    checkFlags(options.flags, WOGLAC_AUTO_MAPPING | WOGLAC_LINT | WOGLAC_INTERPRET);
+    WorldOptions world{.source = sourceOptions(options),
+                       .seed = options.seed,
+                       .autoMapping = (options.flags & WOGLAC_AUTO_MAPPING) != 0,
+                       .interprets = (options.flags & WOGLAC_INTERPRET) != 0,
+                       .engine = {.warn = std::move(warn)}};
+    if (options.cache_bytes != 0)
+        world.engine.cacheBytes = options.cache_bytes;
+    for (const woglac_block& block : arrayOf(options.mapping, options.mapping_count, "options.mapping")) {
+        const std::string_view uid = required(block.uid, "a UID of options.mapping");
+        if (uid.find_first_of(",=") != std::string_view::npos)
+            badArgument("{:?} in options.mapping is not a block UID", uid);
+        world.blockMappings.push_back(fmt::format("{}={}", uid, block.id));
+    }
+    return world;
+}
+
+void deliver(const Diagnostics& diagnostics, const woglac_options& options) {
+    for (const auto& [severity, span, message, hints] : diagnostics.sorted()) {
+        std::vector<const char*> hintTexts(hints.size());
+        std::ranges::transform(hints, hintTexts.begin(), [](const std::string& hint) { return hint.c_str(); });
+        const woglac_diagnostic diagnostic{.severity = severity == Severity::Error ? WOGLAC_SEVERITY_ERROR
+                                                                                   : WOGLAC_SEVERITY_WARNING,
+                                           .line = span.line,
+                                           .column = span.column,
+                                           .length = span.length,
+                                           .file = span.line > 0 ? diagnostics.fileNames()[span.file].c_str() : "",
+                                           .message = message.c_str(),
+                                           .hints = hintTexts.data(),
+                                           .hint_count = hintTexts.size()};
+        options.on_diagnostic(options.context, &diagnostic);
+    }
+}
+
+std::unique_ptr<engine::Engine> start(World& world, const woglac_options& options) {
+    std::unique_ptr<engine::Engine> engine = world.isValid() ? world.start(world.exports()) : nullptr;
+    if (options.on_diagnostic != nullptr)
+        deliver(world.diagnostics(), options);
+    if (!engine)
+        throw Refusal(WOGLAC_ERROR_PROGRAM, std::string(trimmed(world.diagnostics().toString())));
+    return engine;
+}
+
+} // namespace
+
+BlockList::BlockList(BlockMapping mapping, const BlockMapping& more) : mapping_(std::move(mapping)) {
+    mapping_.insert(more.begin(), more.end());
+    mapping_.insert({{"block.air", kAir}, {"block.undefined", kUndefinedBlock}});
+    for (const auto& [uid, id] : mapping_)
+        blocks_.push_back({uid.c_str(), id});
+}
+
+HostedWorld::HostedWorld(const woglac_options& options)
+    : onWarning_(options.on_warning), context_(options.context),
+      world_(worldOptions(options, [this](std::string_view message) { warn(message); })),
+      engine_(start(world_, options)), workers_(*engine_), blocks_(world_.mapping()) {
+    for (const ir::Output& output : outputs()) {
+        const std::size_t bytes = payloadBytes(output);
+        const u32 records = bytes > 0 ? recordCount(output.dim) : 0;
+        exports_.push_back({output.name.c_str(), publicType(output.type), records, bytes});
+    }
+}
+
+const ir::Output& HostedWorld::checkRequest(const woglac_export* what, const void* buffer, std::size_t capacity) const {
+    const std::less<> isBefore;
+    if (isBefore(required(what, "the export"), exports_.data()) || !isBefore(what, exports_.data() + exports_.size()))
+        badArgument("the export is not one of this world's");
+    const ir::Output& output = outputs()[what - exports_.data()];
+    if (what->chunk_bytes == 0)
+        badArgument("'{}' is a {}, which cannot be generated", output.name, nameOf(output.type));
+    required(buffer, "buffer");
+    if (capacity < what->chunk_bytes)
+        badArgument("a chunk of '{}' takes {} bytes, and the buffer has {}", output.name, what->chunk_bytes, capacity);
+    return output;
+}
+
+void HostedWorld::warn(std::string_view message) {
+    const std::lock_guard lock(warning_);
+    if (onWarning_ != nullptr)
+        onWarning_(context_, std::string(message).c_str());
+}
+
+} // namespace woglac::capi
+
+using namespace woglac;
+using namespace woglac::capi;
+
+woglac_status woglac_compile(const woglac_options* options, woglac_world** world) {
+    return guarded([&] {
+        *required(world, "world") = nullptr;
+        auto hosted = std::make_shared<HostedWorld>(readOptions(options, kFirstOptionsSize));
+        *world = new woglac_world{std::move(hosted)};
+    });
+}
+
+void woglac_world_free(woglac_world* world) { delete world; }
+
+const woglac_export* woglac_export_at(const woglac_world* world, size_t index) {
+    return world != nullptr && index < world->hosted->exports().size() ? &world->hosted->exports()[index] : nullptr;
+}
+
+woglac_status woglac_find_export(const woglac_world* world, const char* name, const woglac_export** found) {
+    return guarded([&] {
+        *required(found, "found") = nullptr;
+        const std::span exports = required(world, "world")->hosted->exports();
+        const std::string_view wanted = required(name, "name");
+        const auto match = std::ranges::find(exports, wanted, &woglac_export::name);
+        if (match == exports.end())
+            badArgument("the program has no export {:?}", wanted);
+        *found = &*match;
+    });
+}
+
+const woglac_block* woglac_block_at(const woglac_world* world, size_t index) {
+    return world != nullptr ? world->hosted->blocks().at(index) : nullptr;
+}
+
+woglac_status woglac_generate(woglac_world* world, const woglac_export* what, int32_t x, int32_t y, int32_t z,
+                              void* buffer, size_t capacity) {
+    return guarded([&] {
+        HostedWorld& hosted = *required(world, "world")->hosted;
+        const ir::Output& output = hosted.checkRequest(what, buffer, capacity);
+        hosted.workers().withWorker([&](engine::Worker& worker) {
+            worker.generate(output, chunkOrigin({x, y, z}), static_cast<std::byte*>(buffer));
+        });
+    });
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "tools/capi/boundary.h"
+#include "tools/capi/worker_pool.h"
+#include "tools/world/world.h"
+
+namespace woglac::capi {
+
+/// A mapping as the header shows it, with the two fixed blocks.
+class BlockList {
+public:
+    explicit BlockList(BlockMapping mapping, const BlockMapping& more = {});
+    BlockList(const BlockList&) = delete;
+    BlockList& operator=(const BlockList&) = delete;
+
+    const woglac_block* at(std::size_t index) const { return index < blocks_.size() ? &blocks_[index] : nullptr; }
+
+private:
+    BlockMapping mapping_;
+    std::vector<woglac_block> blocks_;
+};
+
+/// A running world, with what its host sees of it.
+class HostedWorld {
+public:
+    /// Gives the host its diagnostics, and then throws if any is an error.
+    explicit HostedWorld(const woglac_options& options);
+
+    const World& world() const { return world_; }
+    std::span<const ir::Output> outputs() const { return engine_->plan().outputs; }
+    std::span<const woglac_export> exports() const { return exports_; }
+    const BlockList& blocks() const { return blocks_; }
+    WorkerPool& workers() { return workers_; }
+
+    /// Refuses an export that is not this world's or has no records, and a buffer that cannot hold its chunks.
+    const ir::Output& checkRequest(const woglac_export* what, const void* buffer, std::size_t capacity) const;
+
+    /// Any thread may call it.
+    void warn(std::string_view message);
+
+private:
+    decltype(woglac_options::on_warning) onWarning_;
+    void* context_;
+    std::mutex warning_;
+
+    World world_;
+    std::unique_ptr<engine::Engine> engine_;
+    WorkerPool workers_;
+    BlockList blocks_;
+    std::vector<woglac_export> exports_; ///< One for each of the outputs.
+};
+
+} // namespace woglac::capi
+
+struct woglac_world {
+    std::shared_ptr<woglac::capi::HostedWorld> hosted; ///< Shared with its stores.
+};

@@ -1,0 +1,196 @@
+/// libwoglac compiles WOGLAC programs and generates their chunks. docs/embedding.md is its manual.
+///
+/// Any thread may call any function, and any number may use one world or store at once, until the call that frees it.
+/// Arguments are copied, but for the callbacks and their context. Strings are UTF-8 and end with a zero.
+/// Later releases may add functions, constants, and members at the end of the structures that say so.
+#ifndef WOGLAC_H
+#define WOGLAC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+/// Treat a value that you do not know as a failure.
+typedef enum woglac_status {
+    WOGLAC_OK = 0,
+    WOGLAC_ERROR_ARGUMENT = 1,
+    WOGLAC_ERROR_PROGRAM = 2, ///< The sources, the mapping or the inputs have errors.
+    WOGLAC_ERROR_STORE = 3,   ///< The disk failed, or the store is damaged.
+    WOGLAC_ERROR_LOCKED = 4,  ///< Someone else has the store open.
+    WOGLAC_ERROR_MEMORY = 5,
+    WOGLAC_ERROR_INTERNAL = 6
+} woglac_status;
+
+/// The message of this thread's latest failure, ready to print. It lasts until the next, and is never null.
+const char* woglac_last_error(void);
+
+/// The release of the library that is loaded, as in "1.0.0".
+const char* woglac_version(void);
+
+// Compiling
+
+typedef struct woglac_source {
+    const char* name; ///< Diagnostics show it, and other sources can import it.
+    const char* text; ///< Needs no final zero.
+    size_t size;
+} woglac_source;
+
+typedef struct woglac_block {
+    const char* uid; ///< As in "block.dirt".
+    uint16_t id;
+} woglac_block;
+
+typedef struct woglac_input {
+    const char* name;
+    const char* value; ///< As in "80", "1,2,3", "true" or "block.sand".
+} woglac_input;
+
+typedef enum woglac_severity { WOGLAC_SEVERITY_ERROR = 0, WOGLAC_SEVERITY_WARNING = 1 } woglac_severity;
+
+/// May grow. It and its strings last until the callback returns.
+typedef struct woglac_diagnostic {
+    woglac_severity severity;
+    uint32_t line, column; ///< From 1, or 0 if it is about no place in a source. Columns count characters.
+    uint32_t length;       ///< In characters.
+    const char* file;      ///< Empty if `line` is 0.
+    const char* message;
+    const char* const* hints;
+    size_t hint_count;
+} woglac_diagnostic;
+
+enum {
+    WOGLAC_AUTO_MAPPING = 1, ///< Gives the lowest free IDs to blocks that `mapping` lacks.
+    WOGLAC_LINT = 2,         ///< Also gives the warnings of `woglac check`.
+    WOGLAC_INTERPRET = 4     ///< Gives the same bytes far more slowly, and needs no executable memory.
+};
+
+/// May grow. Start from `{.size = sizeof(woglac_options)}`: zero is the default of every other member.
+typedef struct woglac_options {
+    size_t size;
+
+    const char* const* files;
+    size_t file_count;
+    const woglac_source* sources; ///< Read after `files`.
+    size_t source_count;
+    const char* const* lookup_directories;
+    size_t lookup_directory_count;
+
+    int64_t seed;
+    const woglac_block* mapping;
+    size_t mapping_count;
+    const woglac_input* inputs;
+    size_t input_count;
+    uint64_t flags;
+    size_t cache_bytes; ///< 256 MiB by default.
+
+    /// Passed to the callbacks. Those may run on any thread, but one at a time for a world. They must return normally,
+    /// and must not use their own world or its stores.
+    void* context;
+    /// If set, it stands in for the disk for `files`, imports and .vox files, and is asked for each place of the lookup
+    /// in turn. It returns false if there is no such file. The bytes must last until the next callback or the end of
+    /// `woglac_compile`.
+    bool (*read_file)(void* context, const char* path, const void** bytes, size_t* size);
+    /// Gets each error and warning before `woglac_compile` returns, in the order of their places.
+    void (*on_diagnostic)(void* context, const woglac_diagnostic* diagnostic);
+    /// Gets a line for each kind of structure that fails, and for each problem of a store. It may be called until the
+    /// world is freed and its stores are closed.
+    void (*on_warning)(void* context, const char* message);
+} woglac_options;
+
+typedef struct woglac_world woglac_world;
+
+/// Sets `*world` to a new world, or to null after a failure.
+woglac_status woglac_compile(const woglac_options* options, woglac_world** world);
+
+/// Accepts null. Stores that are still open go on working, and keep the world's exports valid.
+void woglac_world_free(woglac_world* world);
+
+// Exports and blocks
+
+typedef enum woglac_type {
+    WOGLAC_TYPE_FLOAT = 0,  ///< A record is a float.
+    WOGLAC_TYPE_FLOAT2 = 1, ///< Two floats.
+    WOGLAC_TYPE_FLOAT3 = 2, ///< Three floats.
+    WOGLAC_TYPE_BOOL = 3,   ///< A uint8_t, 0 or 1.
+    WOGLAC_TYPE_BLOCK = 4,  ///< A uint16_t.
+    WOGLAC_TYPE_RULE = 5,   ///< This and the next have no records, and cannot be generated.
+    WOGLAC_TYPE_COMPONENT_NODE = 6
+} woglac_type;
+
+/// May grow. It belongs to its world, and a copy cannot stand in for it.
+typedef struct woglac_export {
+    const char* name;
+    woglac_type type;
+    uint32_t record_count; ///< 1, 256 or 4096 to a chunk. The record of a cell is number x + 16 y + 256 z.
+    size_t chunk_bytes;
+} woglac_export;
+
+/// Null past the last.
+const woglac_export* woglac_export_at(const woglac_world* world, size_t index);
+woglac_status woglac_find_export(const woglac_world* world, const char* name, const woglac_export** found);
+
+/// Every block that has an ID, in the order of their UIDs. Null past the last.
+const woglac_block* woglac_block_at(const woglac_world* world, size_t index);
+
+// Generating
+
+/// Writes the `chunk_bytes` of the chunk that holds the block at x, y, z. The buffer needs no alignment.
+woglac_status woglac_generate(woglac_world* world, const woglac_export* what, int32_t x, int32_t y, int32_t z,
+                              void* buffer, size_t capacity);
+
+// Stores
+
+enum { WOGLAC_STORE_READ_ONLY = 1 };
+enum { WOGLAC_REGENERATE_NONE = 0, WOGLAC_REGENERATE_STALE = 1, WOGLAC_REGENERATE_ALL = 2 };
+enum {
+    WOGLAC_COMPRESSION_DEFAULT = 0,
+    WOGLAC_COMPRESSION_NONE = 1,
+    WOGLAC_COMPRESSION_FAST = 2,
+    WOGLAC_COMPRESSION_BEST = 3
+};
+
+/// May grow. Start from `{.size = sizeof(woglac_store_options)}`.
+typedef struct woglac_store_options {
+    size_t size;
+    const char* path;      ///< A directory, which is made if need be.
+    const char* dimension; ///< "overworld" by default.
+    uint64_t flags;
+    uint32_t regenerate;
+    uint32_t compression;
+} woglac_store_options;
+
+typedef struct woglac_store woglac_store;
+
+/// Sets `*store` to an open store, which saves in the background, or to null after a failure.
+woglac_status woglac_store_open(woglac_world* world, const woglac_store_options* options, woglac_store** store);
+
+/// As `woglac_block_at`, and with WOGLAC_AUTO_MAPPING also the blocks that only stored chunks have.
+const woglac_block* woglac_store_block_at(const woglac_store* store, size_t index);
+
+/// Loads a chunk, or else generates and keeps it. It succeeds even if the disk fails; `woglac_store_save` tells.
+/// `*size` differs from `chunk_bytes` only for a chunk that was stored when the export had another `record_count`.
+/// If that exceeds `capacity`, the call fails and `*size` is what it needs. Room for 4096 records is always enough.
+woglac_status woglac_store_fetch(woglac_store* store, const woglac_export* what, int32_t x, int32_t y, int32_t z,
+                                 void* buffer, size_t capacity, size_t* size);
+
+/// Succeeds only if every chunk fetched so far is durable, or the store is read-only. It can be tried again.
+woglac_status woglac_store_save(woglac_store* store);
+
+/// Saves, and then unlocks and frees the store even if that failed. Accepts null.
+woglac_status woglac_store_close(woglac_store* store);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+#ifdef __cplusplus
+}
+#endif
+
+#endif

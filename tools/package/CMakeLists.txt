@@ -1,0 +1,47 @@
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+install(TARGETS woglac)
+install(TARGETS libwoglac EXPORT woglac INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+# The library's users need no other package, so the exported target is the whole configuration.
+set(cmakeFolder ${CMAKE_INSTALL_LIBDIR}/cmake/woglac)
+install(EXPORT woglac NAMESPACE woglac:: FILE woglacConfig.cmake DESTINATION ${cmakeFolder})
+write_basic_package_version_file(woglacConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/woglacConfigVersion.cmake DESTINATION ${cmakeFolder})
+
+file(RELATIVE_PATH libToInclude ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(woglac.pc.in woglac.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/woglac.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# These keep their places relative to each other, so that the links between them work.
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC OPTIONAL)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC
+  USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+
+# The notices of the libraries that are compiled in are Debian's, so they fit the versions that were used.
+file(READ ${PROJECT_SOURCE_DIR}/LICENSE license)
+configure_file(copyright.in copyright @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/copyright TYPE DOC)
+foreach(package llvm-19-dev libantlr4-runtime-dev libcli11-dev libfmt-dev nlohmann-json3-dev robin-map-dev)
+  install(FILES /usr/share/doc/${package}/copyright
+    DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party/${package} OPTIONAL)
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Woglac authors")
+set(CPACK_PACKAGE_DESCRIPTION
+  "WOGLAC is a declarative language for voxel worlds. This package has the woglac
+command, which serves and stores chunks, the C library with its header, the
+examples and the manual.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+include(CPack)
