@@ -51,5 +51,6 @@ int main() {
         const std::vector<woglac::Int3> chunks = Case(examplePath(example)).benchChunks;
         fmt::print("{:<12}{:>12.0f}{:>12.0f}\n", example, medianRate(example, chunks, 1),
                    medianRate(example, chunks, cores));
+        std::fflush(stdout);
     }
 }
