@@ -29,6 +29,7 @@ woglac_library(woglac_front SOURCES
   function_list.cpp
   prelude.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/prelude_text.cpp
+  spelling.cpp
   syntax/parser.cpp
   syntax/tree.cpp
   syntax/tree_builder.cpp

@@ -71,19 +71,4 @@ private:
     std::array<std::size_t, 2> counts_{};
 };
 
-/// Finds the candidate that a misspelt word most likely means.
-class SpellingHint {
-public:
-    explicit SpellingHint(std::string_view word);
-    /// The candidate must outlive this object. The first wins a tie.
-    void consider(std::string_view candidate);
-    /// Adds "did you mean", if any candidate was close.
-    void addTo(Diagnostic& diagnostic) const;
-
-private:
-    std::string_view word_;
-    std::string_view best_;
-    std::size_t distanceToBeat_;
-};
-
 } // namespace woglac

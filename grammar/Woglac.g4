@@ -71,7 +71,7 @@ primary
     ;
 
 arguments    : '(' (expression (',' expression)* ','?)? ')';
-signedNumber : minus='-'? Number;
+signedNumber : '-'? Number;
 path         : name ('.' name)*;
 type         : 'Float' | 'Float2' | 'Float3' | 'Bool' | 'Block' | 'Rule' | 'ComponentNode';
 

@@ -16,6 +16,12 @@ Meaning byComponent(Type result, F32 (*function)(Args...)) {
     };
 }
 
+Signature componentwiseSignature(Type result, std::vector<Parameter> parameters) {
+    Signature signature = pointwise(result, std::move(parameters));
+    signature.isComponentwise = true;
+    return signature;
+}
+
 template <class... Args>
 void componentwise(Library& library, std::string name, std::array<const char*, sizeof...(Args)> names,
                    std::string description, F32 (*function)(Args...)) {
@@ -25,7 +31,7 @@ void componentwise(Library& library, std::string name, std::array<const char*, s
         parameters.reserve(names.size());
         for (const char* parameter : names)
             parameters.push_back({type, parameter});
-        library.overload(pointwise(type, std::move(parameters)), byComponent(type, function));
+        library.overload(componentwiseSignature(type, std::move(parameters)), byComponent(type, function));
     }
 }
 
@@ -33,8 +39,8 @@ void componentwise(Library& library, std::string name, std::array<const char*, s
 void binary(Library& library, std::string name, std::string description, F32 (*function)(F32, F32)) {
     componentwise(library, std::move(name), {"a", "b"}, std::move(description), function);
     for (Type type : kVectorTypes) {
-        library.overload(pointwise(type, {{type, "a"}, {Type::Float, "b"}}), byComponent(type, function));
-        library.overload(pointwise(type, {{Type::Float, "a"}, {type, "b"}}), byComponent(type, function));
+        library.overload(componentwiseSignature(type, {{type, "a"}, {Type::Float, "b"}}), byComponent(type, function));
+        library.overload(componentwiseSignature(type, {{Type::Float, "a"}, {type, "b"}}), byComponent(type, function));
     }
 }
 

@@ -26,7 +26,7 @@ std::optional<Value> Folder::foldOnce(const ir::Expr& expr) {
         return Term(kindOf(expr.type), expr.index);
     if (expr.kind == ir::ExprKind::Variable)
         return fold(program_.variables[expr.index].value);
-    if (expr.kind != ir::ExprKind::Call || !library().signatures()[expr.index].isPointwise)
+    if (expr.kind != ir::ExprKind::Call || !signatureOf(expr).isPointwise)
         return std::nullopt;
     std::vector<Value> args;
     for (ir::ExprId arg : expr.args) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir/signature.h"
+#include "compiler/ir/program.h"
 
 #include <functional>
 #include <map>
@@ -51,6 +51,8 @@ private:
 };
 
 const Library& library();
+
+inline const ir::Signature& signatureOf(const ir::Expr& call) { return library().signatures()[call.index]; }
 
 /// `Float perlin2D(Float scale, Float seed)`
 std::string toString(const ir::Signature& signature);

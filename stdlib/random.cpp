@@ -58,7 +58,7 @@ void defineRandom(Library& library) {
             .function(fmt::format("rand{}", nameOf(dim)),
                       fmt::format("A random number from 0 to 1, both included: one for {}. {}.",
                                   kScopes[static_cast<int>(dim)], nameOf(dim)))
-            .overload(field(Type::Float, static_cast<DimRule>(dim), {seedParameter()}), whiteNoise);
+            .overload(field(Type::Float, ir::always(dim), {seedParameter()}), whiteNoise);
 
     library
         .function("poissonDisc2DBool",

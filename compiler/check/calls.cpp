@@ -2,6 +2,7 @@
 #include "compiler/check/expressions.h"
 #include "compiler/check/graph.h"
 #include "compiler/prelude.h"
+#include "compiler/spelling.h"
 #include "stdlib/library.h"
 
 #include <fmt/format.h>

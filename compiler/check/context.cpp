@@ -12,8 +12,10 @@ namespace woglac::check {
 Context::Context(Diagnostics& messages, std::unordered_set<std::string_view> lostNames)
     : diagnostics(messages), symbols(messages, std::move(lostNames)),
       interned_(0, ByContent{&program.exprs}, ByContent{&program.exprs}) {
-    program.blockUids = {{"block.air", {}}, {"block.undefined", {}}};
-    blocks_ = {{"block.air", kAir}, {"block.undefined", kUndefinedBlock}};
+    for (std::string_view uid : kFixedUids) {
+        blocks_.emplace(uid, program.blockUids.size());
+        program.blockUids.push_back({std::string(uid), {}});
+    }
 }
 
 std::size_t Context::ByContent::operator()(ExprId id) const {
@@ -104,7 +106,5 @@ std::optional<ir::BuiltinId> findBuiltin(std::string_view name, std::span<const 
                 return id;
     return std::nullopt;
 }
-
-const ir::Signature& signatureOf(const ir::Expr& call) { return stdlib::library().signatures()[call.index]; }
 
 } // namespace woglac::check

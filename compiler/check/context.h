@@ -2,6 +2,7 @@
 
 #include "compiler/check/symbols.h"
 #include "compiler/ir/program.h"
+#include "stdlib/library.h"
 
 #include <functional>
 #include <unordered_set>
@@ -97,6 +98,6 @@ private:
 
 /// The overload of a built-in that takes exactly these types.
 std::optional<ir::BuiltinId> findBuiltin(std::string_view name, std::span<const Type> types);
-const ir::Signature& signatureOf(const ir::Expr& call);
+using stdlib::signatureOf;
 
 } // namespace woglac::check

@@ -53,24 +53,4 @@ private:
     Graph graph_;
 };
 
-/// Calls `visit` with the body of every rule, expansion and component.
-void forEachBody(const ir::Program& program, auto visit) {
-    for (const ir::Rule& rule : program.rules) {
-        visit(rule.body);
-        for (const ir::Expansion& expansion : rule.expansions)
-            visit(expansion.body);
-    }
-    for (const ir::Component& component : program.components)
-        visit(component.body);
-}
-
-/// Calls `visit` with the param and the value of every default and every setting.
-void forEachParamValue(const ir::FrameBody& body, auto visit) {
-    for (const ir::ParamDeclaration& declaration : body.declarations)
-        if (declaration.defaultValue)
-            visit(declaration.param, *declaration.defaultValue);
-    for (const ir::ParamSetting& setting : body.settings)
-        visit(setting.param, setting.value);
-}
-
 } // namespace woglac::check

@@ -1,4 +1,6 @@
 #include "compiler/check/passes.h"
+#include "compiler/ir/words.h"
+#include "compiler/spelling.h"
 #include "compiler/text.h"
 
 #include <fmt/format.h>
@@ -13,11 +15,6 @@ struct Constant {
     std::string spelling; ///< The same for equal values.
     std::vector<float> numbers;
 };
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-}
 
 /// Takes `1,2,3`, `(1, 2, 3)` and `float3(1, 2, 3)`. One number fills all components.
 std::optional<Constant> parseNumbers(std::string_view text, std::size_t count) {

@@ -8,9 +8,6 @@
 namespace woglac::check {
 namespace {
 
-/// The language's `int`, as a double so that differences and products do not overflow.
-double toInt(float value) { return std::abs(value) < 0x1p31f ? std::trunc(value) : -0x1p31; }
-
 /// What is wrong with an argument, or nothing. `value` is missing unless constants decide it.
 std::string faultOf(ir::Role role, std::optional<float> value) {
     if (role == ir::Role::Scale && value && *value < 1)
@@ -55,7 +52,9 @@ void checkKnownValues(Context& context) {
             const auto to = from ? fold(block.corners[1]) : std::nullopt;
             if (!to)
                 continue;
-            const auto side = [&](int axis) { return std::abs(toInt((*to)[axis]) - toInt((*from)[axis])) + 1; };
+            const auto side = [&](int axis) {
+                return std::abs(static_cast<double>(ir::truncate((*to)[axis])) - ir::truncate((*from)[axis])) + 1;
+            };
             if (side(0) * side(1) * side(2) > kMaxBlocksPerStatement)
                 context.diagnostics.error(block.span,
                                           "this statement covers {} x {} x {} blocks, more than the limit "

@@ -61,12 +61,10 @@ private:
             return kAll;
 
         static const std::map<std::string_view, u8> kReads{{"x", kX}, {"y", kY}, {"z", kZ}, {"xy", kX | kY}};
-        static const std::set<std::string_view> kByComponent{"add", "sub",   "mult", "div",   "mod",   "floorMod",
-                                                             "abs", "floor", "ceil", "round", "fract", "ffract"};
         u8 components = 0;
         for (ExprId arg : expr.args) {
             const u8 read = varying_[arg] & (kReads.contains(signature.name) ? kReads.at(signature.name) : kAll);
-            const bool staysApart = kByComponent.contains(signature.name) && program_.exprs[arg].type == expr.type;
+            const bool staysApart = signature.isComponentwise && program_.exprs[arg].type == expr.type;
             components |= staysApart || !read ? read : kAll;
         }
         return components;

@@ -1,5 +1,6 @@
 #include "compiler/check/graph.h"
 #include "compiler/check/passes.h"
+#include "compiler/spelling.h"
 
 #include <set>
 

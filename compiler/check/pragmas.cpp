@@ -1,4 +1,5 @@
 #include "compiler/check/passes.h"
+#include "compiler/spelling.h"
 
 #include <cmath>
 

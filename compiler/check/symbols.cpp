@@ -1,5 +1,7 @@
 #include "compiler/check/symbols.h"
 
+#include "compiler/spelling.h"
+
 #include <fmt/format.h>
 
 namespace woglac::check {

@@ -3,6 +3,7 @@
 #include "compiler/ir/types.h"
 
 #include <cstddef>
+#include <cstring>
 
 /// What kernels and the runtime agree on: how a kernel is called, and the layout of all that it reads.
 namespace woglac::ir {
@@ -37,6 +38,26 @@ struct PinSlot {
 
 template <class T>
 constexpr u32 kWordsIn = sizeof(T) / sizeof(u32);
+
+/// What a point kernel gives for a param's default or setting.
+struct ParamWords {
+    std::array<u32, 3> value; ///< If it is C.
+    u32 dim;
+};
+
+/// What a point kernel gives for a block statement.
+struct BlockWords {
+    std::array<Int3, 2> corners; ///< Local. Unused for voxels.
+    u32 block;                   ///< Unless it varies over the box.
+};
+
+/// The `index`-th of the `T`s that a point kernel gave.
+template <class T>
+T wordsAs(const u32* words, std::size_t index = 0) {
+    T value;
+    std::memcpy(&value, words + index * kWordsIn<T>, sizeof value);
+    return value;
+}
 
 /// A tile starts with one of these for each channel, for pruning. Float bounds are NaN if any value is.
 struct ChannelBounds {

@@ -1,8 +1,18 @@
 #include "compiler/ir/graph.h"
 
+#include "compiler/ir/limits.h"
+
 #include <algorithm>
 
 namespace woglac::ir {
+
+void requireRoomAfter(std::size_t operations) {
+    constexpr std::size_t kMostOperations = 4'000'000;
+    if (operations >= kMostOperations)
+        throw ProgramTooLarge(
+            "the program expands to more than the limit of " + std::to_string(kMostOperations) + " operations",
+            "samples of samples inside a structure multiply; sample a variable that does not use the frame instead");
+}
 
 u32& Graph::slotFor(const Operation& operation, std::span<const ValueId> args) {
     u64 hash = static_cast<u64>(operation.op);
@@ -26,8 +36,7 @@ ValueId Graph::intern(const Operation& operation, std::span<const ValueId> args)
     u32& slot = slotFor(operation, args);
     if (slot != 0)
         return slot - 1;
-    if (size() == kMaxGraphNodes)
-        throw GraphTooLarge();
+    requireRoomAfter(size());
 
     auto* stored = static_cast<ValueId*>(operands_.allocate(args.size_bytes() + 1, alignof(ValueId)));
     std::ranges::copy(args, stored);

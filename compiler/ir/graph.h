@@ -5,7 +5,6 @@
 #include <deque>
 #include <memory_resource>
 #include <span>
-#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -37,12 +36,8 @@ struct GraphNode : Operation {
     bool isUniform() const { return (variance & (varies::kCell | varies::kLoop)) == 0; }
 };
 
-/// Inlining can make a small program huge. Past this many operations it is refused.
-constexpr u32 kMaxGraphNodes = 4'000'000;
-
-struct GraphTooLarge : std::length_error {
-    GraphTooLarge() : std::length_error("kernel graph too large") {}
-};
+/// Inlining can make a small program huge. Throws `ProgramTooLarge` if there are too many operations to add another.
+void requireRoomAfter(std::size_t operations);
 
 /// Kernel IR before scheduling: the pure operations of a whole program, each stored once.
 /// A value's operands have lower IDs than it has. References to nodes stay valid as the graph grows.

@@ -46,7 +46,7 @@ private:
     Int3 position(const Instruction& at) const {
         return {static_cast<i32>(word(at, 0)), static_cast<i32>(word(at, 1)), static_cast<i32>(word(at, 2))};
     }
-    u32 cell(u32 axes) const { return local_[0] + 16 * local_[1] + (axes == 3 ? 256 * local_[2] : 0); }
+    u32 cell(u32 axes) const { return cellOf({local_[0], local_[1], axes == 3 ? local_[2] : 0}); }
 
     Slot window(const Instruction& at) const {
         return reinterpret_cast<Slot>(call_.host->window(at.index, position(at)));

@@ -20,22 +20,45 @@ constexpr u32 bytesFor(Storage storage, u32 cells) {
 }
 
 // Name and cost, which is roughly in vector instructions.
+// clang-format off
 #define WOGLAC_ARITHMETIC_OPS(X)                                                                                       \
     X(FAdd, 1)                                                                                                         \
     X(FSub, 1)                                                                                                         \
     X(FMul, 1)                                                                                                         \
     X(FDiv, 4)                                                                                                         \
-    X(FNeg, 1) X(FAbs, 1) X(FSqrt, 5) X(FFloor, 1) X(FCeil, 1) X(FTrunc, 1) X(FMin, 1) /* b < a ? b : a */             \
-        X(FMax, 1)                                                                     /* a < b ? b : a */             \
-        X(FLt, 1) X(FLe, 1) X(FEq, 1) X(IEq, 1) X(ILt, 1)                              /* signed */                    \
-        X(IAdd, 1) X(ISub, 1) X(IMul, 2) X(And, 1) X(Or, 1) X(Xor, 1) X(URem, 6) /* by a constant other than 0 */      \
-        X(Shl, 1) X(Shr, 1) X(Rotl, 2) /* by a constant from 1 to 31; Shr is logical */                                \
-        X(Join, 1)                     /* a chunk's origin plus an offset from 0 to 15 */                              \
-        X(ToInt, 1)                    /* truncates; NaN or out of range gives -2^31 */                                \
-        X(ToFloat, 1)                  /* from signed */                                                               \
-        X(Bits, 0) X(FromBits, 0) X(Not, 1) X(Both, 1)                                                                 \
-            X(Either, 1) /* the second operand may go uncomputed if the first decides */                               \
-        X(Select, 1)     /* mask, then, else; the side not chosen may go uncomputed */
+    X(FNeg, 1)                                                                                                         \
+    X(FAbs, 1)                                                                                                         \
+    X(FSqrt, 5)                                                                                                        \
+    X(FFloor, 1)                                                                                                       \
+    X(FCeil, 1)                                                                                                        \
+    X(FTrunc, 1)                                                                                                       \
+    X(FMin, 1)      /* b < a ? b : a */                                                                                \
+    X(FMax, 1)      /* a < b ? b : a */                                                                                \
+    X(FLt, 1)                                                                                                          \
+    X(FLe, 1)                                                                                                          \
+    X(FEq, 1)                                                                                                          \
+    X(IEq, 1)                                                                                                          \
+    X(ILt, 1)       /* signed */                                                                                       \
+    X(IAdd, 1)                                                                                                         \
+    X(ISub, 1)                                                                                                         \
+    X(IMul, 2)                                                                                                         \
+    X(And, 1)                                                                                                          \
+    X(Or, 1)                                                                                                           \
+    X(Xor, 1)                                                                                                          \
+    X(URem, 6)      /* by a constant other than 0 */                                                                   \
+    X(Shl, 1)       /* by a constant from 1 to 31, as are the next two */                                              \
+    X(Shr, 1)       /* logical */                                                                                      \
+    X(Rotl, 2)                                                                                                         \
+    X(Join, 1)      /* a chunk's origin plus an offset from 0 to 15 */                                                 \
+    X(ToInt, 1)     /* truncates; NaN or out of range gives -2^31 */                                                   \
+    X(ToFloat, 1)   /* from signed */                                                                                  \
+    X(Bits, 0)      /* of a float */                                                                                   \
+    X(FromBits, 0)                                                                                                     \
+    X(Not, 1)                                                                                                          \
+    X(Both, 1)      /* the second operand may go uncomputed if the first decides */                                    \
+    X(Either, 1)    /* likewise */                                                                                     \
+    X(Select, 1)    /* mask, then, else; the side not chosen may go uncomputed */
+// clang-format on
 
 #define WOGLAC_OPS(X)                                                                                                  \
     WOGLAC_ARITHMETIC_OPS(X)                                                                                           \
@@ -94,7 +117,9 @@ constexpr OpInfo kOpInfo[] = {
 constexpr const OpInfo& infoOf(Op op) { return kOpInfo[static_cast<int>(op)]; }
 /// Gives its first operand. The others only describe it.
 constexpr bool isAssumption(Op op) { return op == Op::AssumeRange || op == Op::AssumeMean; }
-constexpr bool isArithmetic(Op op) { return op <= Op::Select; }
+constexpr bool isArithmetic(Op op) { return op < Op::Const; }
+/// From floats to a float.
+constexpr bool isFloatArithmetic(Op op) { return op < Op::FLt; }
 
 /// Native code that a built-in calls for work that is rare or done once a chunk, or a table that it reads.
 /// The code must be a pure function.

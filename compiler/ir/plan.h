@@ -53,9 +53,9 @@ constexpr u32 kNotUniform = 0xffffffff;
 
 /// The point kernels of a rule, an expansion or a component.
 struct FrameCode {
-    /// For each declaration that has a default: three words of value, and the dimensionality.
+    /// For each declaration that has a default: its `ParamWords`.
     std::vector<std::optional<KernelId>> defaults;
-    std::optional<KernelId> settings;   ///< The same four words for each setting.
+    std::optional<KernelId> settings;   ///< `ParamWords` for each setting.
     std::optional<KernelId> conditions; ///< The index of the first false condition, or their count.
 };
 
@@ -64,14 +64,11 @@ struct RuleCode {
     std::vector<FrameCode> expansions;
 };
 
-/// Words for each block statement: two local corners, and the block if it has no field.
-constexpr u32 kBlockStatementWords = 7;
-
 struct ComponentCode {
     FrameCode frame;
-    KernelId areas; ///< Two local corners for each area.
-    KernelId nodes; ///< A local position for each node; 0 for one that has no rule.
-    KernelId blocks;
+    KernelId areas;                                  ///< Two local corners for each area.
+    KernelId nodes;                                  ///< A local position for each node; 0 for one that has no rule.
+    KernelId blocks;                                 ///< `BlockWords` for each statement.
     std::vector<std::optional<FieldId>> blockFields; ///< For each statement whose block varies over its box.
 };
 
@@ -94,6 +91,14 @@ struct Output {
 inline std::size_t payloadBytes(const Output& output) {
     return static_cast<std::size_t>(recordCount(output.dim)) * recordBytes(output.type);
 }
+
+/// What became of a request for an output's chunk.
+struct Produced {
+    /// The payload's size. A stored chunk keeps its own, even if the output's dimensionality has changed since.
+    std::size_t bytes = 0;
+    /// If set, this block fills the 3D chunk, and the payload was not written.
+    std::optional<u16> onlyBlock;
+};
 
 struct Plan {
     std::shared_ptr<const Program> program;

@@ -122,6 +122,8 @@ struct Rule {
 /// In the language's order, so that `side / 2` is the axis and `side % 2` is 1 for the positive direction.
 enum class Side : u8 { XMinus, XPlus, YMinus, YPlus, ZMinus, ZPlus };
 
+constexpr int axisOf(Side side) { return static_cast<int>(side) / 2; }
+
 struct Orientation {
     Side facing;
     Side up;
@@ -188,5 +190,30 @@ struct Program {
     std::vector<Node> nodes;
     std::vector<std::string> areaNames{""};
 };
+
+/// `FILE:LINE`
+inline std::string lineOf(const Program& program, Span span) {
+    return program.files[span.file] + ':' + std::to_string(span.line);
+}
+
+/// Calls `visit` with the body of every rule, expansion and component.
+void forEachBody(const Program& program, auto visit) {
+    for (const Rule& rule : program.rules) {
+        visit(rule.body);
+        for (const Expansion& expansion : rule.expansions)
+            visit(expansion.body);
+    }
+    for (const Component& component : program.components)
+        visit(component.body);
+}
+
+/// Calls `visit` with the param and the value of every default and every setting.
+void forEachParamValue(const FrameBody& body, auto visit) {
+    for (const ParamDeclaration& declaration : body.declarations)
+        if (declaration.defaultValue)
+            visit(declaration.param, *declaration.defaultValue);
+    for (const ParamSetting& setting : body.settings)
+        visit(setting.param, setting.value);
+}
 
 } // namespace woglac::ir

@@ -21,6 +21,10 @@ enum class DimRule : u8 {
     FirstOrFlat, ///< The first argument's, but at least 2D.
 };
 
+/// The rule that always gives `dim`.
+constexpr DimRule always(Dim dim) { return static_cast<DimRule>(dim); }
+static_assert(always(Dim::Constant) == DimRule::Constant && always(Dim::Solid) == DimRule::Solid);
+
 /// `D` is `Dim`, or a kernel value where a structure param leaves the dimensionality open until run time.
 /// `constant` makes a `D` from a `Dim`.
 template <class D, class MakeConstant>
@@ -58,6 +62,11 @@ enum class Role : u8 {
     BiomeParam, ///< Must be an `ExprKind::BiomeParam`, which is allowed nowhere else.
 };
 
+/// Whether a call reads the argument at one position only, so that its meaning is simply handed the value.
+constexpr bool isReadInOnePlace(Role role) {
+    return role != Role::Sampled && role != Role::SampledLow && role != Role::AtSpawn && role != Role::BiomeParam;
+}
+
 struct Parameter {
     Type type;
     std::string name;
@@ -70,7 +79,8 @@ struct Signature {
     Type result;
     std::vector<Parameter> parameters;
     DimRule dim = DimRule::Highest;
-    bool isPointwise = false; ///< Its value follows from its arguments' values alone.
+    bool isPointwise = false;     ///< Its value follows from its arguments' values alone.
+    bool isComponentwise = false; ///< And each component from the same component of its vector arguments.
     bool usesFrame = false;
     bool isSelect = false; ///< Evaluation reaches only the side that the first argument chooses.
     bool spawns = false;   ///< Grows structures from the rule in its first argument.

@@ -6,6 +6,7 @@
 namespace woglac {
 
 /// Each fast path can be turned off, to measure it or to rule it out. None changes a byte of any reply.
+/// `docs/architecture.md` says what each does.
 struct Switches {
     bool lazy = true;
     bool columns = true;
@@ -23,14 +24,10 @@ struct SwitchInfo {
 };
 
 inline constexpr std::array kSwitches{
-    SwitchInfo{"lazy", &Switches::lazy},         // Skip the side of a choice that no cell of a row takes.
-    SwitchInfo{"columns", &Switches::columns},   // Store 2D values for all of a column's chunks.
-    SwitchInfo{"prune", &Switches::prune},       // Prove by bounds that a whole chunk has one value.
-    SwitchInfo{"guards", &Switches::guards},     // Skip a noise in rows where its value cannot matter.
-    SwitchInfo{"inlining", &Switches::inlining}, // Recompute cheap samples and single points instead of storing them.
-    SwitchInfo{"windows", &Switches::windows},   // Read a constant offset as a shifted tile instead of gathering.
-    SwitchInfo{"tiering", &Switches::tiering},   // Compile point kernels once they prove hot.
-    SwitchInfo{"splice", &Switches::splice},     // Lend the pages of uniform replies to a pipe instead of copying.
+    SwitchInfo{"lazy", &Switches::lazy},         SwitchInfo{"columns", &Switches::columns},
+    SwitchInfo{"prune", &Switches::prune},       SwitchInfo{"guards", &Switches::guards},
+    SwitchInfo{"inlining", &Switches::inlining}, SwitchInfo{"windows", &Switches::windows},
+    SwitchInfo{"tiering", &Switches::tiering},   SwitchInfo{"splice", &Switches::splice},
 };
 
 } // namespace woglac

@@ -25,8 +25,13 @@ constexpr int kChunkCells = kColumnCells * kChunkSide;
 
 constexpr Int3 chunkOrigin(Int3 position) { return {position[0] & ~15, position[1] & ~15, position[2] & ~15}; }
 
+/// Where a position's value lies among those of its chunk.
+constexpr u32 cellOf(Int3 position) { return (position[0] & 15) + (position[1] & 15) * 16 + (position[2] & 15) * 256; }
+
 constexpr u16 kAir = 0;
 constexpr u16 kUndefinedBlock = 1;
+/// The UIDs of those two, by ID.
+inline constexpr std::array<std::string_view, 2> kFixedUids{"block.air", "block.undefined"};
 
 /// The types of the language.
 enum class Type : u8 { Float, Float2, Float3, Bool, Block, Rule, ComponentNode };

@@ -2,6 +2,8 @@
 
 #include "compiler/ir/limits.h"
 
+#include <fmt/core.h>
+
 #include <set>
 
 namespace woglac::passes {
@@ -42,7 +44,7 @@ std::set<Tile> tilesReadBy(const Plan& plan, const Field& field) {
 
 } // namespace
 
-std::optional<FieldId> findOversizedFootprint(const Plan& plan) {
+void checkFootprints(const Plan& plan) {
     std::vector<std::set<Tile>> reads;
     reads.reserve(plan.fields.size());
     for (const Field& field : plan.fields)
@@ -63,11 +65,14 @@ std::optional<FieldId> findOversizedFootprint(const Plan& plan) {
                 // A tile of bits is small, but keeping track of one is not.
                 bytes += std::max(plan.fields[read].tileBytes, 1024u);
                 if (bytes > kMaxFootprintBytes)
-                    return read;
+                    throw ProgramTooLarge(
+                        fmt::format("samples of samples need more than the limit of {} MiB of tiles for one chunk",
+                                    kMaxFootprintBytes >> 20),
+                        "each level of sampling reaches a chunk further; use fewer levels with longer distances",
+                        plan.fields[read].span);
             }
         }
     }
-    return std::nullopt;
 }
 
 } // namespace woglac::passes

@@ -5,8 +5,8 @@
 namespace woglac::passes {
 
 /// Each level of sampling reaches a chunk further, so a few lines of samples of samples can need millions of tiles.
-/// Gives the field at which the tiles behind one tile of some output pass `kMaxFootprintBytes`, if they do.
+/// Throws `ProgramTooLarge` if the tiles behind one tile of some output pass `kMaxFootprintBytes`.
 /// Constant offsets are followed exactly, and any other counts as one block.
-std::optional<ir::FieldId> findOversizedFootprint(const ir::Plan& plan);
+void checkFootprints(const ir::Plan& plan);
 
 } // namespace woglac::passes

@@ -13,16 +13,13 @@ using namespace ir;
 
 FrameFlow::FrameFlow(const Program& program)
     : program_(program), sources_(program.params.size()), paramDims_(program.params.size(), Dim::Constant) {
+    forEachBody(program, [&](const FrameBody& body) {
+        forEachParamValue(body, [&](u32 param, ExprId value) { sources_[param].push_back(value); });
+    });
     std::set<u32> entries;
-    for (const Rule& rule : program.rules) {
-        addSources(rule.body);
-        for (const Expansion& expansion : rule.expansions) {
-            addSources(expansion.body);
+    for (const Rule& rule : program.rules)
+        for (const Expansion& expansion : rule.expansions)
             entries.insert(expansion.entries.begin(), expansion.entries.end());
-        }
-    }
-    for (const Component& component : program.components)
-        addSources(component.body);
     entryNodes_.assign(entries.begin(), entries.end());
 
     for (bool hasRisen = true; std::exchange(hasRisen, false);) {
@@ -35,14 +32,6 @@ FrameFlow::FrameFlow(const Program& program)
         }
     }
     findPins();
-}
-
-void FrameFlow::addSources(const FrameBody& body) {
-    for (const ParamDeclaration& declaration : body.declarations)
-        if (declaration.defaultValue)
-            sources_[declaration.param].push_back(*declaration.defaultValue);
-    for (const ParamSetting& setting : body.settings)
-        sources_[setting.param].push_back(setting.value);
 }
 
 std::vector<ExprId> FrameFlow::fieldSources(u32 param) {
@@ -65,7 +54,7 @@ Dim FrameFlow::highestDim(ExprId id) {
                 return highestDim(program_.variables[expr.index].value);
             std::vector<Dim> dims(expr.args.size());
             std::ranges::transform(expr.args, dims.begin(), [&](ExprId arg) { return highestDim(arg); });
-            return applyRule(stdlib::library().signatures()[expr.index].dim, dims);
+            return applyRule(stdlib::signatureOf(expr).dim, dims);
         });
     }
     return *exprDims_[id];
@@ -113,7 +102,7 @@ void FrameFlow::findPins() {
         if (expr.type == Type::ComponentNode && expr.kind == ExprKind::Literal)
             pending.push_back(program_.nodes[expr.index].position);
         if (expr.kind == ExprKind::Call && expr.usesFrame && expr.dim == Dim::Constant &&
-            !stdlib::library().signatures()[expr.index].isPointwise)
+            !stdlib::signatureOf(expr).isPointwise)
             pins_.emplace(id, static_cast<u32>(pins_.size()));
         return expr.usesFrame || expr.type == Type::ComponentNode;
     });

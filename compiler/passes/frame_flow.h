@@ -25,7 +25,6 @@ public:
     const std::map<ir::ExprId, u32>& pins() const { return pins_; }
 
 private:
-    void addSources(const ir::FrameBody& body);
     void findPins();
     /// Visits, once each, what the roots can take their values from. `visit` says whether to look further.
     template <class Visit>

@@ -16,7 +16,7 @@ struct Noise {
     std::vector<ValueId> comparisons; ///< All that its value reaches.
 };
 
-bool hasRangeRule(Op op) { return op <= Op::FMax || op == Op::Select; }
+bool hasRangeRule(Op op) { return isFloatArithmetic(op) || op == Op::Select; }
 
 class Guarding {
 public:

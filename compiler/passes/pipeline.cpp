@@ -1,5 +1,6 @@
 #include "compiler/passes/pipeline.h"
 
+#include "compiler/passes/footprint.h"
 #include "compiler/passes/prune.h"
 #include "compiler/passes/schedule.h"
 #include "compiler/passes/stage.h"
@@ -18,6 +19,7 @@ Plan makePlan(std::shared_ptr<const Program> program, const PlanOptions& options
     if (options.switches.guards)
         guardNoises(draft);
     scheduleKernels(draft);
+    checkFootprints(draft.plan);
     return std::move(draft.plan);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/ir/limits.h"
 #include "compiler/passes/lower.h"
 
 namespace woglac::passes {
@@ -11,7 +12,7 @@ struct PlanOptions {
     Switches switches;
 };
 
-/// Runs all passes from typed IR to scheduled kernels. Throws `ir::GraphTooLarge`.
+/// Runs all passes from typed IR to scheduled kernels. Throws `ProgramTooLarge`.
 Plan makePlan(std::shared_ptr<const Program> program, const PlanOptions& options);
 
 } // namespace woglac::passes

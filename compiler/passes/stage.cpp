@@ -2,8 +2,6 @@
 
 #include "compiler/passes/rewriter.h"
 
-#include <ranges>
-
 namespace woglac::passes {
 namespace {
 

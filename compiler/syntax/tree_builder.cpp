@@ -133,12 +133,11 @@ private:
     }
 
     ir::Orientation orientation(Grammar::NodeFlagsContext& flags) {
-        const auto axis = [](ir::Side side) { return static_cast<int>(side) / 2; };
         const ir::Side facing = side(*flags.side(0));
         if (!flags.side(1))
-            return {facing, axis(facing) == 2 ? ir::Side::XPlus : ir::Side::ZPlus};
+            return {facing, axisOf(facing) == 2 ? ir::Side::XPlus : ir::Side::ZPlus};
         const ir::Side up = side(*flags.side(1));
-        if (axis(up) == axis(facing))
+        if (axisOf(up) == axisOf(facing))
             throw SyntaxError{span(*flags.side(1)), "a node's up side must be perpendicular to the side that it faces"};
         return {facing, up};
     }

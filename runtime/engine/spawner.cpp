@@ -5,8 +5,6 @@
 #include "runtime/engine/worker.h"
 #include "runtime/structures/paint.h"
 
-#include <fmt/format.h>
-
 namespace woglac::engine {
 namespace {
 
@@ -25,34 +23,17 @@ NewTile blankTile(const ir::Field& field, ir::ChannelBounds bounds) {
     return tile;
 }
 
-i32 radiusNeeded(const Box& bounds, Int3 origin) {
-    i32 radius = 0;
-    for (int axis = 0; axis < 2 && bounds.meets(bounds); ++axis)
-        radius = std::max(
-            {radius, (origin[axis] >> 4) - (bounds.low[axis] >> 4), (bounds.high[axis] >> 4) - (origin[axis] >> 4)});
-    return radius;
-}
-
 } // namespace
 
-Spawner::Source& Spawner::sourceOf(ir::FieldId id) {
-    const auto [entry, isNew] = sources_.try_emplace(id);
-    Source& source = entry->second;
-    if (isNew) {
-        const ir::Field& field = worker_.engine().plan().fields[id];
-        const u32* settings = worker_.evaluateAt(*field.settings, {}, nullptr);
-        source.radius = static_cast<i32>(settings[0]);
-        source.seed = settings[1];
-        source.nothing = {blankTile(field, {kUndefinedBlock, kUndefinedBlock}).finish().value, 0};
-        source.search = std::make_unique<Search>(worker_.engine().catalogue(), worker_, worker_.observer());
-    }
-    return source;
-}
+Spawner::Source::Source(Worker& worker, const ir::Field& field)
+    : spawning(field, worker.evaluateAt(*field.settings, {}, nullptr)),
+      nothing{blankTile(field, {kUndefinedBlock, kUndefinedBlock}).finish().value, 0},
+      search(worker.engine().catalogue(), worker) {}
 
 template <class Visit>
 void Spawner::forEachStroke(ir::FieldId id, Source& source, const Box& box, Visit visit) {
     // Past the limit nothing grows, and visiting this column alone is enough to say so.
-    const i32 radius = source.radius > kMaxSpawnRadius ? 0 : std::max(source.radius, -1);
+    const i32 radius = source.spawning.radius > kMaxSpawnRadius ? 0 : std::max(source.spawning.radius, -1);
     for (i32 y = -radius; y <= radius; ++y) {
         for (i32 x = -radius; x <= radius; ++x) {
             const Int3 home = Int3{box.low[0], box.low[1], 0} + Int3{x, y, 0} * kChunkSide;
@@ -73,7 +54,8 @@ void Spawner::forEachStroke(ir::FieldId id, Source& source, const Box& box, Visi
 }
 
 Cached Spawner::paint(ir::FieldId id, Int3 origin) {
-    Source& source = sourceOf(id);
+    const ir::Field& field = worker_.engine().plan().fields[id];
+    Source& source = sources_.try_emplace(id, worker_, field).first->second;
     const Column& column = source.column;
     if (!column.origin || (*column.origin)[0] != origin[0] || (*column.origin)[1] != origin[1])
         collect(id, source, {origin[0], origin[1], 0});
@@ -81,7 +63,6 @@ Cached Spawner::paint(ir::FieldId id, Int3 origin) {
     if (chunk.high[2] < column.lowest || chunk.low[2] > column.highest)
         return source.nothing;
 
-    const ir::Field& field = worker_.engine().plan().fields[id];
     std::optional<NewTile> tile;
     const auto paintStroke = [&](const Stroke& stroke) {
         if (!tile)
@@ -141,30 +122,15 @@ Cached Spawner::grow(ir::FieldId id, Source& source, Int3 column) {
     for (u32 word = 0; word < kColumnCells / 32; ++word) {
         for (u32 spawns = read(0, word); spawns != 0; spawns &= spawns - 1) {
             const i32 cell = static_cast<i32>(word) * 32 + std::countr_zero(spawns);
-            growOne(field, source, *grove, read(2, cell),
-                    {column[0] + cell % 16, column[1] + cell / 16, static_cast<i32>(read(1, cell))});
+            const Int3 origin{column[0] + cell % 16, column[1] + cell / 16, static_cast<i32>(read(1, cell))};
+            try {
+                grove->grow(source.search, source.spawning, read(2, cell), origin);
+            } catch (const Failure& failure) {
+                worker_.engine().warnings().add(read(2, cell), origin, failure);
+            }
         }
     }
     return {grove, grove->bytes()};
-}
-
-void Spawner::growOne(const ir::Field& field, Source& source, Grove& grove, u32 rule, Int3 origin) {
-    Observer* observer = worker_.observer();
-    try {
-        if (source.radius > kMaxSpawnRadius)
-            throw Failure{Failure::Kind::RadiusLimit, field.span,
-                          fmt::format("maxRadius is {}, above the limit of {}", source.radius, kMaxSpawnRadius)};
-        const auto placements = source.search->grow(rule, origin, source.seed);
-        if (!placements)
-            return;
-        const Box bounds = grove.add(*placements, worker_.engine().catalogue(), worker_);
-        if (observer != nullptr)
-            observer->grown(field.span, rule, origin, source.radius, radiusNeeded(bounds, origin));
-    } catch (const Failure& failure) {
-        worker_.engine().warnings().add(rule, origin, failure);
-        if (observer != nullptr)
-            observer->failed(field.span, rule, origin, failure);
-    }
 }
 
 } // namespace woglac::engine

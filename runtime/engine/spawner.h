@@ -29,20 +29,19 @@ private:
 
     /// A structure's expressions may read another `spawn2D` but never its own, so each has its own state.
     struct Source {
-        i32 radius = 0;
-        u32 seed = 0;
+        Source(Worker& worker, const ir::Field& field);
+
+        structures::Spawning spawning;
         Cached nothing;
         Column column;
-        std::unique_ptr<structures::Search> search;
+        structures::Search search;
     };
 
-    Source& sourceOf(ir::FieldId field);
     /// Calls `visit(grove, stroke)` for each stroke that meets a box within one chunk column, in painting order.
     template <class Visit>
     void forEachStroke(ir::FieldId field, Source& source, const structures::Box& box, Visit visit);
     void collect(ir::FieldId field, Source& source, Int3 column);
     Cached grow(ir::FieldId field, Source& source, Int3 column);
-    void growOne(const ir::Field& field, Source& source, structures::Grove& grove, u32 rule, Int3 origin);
 
     Worker& worker_;
     std::map<ir::FieldId, Source> sources_;

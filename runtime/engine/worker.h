@@ -14,7 +14,6 @@ using structures::Frame;
 
 /// What a tool may watch while a worker runs.
 struct Instruments {
-    structures::Observer* search = nullptr;
     /// For each field, the time spent on it and not on those that it fetched, and the number of tiles or boxes.
     struct Cost {
         std::chrono::nanoseconds time{};
@@ -37,7 +36,6 @@ public:
     // For the fields that the runtime provides.
 
     Engine& engine() const { return engine_; }
-    structures::Observer* observer() const { return instruments_.search; }
 
     /// A field's tile at an aligned origin. The reference lasts until anything else is asked of this worker.
     const Cached& tile(ir::FieldId field, Int3 origin, const Frame* frame);

@@ -1,8 +1,8 @@
 #include "runtime/protocol/request.h"
 
-#include <fmt/format.h>
+#include "compiler/ir/words.h"
 
-#include <charconv>
+#include <fmt/format.h>
 
 namespace woglac::protocol {
 namespace {
@@ -15,14 +15,6 @@ bool isBlank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 /// A client's word, cut short and with anything unprintable escaped.
 std::string quoted(std::string_view word) {
     return fmt::format("{:?}{}", word.substr(0, 64), word.size() > 64 ? "..." : "");
-}
-
-std::optional<i32> parseCoordinate(std::string_view word) {
-    if (word.size() > 1 && word[0] == '+' && word[1] != '-')
-        word.remove_prefix(1);
-    i32 value = 0;
-    const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-    return error == std::errc() && end == word.end() ? std::optional(value) : std::nullopt;
 }
 
 BadRequest unknownExport(std::string_view name, std::span<const ir::Output> outputs) {
@@ -61,7 +53,7 @@ Line parseLine(std::string_view line, std::span<const ir::Output> outputs) {
 
     Int3 position{};
     for (int axis = 0; axis < 3; ++axis) {
-        const std::optional<i32> coordinate = parseCoordinate(words[1 + axis]);
+        const std::optional<i32> coordinate = parseWhole<i32>(words[1 + axis]);
         if (!coordinate)
             return BadRequest{fmt::format("the coordinate {} is not a 32-bit integer", quoted(words[1 + axis]))};
         position[axis] = *coordinate;

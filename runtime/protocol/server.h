@@ -7,19 +7,12 @@
 
 namespace woglac::protocol {
 
-struct Produced {
-    /// The payload's size. A stored chunk keeps its own, whatever the output's has become.
-    std::size_t bytes = 0;
-    /// If set, this block fills the 3D chunk, and the payload was not written.
-    std::optional<u16> onlyBlock;
-};
-
 /// Where one worker thread gets its chunks.
 class ChunkSource {
 public:
     virtual ~ChunkSource() = default;
     /// `payload` has room for 4096 values.
-    virtual Produced produce(const ir::Output& output, Int3 origin, std::byte* payload) = 0;
+    virtual ir::Produced produce(const ir::Output& output, Int3 origin, std::byte* payload) = 0;
 };
 
 struct ServerOptions {

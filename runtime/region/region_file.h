@@ -32,7 +32,6 @@ public:
     /// Takes the index from the head, or else from the tail. A missing file is an empty region.
     RegionFile(FileSystem& fileSystem, std::string filePath, RegionPos position, Access access);
 
-    bool exists() const { return file != nullptr; }
     uint64_t size() const { return fileSize; }
     Placement find(Slot slot) const { return placements.empty() ? Placement() : placements[slot]; }
     void read(Placement placement, Bytes& record) const;

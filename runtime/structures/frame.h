@@ -29,8 +29,4 @@ protected:
     ~Evaluator() = default;
 };
 
-inline Int3 positionAt(const u32* words) {
-    return {static_cast<i32>(words[0]), static_cast<i32>(words[1]), static_cast<i32>(words[2])};
-}
-
 } // namespace woglac::structures

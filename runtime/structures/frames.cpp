@@ -9,11 +9,9 @@
 namespace woglac::structures {
 namespace {
 
-constexpr std::size_t kWordsPerParam = 4;
-
-ir::ParamSlot slotFrom(const u32* words, ir::ExprId source, const Frame& frame, bool isOwnDefault) {
-    const bool isConstant = words[3] == static_cast<u32>(Dim::Constant);
-    return {{words[0], words[1], words[2]}, words[3], source + 1, isOwnDefault, isConstant ? nullptr : &frame};
+ir::ParamSlot slotFrom(ir::ParamWords words, ir::ExprId source, const Frame& frame, bool isOwnDefault) {
+    return {words.value, words.dim, source + 1, isOwnDefault,
+            words.dim == static_cast<u32>(Dim::Constant) ? nullptr : &frame};
 }
 
 } // namespace
@@ -43,8 +41,8 @@ void FrameMaker::takeInputs(Frame& frame, const ir::FrameBody& body, const ir::F
         }
         if (own.empty())
             frame.inputs = (own = arena_.copy(std::span(frame.inputs, catalogue_.noParams.size()))).data();
-        own[declared.param] =
-            slotFrom(evaluator_.evaluate(*code.defaults[i], frame), *declared.defaultValue, frame, marksDefaults);
+        own[declared.param] = slotFrom(ir::wordsAs<ir::ParamWords>(evaluator_.evaluate(*code.defaults[i], frame)),
+                                       *declared.defaultValue, frame, marksDefaults);
     }
 }
 
@@ -79,7 +77,7 @@ Frame& FrameMaker::entered(const Frame& expansion, std::optional<ir::Orientation
         takeInputs(early, body, code, true);
         entry = evaluator_.evaluate(entrance.code->kernel, early);
     }
-    Frame& frame = make(expansion, translation - rows * positionAt(entry), rows);
+    Frame& frame = make(expansion, translation - rows * ir::wordsAs<Int3>(entry), rows);
     if (entrance.code->pins) {
         const std::span<ir::PinSlot> pins = arena_.array<ir::PinSlot>(catalogue_.noPins.size());
         std::memcpy(pins.data(), entry + 3, pins.size_bytes());
@@ -95,10 +93,9 @@ void FrameMaker::passOn(Frame& frame, const ir::FrameBody& body, const ir::Frame
         return;
     const std::span<ir::ParamSlot> outputs = arena_.copy(std::span(frame.inputs, catalogue_.noParams.size()));
     const u32* words = evaluator_.evaluate(*code.settings, frame);
-    for (const ir::ParamSetting& setting : body.settings) {
-        outputs[setting.param] = slotFrom(words, setting.value, frame, false);
-        words += kWordsPerParam;
-    }
+    for (std::size_t i = 0; i < body.settings.size(); ++i)
+        outputs[body.settings[i].param] =
+            slotFrom(ir::wordsAs<ir::ParamWords>(words, i), body.settings[i].value, frame, false);
     frame.outputs = outputs.data();
 }
 

@@ -39,7 +39,6 @@ constexpr Matrix operator*(const Matrix& a, const Matrix& b) {
     return {row(0), row(1), row(2)};
 }
 
-constexpr int axisOf(ir::Side side) { return static_cast<int>(side) / 2; }
 constexpr ir::Side opposite(ir::Side side) { return static_cast<ir::Side>(static_cast<int>(side) ^ 1); }
 constexpr Int3 directionOf(ir::Side side) {
     return kIdentity[axisOf(side)] * (static_cast<int>(side) % 2 == 1 ? 1 : -1);
@@ -92,5 +91,7 @@ struct Box {
         return product;
     }
 };
+
+constexpr Box chunkBox(Int3 origin) { return {origin, origin + Int3{15, 15, 15}}; }
 
 } // namespace woglac::structures

@@ -52,6 +52,14 @@ private:
 
 } // namespace
 
+std::optional<Box> Grove::grow(Search& search, const Spawning& spawning, u32 rule, Int3 origin) {
+    if (spawning.radius > kMaxSpawnRadius)
+        throw Failure{Failure::Kind::RadiusLimit, spawning.call,
+                      fmt::format("maxRadius is {}, above the limit of {}", spawning.radius, kMaxSpawnRadius)};
+    const auto placements = search.grow(rule, origin, spawning.seed);
+    return placements ? std::optional(add(*placements, search.catalogue(), search.evaluator())) : std::nullopt;
+}
+
 Box Grove::add(std::span<const Placement> placements, const Catalogue& catalogue, Evaluator& evaluator) {
     std::size_t most = 0, count = 0;
     for (const Placement& placement : placements)
@@ -71,20 +79,21 @@ Box Grove::add(std::span<const Placement> placements, const Catalogue& catalogue
         const ir::ComponentCode& code = catalogue.plan.components[id];
         const u32* words = evaluator.evaluate(code.blocks, *frame);
         const Frame* kept = nullptr;
-        for (std::size_t i = 0; i < statements.size(); ++i, words += ir::kBlockStatementWords) {
+        for (std::size_t i = 0; i < statements.size(); ++i) {
+            const auto [corners, block] = ir::wordsAs<ir::BlockWords>(words, i);
             const VoxelModel* model = statements[i].voxels ? &catalogue.models.at(&statements[i]) : nullptr;
-            const Box local = model != nullptr ? model->bounds : Box{positionAt(words), positionAt(words + 3)};
+            const Box local = model != nullptr ? model->bounds : Box{corners[0], corners[1]};
             const Box box = Box::spanning(frame->toWorld(local.low), frame->toWorld(local.high));
             if (model == nullptr && box.volume() > kMaxBlocksPerStatement)
                 throw Failure{Failure::Kind::BlockLimit, statements[i].span,
                               "a block statement covers more than the limit of 2^28 blocks"};
 
             const std::optional<ir::FieldId> field = code.blockFields[i];
-            if ((!field && words[6] == kUndefinedBlock) || (model != nullptr && model->bricks.empty()))
+            if ((!field && block == kUndefinedBlock) || (model != nullptr && model->bricks.empty()))
                 continue;
             if (kept == nullptr && (model != nullptr || (field && catalogue.plan.fields[*field].usesFrame)))
                 kept = keeper.keep(*frame);
-            strokes[count++] = {box, field.value_or(Stroke::kOneBlock), words[6], kept, model};
+            strokes[count++] = {box, field.value_or(Stroke::kOneBlock), block, kept, model};
             bounds = bounds.joined(box);
         }
     }

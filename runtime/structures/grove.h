@@ -18,6 +18,16 @@ struct Stroke {
     const VoxelModel* model; ///< If it covers only those voxels of its box.
 };
 
+/// What all the structures of one `spawn2D` share.
+struct Spawning {
+    Spawning(const ir::Field& field, const u32* settings)
+        : call(field.span), radius(static_cast<i32>(settings[0])), seed(settings[1]) {}
+
+    ir::Span call;
+    i32 radius;
+    u32 seed;
+};
+
 /// All the structures that start in one chunk column, as the strokes that paint them, in order.
 class Grove {
 public:
@@ -26,8 +36,8 @@ public:
         std::span<const Stroke> strokes;
     };
 
-    /// Keeps a structure that the search has just finished, and gives its bounds. Throws a `Failure`.
-    Box add(std::span<const Placement> placements, const Catalogue& catalogue, Evaluator& evaluator);
+    /// Grows and keeps one structure. Gives its bounds, or nothing if its rule does not open. Throws a `Failure`.
+    std::optional<Box> grow(Search& search, const Spawning& spawning, u32 rule, Int3 origin);
 
     const Box& bounds() const { return bounds_; }
     std::span<const Structure> structures() const { return structures_; }
@@ -36,6 +46,8 @@ public:
     }
 
 private:
+    Box add(std::span<const Placement> placements, const Catalogue& catalogue, Evaluator& evaluator);
+
     Box bounds_ = Box::empty();
     std::vector<Structure> structures_;
     Arena memory_;

@@ -15,7 +15,7 @@ struct Failure {
     std::string what; ///< A sentence without its full stop.
 };
 
-/// Follows the search, for tools that explain it to an author. Calls come from the worker that it is given to.
+/// Follows the search, for tools that explain it to an author.
 /// Rules, expansions and components are named by their bodies in the program.
 class Observer {
 public:
@@ -31,10 +31,6 @@ public:
     virtual void merged(const ir::FrameBody& body) = 0;
     /// It is part of a finished structure. The other tries that passed were taken back.
     virtual void placed(const ir::FrameBody& body) = 0;
-
-    /// A structure is finished. `radiusNeeded` is the least `maxRadius` that shows all of it.
-    virtual void grown(ir::Span spawn, u32 entryRule, Int3 origin, i32 radius, i32 radiusNeeded) = 0;
-    virtual void failed(ir::Span spawn, u32 entryRule, Int3 origin, const Failure& failure) = 0;
 };
 
 } // namespace woglac::structures

@@ -7,8 +7,6 @@
 namespace woglac::structures {
 namespace {
 
-constexpr int cellAt(int x, int y, int z) { return x + kChunkSide * y + kColumnCells * z; }
-
 /// Writes `blocks` over the cells of a box, but for those that are undefined. A stride of 0 repeats one row.
 WOGLAC_VECTOR_CLONES void overlay(u16* chunk, const Box& cells, const u16* blocks, int stride) {
     using Row = short __attribute__((vector_size(kChunkSide * sizeof(u16))));
@@ -18,11 +16,11 @@ WOGLAC_VECTOR_CLONES void overlay(u16* chunk, const Box& cells, const u16* block
     for (int z = low[2]; z <= high[2]; ++z) {
         for (int y = low[1]; y <= high[1]; ++y) {
             Row below, above;
-            std::memcpy(&below, chunk + cellAt(0, y, z), sizeof below);
-            std::memcpy(&above, blocks + stride * cellAt(0, y, z), sizeof above);
+            std::memcpy(&below, chunk + cellOf({0, y, z}), sizeof below);
+            std::memcpy(&above, blocks + stride * cellOf({0, y, z}), sizeof above);
             const Row paints = isInside & (above != static_cast<short>(kUndefinedBlock));
             below = (above & paints) | (below & ~paints);
-            std::memcpy(chunk + cellAt(0, y, z), &below, sizeof below);
+            std::memcpy(chunk + cellOf({0, y, z}), &below, sizeof below);
         }
     }
 }
@@ -43,8 +41,8 @@ void paintVoxels(const Stroke& stroke, Int3 origin, const Box& cells, u16* chunk
             if (!local.meets({voxel, voxel}))
                 continue;
             const auto [x, y, z] = shift + frame.rows * voxel;
-            if (const u16 block = blockAt(cellAt(x, y, z)); block != kUndefinedBlock)
-                chunk[cellAt(x, y, z)] = block;
+            if (const u16 block = blockAt(cellOf({x, y, z})); block != kUndefinedBlock)
+                chunk[cellOf({x, y, z})] = block;
         }
     }
 }
@@ -62,7 +60,7 @@ void paint(const Stroke& stroke, Int3 origin, u16* chunk, Evaluator& evaluator) 
         std::fill_n(blocks.begin(), kChunkSide, stroke.block);
 
     if (stroke.model != nullptr)
-        paintVoxels(stroke, origin, cells, chunk, [&](int cell) { return blocks[varies ? cell : 0]; });
+        paintVoxels(stroke, origin, cells, chunk, [&](u32 cell) { return blocks[varies ? cell : 0]; });
     else
         overlay(chunk, cells, blocks.data(), varies ? 1 : 0);
 }

@@ -7,6 +7,4 @@ namespace woglac::structures {
 /// Paints the part of a stroke that lies in the chunk at `origin`, which it must meet.
 void paint(const Stroke& stroke, Int3 origin, u16* chunk, Evaluator& evaluator);
 
-constexpr Box chunkBox(Int3 origin) { return {origin, origin + Int3{15, 15, 15}}; }
-
 } // namespace woglac::structures

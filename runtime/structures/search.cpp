@@ -213,7 +213,8 @@ bool Search::claimAreas(u32 id, const Frame& frame) {
         return true;
     const u32* corners = evaluator_.evaluate(catalogue_.plan.components[id].areas, frame);
     for (const ir::Area& area : component.areas) {
-        const Box box = Box::spanning(frame.toWorld(positionAt(corners)), frame.toWorld(positionAt(corners + 3)));
+        const Box box =
+            Box::spanning(frame.toWorld(ir::wordsAs<Int3>(corners, 0)), frame.toWorld(ir::wordsAs<Int3>(corners, 1)));
         corners += 6;
         if ((area.mustOverlap || !area.mayOverlap) && areas_.meets(area.name, box) != area.mustOverlap)
             return reject(component.body, Observer::Reason::Area, area.span);
@@ -238,7 +239,7 @@ bool Search::openNodes(u32 id, Frame& frame, u32 entryNode) {
     for (u32 i : order) {
         const ir::Node& node = program_.nodes[component.nodes[i]];
         if (node.rule && component.nodes[i] != entryNode &&
-            !open(*node.rule, frame, frame.toWorld(positionAt(&positions[3 * i])), node.orientation))
+            !open(*node.rule, frame, frame.toWorld(ir::wordsAs<Int3>(positions.data(), i)), node.orientation))
             return reject(component.body, Observer::Reason::Node, node.span);
     }
     return true;

@@ -17,13 +17,16 @@ struct Placement {
 /// The backtracking search that grows one structure at a time. Its memory is used again for the next.
 class Search {
 public:
-    Search(const Catalogue& catalogue, Evaluator& evaluator, Observer* observer)
+    Search(const Catalogue& catalogue, Evaluator& evaluator, Observer* observer = nullptr)
         : catalogue_(catalogue), program_(catalogue.program), evaluator_(evaluator), observer_(observer),
           frames_(catalogue, evaluator, arena_) {}
 
     /// The components in the order placed, valid until the next call; nothing if the entry rule does not open.
     /// Throws a `Failure` if the search fails.
     std::optional<std::span<const Placement>> grow(u32 entryRule, Int3 origin, u32 seed);
+
+    const Catalogue& catalogue() const { return catalogue_; }
+    Evaluator& evaluator() const { return evaluator_; }
 
 private:
     /// A rule that has been opened.

@@ -44,7 +44,7 @@ void planExports(ir::Program program) {
     try {
         const ir::Plan plan = passes::makePlan(std::make_shared<const ir::Program>(std::move(program)), options);
         require(plan.outputs.size() == options.wanted.size(), "every export has an output");
-    } catch (const ir::GraphTooLarge&) { // NOLINT(bugprone-empty-catch): it is a stated limit.
+    } catch (const ProgramTooLarge&) { // NOLINT(bugprone-empty-catch): it is a stated limit.
     }
 }
 

@@ -17,7 +17,8 @@ TEST(LineSplitter, JoinsPiecesAndBoundsLongLines) {
     protocol::LineSplitter splitter;
     std::vector<std::string> lines;
     const auto keep = [&](std::string_view line) { lines.emplace_back(line); };
-    for (const std::string& piece : std::vector<std::string>{"a\nb", "c\n\n", std::string(9000, 'x'), std::string(9000, 'x'), "\nend"})
+    for (const std::string& piece :
+         std::vector<std::string>{"a\nb", "c\n\n", std::string(9000, 'x'), std::string(9000, 'x'), "\nend"})
         splitter.feed(piece, keep);
     splitter.finish(keep);
     EXPECT_THAT(lines, ElementsAre("a", "bc", "", testing::SizeIs(protocol::kMaxLineBytes + 2), "end"));
@@ -37,7 +38,7 @@ TEST(RequestQueue, HandsOutWholeColumnsInOrderOfFirstRequest) {
 }
 
 class Serving : public testing::Test {
-  protected:
+protected:
     std::vector<std::string> flags(std::vector<std::string> more = {}) const {
         more.insert(more.begin(), {"-f", source_, "-m", "block.dirt=10"});
         return more;
@@ -73,13 +74,16 @@ TEST_F(Serving, AnswersEachRequestBeforeTheNextIsSent) {
 }
 
 TEST_F(Serving, NamesEachBadRequestAndGoesOn) {
-    const Outcome outcome = runWoglac(flags({"--errorReplies"}),
-                                      "fetch\x1b 1\n\ngetData 0 0\ngetData 0 1.5 0 noise Float\ngetData 0 0 0 nose Float\ngetData 0 0 0 noise Block\n"
-                                      "getData 0 0 0 secret Rule\n" + std::string(5000, ' ') + "\ngetData 0 0 0 noise Float\n");
+    const Outcome outcome = runWoglac(
+        flags({"--errorReplies"}),
+        "fetch\x1b 1\n\ngetData 0 0\ngetData 0 1.5 0 noise Float\ngetData 0 0 0 nose Float\ngetData 0 0 0 noise Block\n"
+        "getData 0 0 0 secret Rule\n" +
+            std::string(5000, ' ') + "\ngetData 0 0 0 noise Float\n");
     EXPECT_EQ(outcome.status, 1);
     for (const char* expected :
-         {"error 1 unknown command \"fetch\\x1b\"\n", "error 3 too few words", "error 4 the coordinate \"1.5\"", "error 5 unknown export \"nose\"",
-          "error 6 'noise' has the type Float", "error 7 'secret' is a Rule", "error 8 the line is longer than the limit of 4 KiB", "data 0 0 0 noise 4\n"})
+         {"error 1 unknown command \"fetch\\x1b\"\n", "error 3 too few words", "error 4 the coordinate \"1.5\"",
+          "error 5 unknown export \"nose\"", "error 6 'noise' has the type Float", "error 7 'secret' is a Rule",
+          "error 8 the line is longer than the limit of 4 KiB", "data 0 0 0 noise 4\n"})
         EXPECT_THAT(outcome.out, HasSubstr(expected));
     EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 7);
 }
@@ -125,8 +129,10 @@ TEST_F(Serving, SendsUniformChunksOfMoreBlocksThanItKeepsPagesFor) {
     std::string chain = "export Block v = ";
     for (int i = 0; i < 300; ++i)
         chain += "worldPos()::z() < " + std::to_string(16 * (i + 1)) + " ? block.b" + std::to_string(1000 + i) + " : ";
-    const Replies replies = parseReplies(runWoglac({"--autoMapping", "-f", folder_.write("many.woglac", chain + "block.air;")},
-                                                   requestsFor(chunksIn({0, 0, 0}, {0, 0, 16 * 299}), "v")).out);
+    const Replies replies =
+        parseReplies(runWoglac({"--autoMapping", "-f", folder_.write("many.woglac", chain + "block.air;")},
+                               requestsFor(chunksIn({0, 0, 0}, {0, 0, 16 * 299}), "v"))
+                         .out);
     for (int i = 0; i < 300; ++i)
         ASSERT_TRUE(replies.at("0 0 " + std::to_string(16 * i) + " v") == chunkOf(2 + i)) << i;
 }
@@ -134,16 +140,25 @@ TEST_F(Serving, SendsUniformChunksOfMoreBlocksThanItKeepsPagesFor) {
 using Flags = Serving;
 
 TEST_F(Flags, ReadSeedsAsDecimalAndKeep32Bits) {
-    const auto noiseFor = [&](const char* seed) { return runWoglac(flags({"-s", seed}), "getData 0 0 0 noise Float").out; };
+    const auto noiseFor = [&](const char* seed) {
+        return runWoglac(flags({"-s", seed}), "getData 0 0 0 noise Float").out;
+    };
     EXPECT_EQ(noiseFor("010"), noiseFor("10"));
     EXPECT_EQ(noiseFor("-1"), noiseFor("4294967295"));
     EXPECT_NE(noiseFor("1"), noiseFor("4294967297"));
 }
 
 TEST_F(Flags, RefuseWhatIsWrongByName) {
-    for (const auto& [more, cause] : std::vector<std::pair<std::vector<std::string>, std::string>>{
-             {{"--colour"}, "--colour"}, {{"-s", "12abc"}, "12abc"}, {{"-t", "-1"}, "threads"}, {{"--cacheSize", "1G"}, "MiB"},
-             {{"--cpu", "z80"}, "sse2"}, {{"--disable", "all"}, "lazy"}, {{"-m", "dirt=3"}, "block.NAME=ID"}, {{"-m", "block.a=65536"}, "65535"}}) {
+    for (const auto& [more, cause] :
+         std::vector<std::pair<std::vector<std::string>, std::string>>{{{"--colour"}, "--colour"},
+                                                                       {{"--exportList", "--blockList"}, "only one"},
+                                                                       {{"-s", "12abc"}, "12abc"},
+                                                                       {{"-t", "-1"}, "threads"},
+                                                                       {{"--cacheSize", "1G"}, "MiB"},
+                                                                       {{"--cpu", "z80"}, "sse2"},
+                                                                       {{"--disable", "all"}, "lazy"},
+                                                                       {{"-m", "dirt=3"}, "block.NAME=ID"},
+                                                                       {{"-m", "block.a=65536"}, "65535"}}) {
         const Outcome outcome = runWoglac(flags(more));
         EXPECT_EQ(outcome.status, 1) << cause;
         EXPECT_EQ(outcome.out, "");
@@ -153,16 +168,23 @@ TEST_F(Flags, RefuseWhatIsWrongByName) {
 }
 
 TEST_F(Flags, MapBlocksAutomaticallyAroundThoseGiven) {
-    const std::string source = folder_.write("b.woglac", "export Block v = false ? block.zinc : true ? block.moss : block.clay;");
+    const std::string source =
+        folder_.write("b.woglac", "export Block v = false ? block.zinc : true ? block.moss : block.clay;");
     EXPECT_EQ(runWoglac({"-f", source, "--blockList"}).out, "block.clay\nblock.moss\nblock.zinc\n");
-    const Outcome outcome = runWoglac({"-f", source, "--autoMapping", "-m", " block.zinc=9, block.other=3 ,", "-m", "block.zinc=2"}, "getData 0 0 0 v Block");
+    const Outcome outcome =
+        runWoglac({"-f", source, "--autoMapping", "-m", " block.zinc=9, block.other=3 ,", "-m", "block.zinc=2"},
+                  "getData 0 0 0 v Block");
     EXPECT_THAT(outcome.err, HasSubstr("block.clay=4,block.moss=5\n"));
     EXPECT_EQ(outcome.out, std::string("data 0 0 0 v 2\n\5\0", 17));
 }
 
 TEST_F(Flags, ListExportsAndEachStageWithoutAMapping) {
-    EXPECT_EQ(runWoglac({"-f", source_, "--exportList"}).out, "resultBlock: Block\nnoise: Float\nodd: Float2\nsecret: Rule\n");
-    for (const auto& [stage, text] : {std::pair{"ir", "perlin2D("}, {"kernel", "kernel \"resultBlock\" solid"}, {"llvm", "define void @resultBlock"}, {"asm", "resultBlock:"}})
+    EXPECT_EQ(runWoglac({"-f", source_, "--exportList"}).out,
+              "resultBlock: Block\nnoise: Float\nodd: Float2\nsecret: Rule\n");
+    for (const auto& [stage, text] : {std::pair{"ir", "perlin2D("},
+                                      {"kernel", "kernel \"resultBlock\" solid"},
+                                      {"llvm", "define void @resultBlock"},
+                                      {"asm", "resultBlock:"}})
         EXPECT_THAT(runWoglac({"-f", source_, "--emit", stage}).out, HasSubstr(text));
 }
 

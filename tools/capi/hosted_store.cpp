@@ -46,7 +46,7 @@ struct woglac_store {
 
     /// `payload` has room for 4096 records. Gives the number of bytes written.
     std::size_t fetch(const ir::Output& output, Int3 origin, std::byte* payload) {
-        StoredWorld::Chunk chunk;
+        ir::Produced chunk;
         hosted->workers().withWorker(
             [&](engine::Worker& worker) { chunk = stored.fetch(worker, output, origin, payload); });
         if (chunk.onlyBlock)

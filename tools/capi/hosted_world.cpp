@@ -1,5 +1,7 @@
 #include "tools/capi/hosted_world.h"
 
+#include "compiler/ir/words.h"
+
 #include <fmt/format.h>
 
 namespace woglac::capi {
@@ -105,7 +107,8 @@ std::unique_ptr<engine::Engine> start(World& world, const woglac_options& option
 
 BlockList::BlockList(BlockMapping mapping, const BlockMapping& more) : mapping_(std::move(mapping)) {
     mapping_.insert(more.begin(), more.end());
-    mapping_.insert({{"block.air", kAir}, {"block.undefined", kUndefinedBlock}});
+    for (u16 id : {kAir, kUndefinedBlock})
+        mapping_.emplace(kFixedUids[id], id);
     for (const auto& [uid, id] : mapping_)
         blocks_.push_back({uid.c_str(), id});
 }

@@ -36,7 +36,7 @@ void Command::flag(std::string names, std::string description, bool& isSet) {
 
 void Command::option(std::string names, std::string valueName, std::string description, Take take, bool isRequired) {
     addValues(app_, std::move(names), std::move(description), std::move(take))
-        ->type_name(valueName)
+        ->type_name(std::move(valueName))
         ->required(isRequired)
         ->group(heading_);
 }

@@ -10,7 +10,6 @@
 
 namespace CLI {
 class App;
-class Option;
 } // namespace CLI
 
 /// The part of CLI11 that the commands use. It takes half a minute to compile, so only one file includes it.

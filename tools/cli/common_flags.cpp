@@ -1,5 +1,6 @@
 #include "tools/cli/common_flags.h"
 
+#include "compiler/ir/words.h"
 #include "tools/cli/console.h"
 
 #include <fmt/format.h>

@@ -17,10 +17,6 @@ void printError(std::string_view message) { printLine(fmt::format("woglac: error
 
 void printWarning(std::string_view message) { printLine(fmt::format("woglac: warning: {}", message)); }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 int printResult(std::string_view text) {
     if ((std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) || errno == EPIPE)
         return 0;

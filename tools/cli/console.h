@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
 #include <string_view>
 
 namespace woglac {
@@ -14,9 +12,6 @@ namespace woglac::cli {
 void printLine(std::string_view line);
 void printError(std::string_view message);
 void printWarning(std::string_view message);
-
-/// As in "1 chunk" and "2 chunks".
-std::string counted(std::uint64_t count, std::string_view noun);
 
 /// Writes to stdout, and gives the exit status.
 int printResult(std::string_view text);

@@ -1,8 +1,9 @@
+#include "tools/cli/listings.h"
+
 #include "compiler/codegen/jit.h"
 #include "compiler/function_list.h"
 #include "compiler/ir/print_program.h"
 #include "stdlib/library.h"
-#include "tools/cli/commands.h"
 #include "tools/cli/console.h"
 
 #include <fmt/format.h>
@@ -41,6 +42,8 @@ void Listings::addTo(Command& command) {
 }
 
 std::optional<int> Listings::print(const CommonFlags& common) const {
+    if (functions_ + exports_ + blocks_ + stage_.has_value() > 1)
+        throw UsageError("give only one of --functionList, --exportList, --blockList and --emit");
     if (functions_)
         return printResult(functionList());
     if (!exports_ && !blocks_ && !stage_)

@@ -1,3 +1,4 @@
+#include "compiler/ir/words.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
 #include "tools/cli/store_flags.h"

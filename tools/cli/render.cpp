@@ -1,4 +1,5 @@
 #include "tools/render/render.h"
+#include "compiler/ir/words.h"
 
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"

@@ -2,6 +2,7 @@
 #include "runtime/protocol/server.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
+#include "tools/cli/listings.h"
 #include "tools/cli/store_flags.h"
 
 #include <csignal>
@@ -14,11 +15,10 @@ class Generator final : public protocol::ChunkSource {
 public:
     Generator(engine::Engine& engine, StoredWorld* store) : worker_(engine), store_(store) {}
 
-    protocol::Produced produce(const ir::Output& output, Int3 origin, std::byte* payload) override {
+    ir::Produced produce(const ir::Output& output, Int3 origin, std::byte* payload) override {
         if (store_ == nullptr)
             return {payloadBytes(output), worker_.generateUnlessUniform(output, origin, payload)};
-        const auto [bytes, onlyBlock] = store_->fetch(worker_, output, origin, payload);
-        return {bytes, onlyBlock};
+        return store_->fetch(worker_, output, origin, payload);
     }
 
 private:

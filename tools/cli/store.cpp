@@ -1,3 +1,4 @@
+#include "compiler/ir/words.h"
 #include "runtime/region/file_system.h"
 #include "runtime/region/pile/transfer.h"
 #include "tools/cli/commands.h"

@@ -1,9 +1,5 @@
 #include "tools/inspect/census.h"
 
-#include "compiler/ir/limits.h"
-
-#include <fmt/core.h>
-
 namespace woglac::inspect {
 namespace {
 
@@ -27,11 +23,9 @@ class Counter final : public structures::Observer {
 public:
     Counter(engine::Worker& worker, const ir::Field& field, Census& census)
         : worker_(worker), search_(worker.engine().catalogue(), worker, this), tallies_(census.tallies),
-          spawn_(census.spawns.emplace_back()) {
-        const u32* settings = worker.evaluateAt(*field.settings, {}, nullptr);
+          spawn_(census.spawns.emplace_back()), spawning_(field, worker.evaluateAt(*field.settings, {}, nullptr)) {
         spawn_.field = &field;
-        spawn_.radius = static_cast<i32>(settings[0]);
-        seed_ = settings[1];
+        spawn_.radius = spawning_.radius;
     }
 
     void countColumn(Int3 foot, const Box& area) {
@@ -50,21 +44,15 @@ public:
 
 private:
     void grow(structures::Grove& grove, u32 rule, Int3 origin) {
-        const ir::Span call = spawn_.field->span;
         ++spawn_.started;
         pending_.clear();
         try {
-            if (spawn_.radius > kMaxSpawnRadius)
-                throw Failure{Failure::Kind::RadiusLimit, call,
-                              fmt::format("maxRadius is {}, above the limit of {}", spawn_.radius, kMaxSpawnRadius)};
-            if (const auto placements = search_.grow(rule, origin, seed_)) {
-                const Box bounds = grove.add(*placements, worker_.engine().catalogue(), worker_);
-                grown(call, rule, origin, spawn_.radius, reachOf(bounds, origin));
-            } else {
+            if (const std::optional<Box> bounds = grove.grow(search_, spawning_, rule, origin))
+                grown(rule, origin, reachOf(*bounds, origin));
+            else
                 ++spawn_.unopened;
-            }
         } catch (const Failure& failure) {
-            failed(call, rule, origin, failure);
+            failed(origin, failure);
         }
     }
 
@@ -78,15 +66,15 @@ private:
         ++(known != all.end() ? *known : all.emplace_back(Tally::Rejection{reason, cause})).count;
     }
 
-    void grown(ir::Span, u32 rule, Int3 origin, i32 radius, i32 radiusNeeded) override {
+    void grown(u32 rule, Int3 origin, i32 radiusNeeded) {
         ++spawn_.grown;
         for (const ir::FrameBody* body : pending_)
             ++tallies_[body].placed;
-        if (radiusNeeded > radius)
+        if (radiusNeeded > spawn_.radius)
             spawn_.cutOff.push_back({rule, origin, radiusNeeded});
     }
 
-    void failed(ir::Span, u32, Int3 origin, const Failure& failure) override {
+    void failed(Int3 origin, const Failure& failure) {
         std::vector<SpawnTally::Failed>& all = spawn_.failures;
         const auto known = std::ranges::find_if(all, [&](const auto& one) {
             return one.failure.kind == failure.kind && isSamePlace(one.failure.span, failure.span);
@@ -98,7 +86,7 @@ private:
     structures::Search search_;
     std::map<const ir::FrameBody*, Tally>& tallies_;
     SpawnTally& spawn_;
-    u32 seed_ = 0;
+    structures::Spawning spawning_;
     std::vector<const ir::FrameBody*> pending_; ///< Placed, unless the structure fails when its blocks are listed.
 };
 

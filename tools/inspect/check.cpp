@@ -1,5 +1,6 @@
 #include "tools/inspect/check.h"
 
+#include "compiler/ir/words.h"
 #include "tools/inspect/subject.h"
 #include "tools/inspect/table.h"
 

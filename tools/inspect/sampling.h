@@ -15,15 +15,12 @@ std::string toString(const Box& area);
 /// Throws a `std::runtime_error` if the area is longer along some axis than `task` allows.
 void requireSides(const Box& area, i64 longest, std::string_view task);
 
-/// Where a position's value lies among those of its chunk.
-constexpr u32 cellOf(Int3 position) { return (position[0] & 15) + (position[1] & 15) * 16 + (position[2] & 15) * 256; }
-
 /// Visits the blocks of the chunk at `origin` that lie in an area which it meets, from the top layer down. Each is
 /// given as its cell, and as its offset from the area's lowest corner.
 template <class Visit>
 void forEachCell(Int3 origin, const Box& area, Visit visit) {
     using structures::operator+, structures::operator-;
-    const Box part = area.clippedTo({origin, origin + Int3{15, 15, 15}});
+    const Box part = area.clippedTo(structures::chunkBox(origin));
     const Int3 low = part.low - origin, high = part.high - origin, shift = origin - area.low;
     for (i32 z = high[2]; z >= low[2]; --z)
         for (i32 y = low[1]; y <= high[1]; ++y)

@@ -1,5 +1,7 @@
 #include "tools/inspect/subject.h"
 
+#include "compiler/spelling.h"
+
 #include <fmt/format.h>
 
 namespace woglac::inspect {
@@ -24,14 +26,13 @@ const ir::Variable& variableAt(const ir::Program& program, std::string_view path
         throw std::runtime_error(
             fmt::format("several variables are called {:?}; write one of {}", path, fmt::join(choices, ", ")));
 
-    Diagnostic guess;
-    spelling.addTo(guess);
+    std::string_view guess = spelling.best();
     for (const ir::Variable& variable : program.variables)
         if (variable.isGlobal && variable.path.ends_with(fmt::format(".{}", path)))
-            guess.hint("did you mean '{}'?", variable.path);
+            guess = variable.path;
     throw std::runtime_error(
         fmt::format("there is no variable {:?}; {}", path,
-                    guess.hints.empty() ? "'woglac check --verbose' lists them" : guess.hints.back()));
+                    guess.empty() ? "'woglac check --verbose' lists them" : fmt::format("did you mean '{}'?", guess)));
 }
 
 template <class Item, class NameOf>
@@ -42,7 +43,7 @@ std::vector<std::string> namesOf(const std::vector<Item>& items, NameOf nameOf) 
 }
 
 std::vector<std::string> blockNames(const BlockMapping& mapping) {
-    std::vector<std::string> names{"block.air", "block.undefined"};
+    std::vector<std::string> names(kFixedUids.begin(), kFixedUids.end());
     for (const auto& [uid, id] : mapping) {
         names.resize(std::max<std::size_t>(names.size(), id + 1));
         if (names[id].empty())
@@ -86,10 +87,6 @@ std::optional<std::vector<std::string>> valueNames(const World& world, const pas
     case Type::ComponentNode: return namesOf(program.nodes, &ir::Node::path);
     default: return std::nullopt;
     }
-}
-
-std::string lineOf(const ir::Program& program, Span span) {
-    return fmt::format("{}:{}", program.files[span.file], span.line);
 }
 
 } // namespace woglac::inspect

@@ -18,7 +18,4 @@ std::optional<passes::Wanted> mainBlocks(const ir::Program& program);
 /// What each value of a subject is called, or nothing if it is made of numbers. A block's value is its ID.
 std::optional<std::vector<std::string>> valueNames(const World& world, const passes::Wanted& subject);
 
-/// `FILE:LINE`
-std::string lineOf(const ir::Program& program, Span span);
-
 } // namespace woglac::inspect

@@ -24,8 +24,4 @@ std::string tabulate(const std::vector<Row>& rows, std::string_view alignment) {
     return text;
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 } // namespace woglac::inspect

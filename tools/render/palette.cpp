@@ -1,5 +1,6 @@
 #include "tools/render/palette.h"
 
+#include "compiler/spelling.h"
 #include "compiler/text.h"
 
 #include <fmt/format.h>
@@ -86,10 +87,8 @@ void Palette::warnOfMisspellings(const std::vector<std::string>& names, Diagnost
         SpellingHint spelling(name);
         for (std::string_view candidate : uncoloured)
             spelling.consider(candidate);
-        Diagnostic guess;
-        spelling.addTo(guess);
-        if (!guess.hints.empty())
-            diagnostics.warning(entry.span, "nothing in this program is called '{}'", name).hints = guess.hints;
+        if (!spelling.best().empty())
+            spelling.addTo(diagnostics.warning(entry.span, "nothing in this program is called '{}'", name));
     }
 }
 

@@ -9,7 +9,6 @@
 namespace woglac::render {
 
 using inspect::Box;
-using inspect::cellOf;
 using inspect::ChunkGrid;
 using inspect::Crew;
 using inspect::sideOf;

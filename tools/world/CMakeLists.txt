@@ -3,5 +3,5 @@ woglac_library(woglac_world
   PUBLIC woglac_front woglac_passes woglac_codegen woglac_engine)
 
 woglac_library(woglac_stored_world
-  SOURCES fingerprint.cpp pregenerate.cpp stored_world.cpp
+  SOURCES area.cpp fingerprint.cpp pregenerate.cpp stored_world.cpp
   PUBLIC woglac_world woglac_region)

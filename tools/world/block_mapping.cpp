@@ -1,14 +1,13 @@
 #include "tools/world/block_mapping.h"
 
+#include "compiler/ir/words.h"
+
 #include <fmt/format.h>
 
-#include <charconv>
 #include <ranges>
 
 namespace woglac {
 namespace {
-
-constexpr std::array<std::string_view, 2> kFixedUids{"block.air", "block.undefined"};
 
 void parseItem(std::string_view item, BlockMapping& mapping, Diagnostics& diagnostics) {
     const std::size_t equals = item.find('=');
@@ -18,19 +17,17 @@ void parseItem(std::string_view item, BlockMapping& mapping, Diagnostics& diagno
             .hint("write each item as block.NAME=ID, with commas between");
         return;
     }
-    const std::string_view number = trimmed(item.substr(equals + 1));
-    u16 id = 0;
-    if (const auto [end, error] = std::from_chars(number.begin(), number.end(), id);
-        error != std::errc() || end != number.end()) {
+    const std::optional<u16> id = parseWhole<u16>(trimmed(item.substr(equals + 1)));
+    if (!id) {
         diagnostics.error({}, "bad block mapping {:?}: an ID is a whole number from 0 to 65535", item);
     } else if (const auto* fixed = std::ranges::find(kFixedUids, uid); fixed != kFixedUids.end()) {
-        if (id != fixed - kFixedUids.begin())
+        if (*id != fixed - kFixedUids.begin())
             diagnostics.warning({}, "{} is always {}, so its mapping to {} is ignored", uid, fixed - kFixedUids.begin(),
-                                id);
+                                *id);
     } else {
-        if (id < kFixedUids.size())
-            diagnostics.warning({}, "{} is mapped to {}, so it is the same as {}", uid, id, kFixedUids[id]);
-        mapping[std::string(uid)] = id;
+        if (*id < kFixedUids.size())
+            diagnostics.warning({}, "{} is mapped to {}, so it is the same as {}", uid, *id, kFixedUids[*id]);
+        mapping[std::string(uid)] = *id;
     }
 }
 
@@ -39,12 +36,6 @@ std::span<const ir::BlockUid> ownUids(const ir::Program& program) {
 }
 
 } // namespace
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view kBlanks = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-    return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
 
 void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostics& diagnostics) {
     for (const auto part : std::views::split(items, ','))

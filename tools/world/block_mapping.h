@@ -10,9 +10,6 @@ namespace woglac {
 /// Block IDs by UID. `block.air` and `block.undefined` are always 0 and 1, and are not kept here.
 using BlockMapping = std::map<std::string, u16, std::less<>>;
 
-/// Without the blanks around it.
-std::string_view trimmed(std::string_view text);
-
 /// Adds items such as `block.dirt=10,block.stone=11`. Faults become diagnostics.
 void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostics& diagnostics);
 

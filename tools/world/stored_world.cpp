@@ -66,8 +66,7 @@ StoredWorld::StoredWorld(const World& world, std::span<const ir::Output> outputs
     provider_->enableBackgroundSaves(kSaveInterval).check();
 }
 
-StoredWorld::Chunk StoredWorld::fetch(engine::Worker& worker, const ir::Output& output, Int3 origin,
-                                      std::byte* payload) {
+ir::Produced StoredWorld::fetch(engine::Worker& worker, const ir::Output& output, Int3 origin, std::byte* payload) {
     const region::LayerHandle layer = layerOf(output);
     const std::size_t valueBytes = recordBytes(output.type);
     const auto isDue = [&] {

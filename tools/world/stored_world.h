@@ -32,17 +32,10 @@ public:
 
     /// With `autoMapping`, the IDs given to stored blocks that the program does not mention.
     const BlockMapping& addedMapping() const { return addedMapping_; }
-    region::Provider& provider() const { return *provider_; }
 
-    struct Chunk {
-        /// Differs from the output's `payloadBytes` if it had another dimensionality when the chunk was stored.
-        std::size_t bytes = 0;
-        /// If set, this block fills the 3D chunk, and the payload was not written.
-        std::optional<u16> onlyBlock;
-    };
     /// Gives the chunk at an aligned origin even if the store is damaged or the disk fails, and throws only once the
     /// store is closed. `output` is one of `outputs`, and `payload` has room for 4096 values of its type.
-    Chunk fetch(engine::Worker& worker, const ir::Output& output, Int3 origin, std::byte* payload);
+    ir::Produced fetch(engine::Worker& worker, const ir::Output& output, Int3 origin, std::byte* payload);
 
     enum class Provision { WasStored, Generated, Failed };
     /// Sees to it that a chunk is stored, without reading one that is. `scratch` is as `payload` above.

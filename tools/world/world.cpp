@@ -2,8 +2,6 @@
 
 #include "compiler/codegen/jit.h"
 #include "compiler/ir/hash.h"
-#include "compiler/ir/limits.h"
-#include "compiler/passes/footprint.h"
 
 namespace woglac {
 
@@ -29,24 +27,13 @@ std::vector<passes::Wanted> World::exports() const {
 }
 
 std::optional<ir::Plan> World::plan(std::vector<passes::Wanted> wanted) {
-    Diagnostics& diagnostics = analysis_.diagnostics;
     try {
-        ir::Plan plan = passes::makePlan(
-            program_, {hash::worldSeed(options_.seed), blockIds_, std::move(wanted), options_.switches});
-        const std::optional<ir::FieldId> oversized = passes::findOversizedFootprint(plan);
-        if (!oversized)
-            return plan;
-        diagnostics
-            .error(plan.fields[*oversized].span,
-                   "samples of samples need more than the limit of {} MiB of tiles for one chunk",
-                   kMaxFootprintBytes >> 20)
-            .hint("each level of sampling reaches a chunk further; use fewer levels with longer distances");
-    } catch (const ir::GraphTooLarge&) {
-        diagnostics.error({}, "the program expands to more than the limit of {} operations", ir::kMaxGraphNodes)
-            .hint("samples of samples inside a structure multiply; sample a variable that does not use the frame "
-                  "instead");
+        return passes::makePlan(program_,
+                                {hash::worldSeed(options_.seed), blockIds_, std::move(wanted), options_.switches});
+    } catch (const ProgramTooLarge& refusal) {
+        analysis_.diagnostics.error(refusal.span, "{}", refusal.what()).hint("{}", refusal.hint);
+        return std::nullopt;
     }
-    return std::nullopt;
 }
 
 std::unique_ptr<engine::Engine> World::start(std::vector<passes::Wanted> wanted) {

@@ -1,9 +1,7 @@
-#include "compiler/passes/lowering.h"
+#include "compiler/passes/expressions.h"
 
 #include "compiler/passes/rewriter.h"
 #include "stdlib/structures.h"
-
-#include <fmt/format.h>
 
 namespace woglac::passes {
 namespace {
@@ -11,10 +9,6 @@ namespace {
 /// Recomputing this much arithmetic, about one white noise, costs no more than fetching it.
 constexpr u32 kCheapCost = 80;
 constexpr std::size_t kMostInlinedSources = 4;
-
-const Signature& signatureOf(const Expr& call) { return stdlib::library().signatures()[call.index]; }
-
-bool isArgumentAtHand(Role role) { return role <= Role::Octaves; }
 
 bool needsOneChunk(const GraphNode& node) {
     return (node.kind == Kind::Ptr && node.op != Op::Constants) || node.op == Op::Gather;
@@ -24,8 +18,6 @@ Value fromBank(Graph& graph, Type type, Bank bank, std::size_t firstWord) {
     return Value::build(componentCount(type),
                         [&](int i) { return fromWord(stdlib::kindOf(type), input(graph, bank, firstWord + i)); });
 }
-
-std::size_t paramWord(u32 param, std::size_t member) { return param * kWordsIn<ParamSlot> + member / sizeof(u32); }
 
 /// Plain arithmetic on the kernel's own cell, moved to another place.
 Value relocate(const Value& value, const Place& own, const Place& place) {
@@ -64,93 +56,6 @@ bool samplesOthers(Graph& graph, const Value& value) {
 
 } // namespace
 
-class Lowering::CallScene final : public stdlib::Scene {
-public:
-    CallScene(Lowering& lowering, Instance& instance)
-        : lowering_(lowering), draft_(lowering.draft_), instance_(instance), call_(program().exprs[instance.expr]) {}
-
-    Graph& graph() override { return draft_.graph; }
-    const Program& program() override { return *draft_.plan.program; }
-    u32 worldSeed() override { return draft_.plan.worldSeed; }
-    const Place& place() override { return lowering_.places_[instance_.place].place; }
-
-    Value sample(int arg, const Position& position) override {
-        return lowering_.sample(instance_, call_.args[arg], position);
-    }
-    Value valueIn(int arg, const Place& place) override {
-        return lowering_.reach(instance_, call_.args[arg], lowering_.intern(place));
-    }
-    Ptr biomeTile() override { return lowering_.biomeTile(place()); }
-    Position nodePosition(int arg) override { return lowering_.nodePosition(instance_, call_.args[arg]); }
-
-    std::vector<stdlib::BiomeValue> biomeValues(int arg) override {
-        const BiomeParam& param = program().biomeParams[program().exprs[call_.args[arg]].index];
-        std::vector<stdlib::BiomeValue> values;
-        values.reserve(param.values.size());
-        for (const std::optional<ExprId>& value : param.values)
-            values.push_back(
-                {lowering_.reach(instance_, value.value_or(param.defaultValue), instance_.place), value.has_value()});
-        return values;
-    }
-
-    FieldId store(std::vector<Term> channels) override {
-        std::vector<u32> key = idsIn(graph(), channels);
-        key.push_back(static_cast<u32>(FieldKind::Computed));
-        return once(std::move(key), [&] {
-            const FieldId field = draft_.addComputed("arguments of " + name(), std::move(channels));
-            draft_.plan.fields[field].isCached = false;
-            return field;
-        });
-    }
-
-    Term provided(FieldKind kind, std::vector<Term> settings, std::vector<FieldId> inputs) override {
-        std::vector<u32> key = idsIn(graph(), settings);
-        key.insert(key.end(), inputs.begin(), inputs.end());
-        key.insert(key.end(), {static_cast<u32>(inputs.size()), static_cast<u32>(kind)});
-        return draft_.read({once(std::move(key), [&] { return addProvided(kind, settings, inputs); }), 0}, place());
-    }
-
-private:
-    std::string name() const {
-        return fmt::format("{} at {}", signatureOf(call_).name, lowering_.describe(instance_.expr));
-    }
-
-    template <class Make>
-    FieldId once(std::vector<u32> key, Make make) {
-        const auto [entry, isNew] = lowering_.fields_.try_emplace(std::move(key));
-        return isNew ? entry->second = make() : entry->second;
-    }
-
-    FieldId addProvided(FieldKind kind, const std::vector<Term>& settings, const std::vector<FieldId>& inputs) {
-        Field field{.kind = kind, .inputs = inputs, .name = name(), .span = program().spans[instance_.expr]};
-        if (kind == FieldKind::Spawn) {
-            field.shape = Shape::Solid;
-            field.channels = {{Kind::I32, Storage::Half}};
-            field.isCached = false; // The structures are cached, and painting them again is cheaper than keeping tiles.
-            lowering_.hasSpawns_ = true;
-        } else if (kind == FieldKind::Poisson) {
-            field.channels = {{Kind::Mask, Storage::Bit}};
-            for (FieldId radii : inputs)
-                draft_.plan.fields[radii].isCached = true;
-        } else {
-            field.shape = Shape::Point;
-            field.channels = {{Kind::F32, Storage::Word}};
-        }
-        for (const Term& setting : settings)
-            field.usesFrame |= (setting.variance() & varies::kFrame) != 0;
-        for (FieldId source : inputs)
-            field.usesFrame |= draft_.plan.fields[source].usesFrame;
-        if (!settings.empty())
-            field.settings = draft_.addPoint("settings of " + field.name, settings);
-        return draft_.addField(std::move(field));
-    }
-
-    Lowering& lowering_;
-    Draft& draft_;
-    Instance& instance_;
-    const Expr& call_;
-};
-
 Lowering::Lowering(Draft& draft, std::span<const u16> blockIds)
     : draft_(draft), program_(*draft.plan.program), blockIds_(blockIds), flow_(program_), own_(intern(draft.own)),
       frameOrigin_(intern(Place::at(stdlib::frameOrigin(draft.graph)))) {}
@@ -158,8 +63,7 @@ Lowering::Lowering(Draft& draft, std::span<const u16> blockIds)
 std::string Lowering::describe(ExprId expr) const {
     if (program_.exprs[expr].kind == ExprKind::Variable)
         return program_.variables[program_.exprs[expr].index].path;
-    const Span span = program_.spans[expr];
-    return fmt::format("{}:{}", program_.files[span.file], span.line);
+    return lineOf(program_, program_.spans[expr]);
 }
 
 Lowering::PlaceId Lowering::intern(const Place& place) {
@@ -210,8 +114,7 @@ Lowering::InstanceId Lowering::instanceOf(ExprId expr, PlaceId unprojected) {
     const u64 key = u64{expr} << 32 | place;
     if (const auto found = instanceIds_.find(key); found != instanceIds_.end())
         return found->second;
-    if (instances_.size() >= kMaxGraphNodes)
-        throw GraphTooLarge();
+    requireRoomAfter(instances_.size());
 
     const auto id = static_cast<InstanceId>(instances_.size());
     Instance& instance = instances_.emplace_back(Instance{expr, place, {}, {}});
@@ -253,12 +156,10 @@ Value Lowering::computeCall(Instance& instance) {
     for (std::size_t i = 0; i < args.size(); ++i) {
         const Role role = signature.parameters[i].role;
         const Mask guard = !signature.isSelect || i == 0 ? Mask(true) : i == 1 ? args[0].mask() : !args[0].mask();
-        if (isArgumentAtHand(role))
+        if (isReadInOnePlace(role))
             args[i] = reach(instance, expr.args[i], role == Role::Plain ? instance.place : intern(Place{}), guard);
     }
-    CallScene scene(*this, instance);
-    stdlib::Call call(std::move(args), &scene);
-    const Value value = stdlib::library().meaning(expr.index)(call);
+    const Value value = applyMeaning(instance, std::move(args));
 
     const auto pin = flow_.pins().find(instance.expr);
     if (pin == flow_.pins().end())
@@ -382,45 +283,6 @@ Ptr Lowering::biomeTile(const Place& place) {
                                    .name = "biome map"});
     }
     return draft_.window(*biomes_, place.origin);
-}
-
-std::map<u32, std::pair<Mask, Value>> Lowering::pinnedBy(ExprId position, const Component& component) {
-    using Edges = std::vector<std::pair<InstanceId, Mask>>;
-    std::unordered_map<InstanceId, Edges> edges;
-    std::vector<InstanceId> finished;
-    const std::function<void(InstanceId)> visit = [&](InstanceId id) {
-        const Instance& instance = instances_[id];
-        const auto [entry, isNew] = edges.try_emplace(id, instance.reaches);
-        if (!isNew)
-            return;
-        Edges& onward = entry->second;
-        const Expr& expr = program_.exprs[instance.expr];
-        for (const ParamDeclaration& declared : component.body.declarations) {
-            if (expr.kind == ExprKind::Param && expr.index == declared.param && declared.defaultValue) {
-                const I32 isUsed =
-                    input(draft_.graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, isOwnDefault)));
-                onward.emplace_back(instanceOf(*declared.defaultValue, instance.place), isUsed != 0);
-            }
-        }
-        for (const auto& edge : onward)
-            withStack([&] { visit(edge.first); });
-        finished.push_back(id);
-    };
-    visit(instanceOf(position, frameOrigin_));
-
-    std::unordered_map<InstanceId, Mask> isReached{{finished.back(), true}};
-    std::map<u32, std::pair<Mask, Value>> pinned;
-    for (auto id = finished.rbegin(); id != finished.rend(); ++id) {
-        const Mask reached = isReached[*id];
-        for (const auto& [next, guard] : edges[*id])
-            isReached[next] = isReached[next] || (reached && guard);
-        const Instance& instance = instances_[*id];
-        if (const auto pin = flow_.pins().find(instance.expr); pin != flow_.pins().end()) {
-            Mask& pins = pinned.try_emplace(pin->second, false, lower(instance.expr, Place{})).first->second.first;
-            pins = pins || (reached && dimOf(instance.expr) == 0);
-        }
-    }
-    return pinned;
 }
 
 } // namespace woglac::passes

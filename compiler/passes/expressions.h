@@ -8,7 +8,13 @@
 
 namespace woglac::passes {
 
+using stdlib::signatureOf;
 using stdlib::Value;
+
+/// Where a member of a param's slot lies in its bank.
+constexpr std::size_t paramWord(u32 param, std::size_t member) {
+    return param * kWordsIn<ParamSlot> + member / sizeof(u32);
+}
 
 /// Turns expressions into kernel IR. An expression is lowered once for each place at which it is evaluated; those
 /// that are costly and wanted at other places than the kernel's own cell become fields instead.
@@ -59,6 +65,7 @@ private:
 
     Value compute(Instance& instance);
     Value computeCall(Instance& instance);
+    Value applyMeaning(Instance& instance, std::vector<Value> args);
     Value computeParam(Instance& instance);
     Value sample(Instance& user, ExprId expr, const Position& position);
     Position nodePosition(Instance& user, ExprId node);
