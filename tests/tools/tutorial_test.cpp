@@ -17,7 +17,9 @@ std::vector<Listing> listingsOf(const std::string& page) {
     std::istringstream stream(page);
     bool isInside = false;
     for (std::string line; std::getline(stream, line);) {
-        if (line.starts_with("```") && (isInside = !isInside))
+        const bool isFence = line.starts_with("```");
+        isInside ^= isFence;
+        if (isFence && isInside)
             listings.push_back({line.substr(3), {}});
         else if (isInside)
             listings.back().lines.push_back(line);

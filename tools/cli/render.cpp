@@ -116,7 +116,7 @@ void declareRender(Command& root) {
     const auto named = [](View view) { return Named<View>{nameOf(view), view}; };
     command.choice("--view", "A map, a vertical cut or an isometric view (default top)",
                    std::array{named(View::Top), named(View::Slice), named(View::Iso)},
-                   [=](const Named<View>& choice) { flags->request.view = choice.value; });
+                   [&view = flags->request.view](const Named<View>& choice) { view = choice.value; });
     command.option("--from", "X,Y[,Z]", "A corner block of the area; without Z, the surface is found",
                    [=](const std::string& text) { flags->from = parseCorner("--from", text); });
     command.option("--to", "X,Y[,Z]", "The opposite corner block",

@@ -6,8 +6,7 @@
 namespace woglac::render {
 namespace {
 
-using structures::kIdentity;
-using structures::operator+, structures::operator-, structures::operator*;
+using namespace structures;
 
 /// The area's blocks, in which a chunk of one material takes no room.
 class Volume {

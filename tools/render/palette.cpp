@@ -45,7 +45,7 @@ Palette::Palette(std::string path, const std::shared_ptr<const std::string>& tex
 
 void Palette::addLine(std::string_view line, Span span, Diagnostics& diagnostics) {
     const auto spanOf = [&](std::string_view part) {
-        span.column = countCodePoints({line.data(), part.data()}) + 1;
+        span.column = countCodePoints(line.substr(0, part.data() - line.data())) + 1;
         span.length = countCodePoints(part);
         return span;
     };
