@@ -42,16 +42,26 @@ Variance varianceOf(const Value& value) {
     return variance;
 }
 
-/// Whether a value reads fields at other places than its own. Inlining such values could grow without bound.
-bool samplesOthers(Graph& graph, const Value& value) {
+template <class Test>
+bool contains(Graph& graph, const Value& value, Test test) {
     bool found = false;
     graph.walk(idsIn(graph, value.terms()), [&](ValueId id) {
-        const GraphNode& node = graph[id];
-        const auto isShifted = [&](ValueId start) { return graph[start].op == Op::IAdd; };
-        found = found || node.op == Op::Gather || (node.op == Op::Window && std::ranges::any_of(node.args, isShifted));
+        found = found || test(graph[id]);
         return !found;
     });
     return found;
+}
+
+bool readsFields(Graph& graph, const Value& value) {
+    return contains(graph, value, [](const GraphNode& node) { return node.op == Op::Gather || node.op == Op::Window; });
+}
+
+/// Whether a value reads fields at other places than its own. Inlining such values could grow without bound.
+bool samplesOthers(Graph& graph, const Value& value) {
+    const auto isShifted = [&](ValueId start) { return graph[start].op == Op::IAdd; };
+    return contains(graph, value, [&](const GraphNode& node) {
+        return node.op == Op::Gather || (node.op == Op::Window && std::ranges::any_of(node.args, isShifted));
+    });
 }
 
 } // namespace
@@ -172,8 +182,12 @@ Value Lowering::computeCall(Instance& instance) {
 std::vector<ExprId> Lowering::fetchedSources(u32 param) {
     std::vector<ExprId> sources = flow_.fieldSources(param);
     std::size_t inlined = draft_.switches.inlining ? 0 : kMostInlinedSources;
-    std::erase_if(sources,
-                  [&](ExprId source) { return !program_.exprs[source].usesFrame && inlined++ < kMostInlinedSources; });
+    // A source may belong to another structure that reads this one, and a fetch may be hoisted out of the test for
+    // it. So what is inlined must fetch nothing, or a tile could wait for itself.
+    std::erase_if(sources, [&](ExprId source) {
+        return inlined < kMostInlinedSources && !program_.exprs[source].usesFrame &&
+               !readsFields(draft_.graph, lower(source, draft_.own)) && ++inlined > 0;
+    });
     return sources;
 }
 

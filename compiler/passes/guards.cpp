@@ -77,9 +77,10 @@ private:
     }
 
     Term guarded(Term value) {
+        const Term rebuilt = rewrite_.rebuild(value);
         const auto noise = std::ranges::find(noises_, value.idIn(graph_), &Noise::id);
         if (noise == noises_.end())
-            return rewrite_.rebuild(value);
+            return rebuilt;
         const auto rank = static_cast<std::size_t>(noise - noises_.begin()) + 1;
         Ranges ranges(everywhere_, [&](Ranges& self, Term other) {
             return rank_[other.idIn(graph_)] < rank ? std::optional(self.exactly(other, rewrite_(other)))
@@ -89,7 +90,7 @@ private:
         for (ValueId comparison : noise->comparisons)
             isSettled = isSettled && ranges.of({graph_, comparison}).isDecided();
         // If the noise can always tip some comparison, the guard would be pure cost.
-        return everywhere_.of(isSettled).may().isAlways(false) ? value : selectTerm(isSettled, value.arg(1), value);
+        return everywhere_.of(isSettled).may().isAlways(false) ? rebuilt : selectTerm(isSettled, value.arg(1), rebuilt);
     }
 
     Graph& graph_;

@@ -95,6 +95,8 @@ private:
         const GraphNode& node = graph_[id];
         Placement& placement = placed_[id];
         const RegionId region = *placement.region;
+        assert(node.kind != Kind::Ptr || (node.variance & varies::kCell) == 0);
+        assert((node.variance & varies::kLoop) == 0 || regions_[region].aroundLoop);
         regions_[region].values.push_back(id);
         regions_[region].cost += graph_.ownCost(id);
 

@@ -117,9 +117,11 @@ void readStoredValues(Draft& draft, FieldId field) {
     std::vector<u32> variables;
     Rewriter rewrite([&](Rewriter& self, Term value) {
         const ValueId id = value.idIn(draft.graph);
+        // A value that is the same for a whole chunk must stay so, since windows and routines may start from it.
         // A tile that belongs to one frame is seldom read twice, and costs more than the box that is being painted.
         const auto stored = draft.stored.find(id);
-        if (stored != draft.stored.end() && stored->second.field != field && (value.variance() & varies::kFrame) == 0)
+        if (stored != draft.stored.end() && stored->second.field != field && !value.isUniform() &&
+            (value.variance() & varies::kFrame) == 0)
             return draft.read(stored->second, draft.own);
         for (auto [named, end] = draft.variables.equal_range(id); named != end; ++named)
             variables.push_back(named->second);

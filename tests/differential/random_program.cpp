@@ -99,6 +99,12 @@ const std::map<char, Grammar> kGrammar{
 const std::map<char, std::string> kTypeNames{
     {'F', "Float"}, {'V', "Float2"}, {'W', "Float3"}, {'B', "Bool"}, {'K', "Block"}};
 
+/// A value for each chunk column that is stored, since it is sampled, and that windows and routines also start from.
+constexpr std::string_view kPerChunk =
+    R"(Float pc = clamp(minPC($F) * 0.1 + valueNoisePC(2, $s, randPC($s)) * 4, 0.6, 7);
+export Float fromPc = sampleOffset(pc, float3($o, 16, 0)) + sampleOffset($F, float3(pc, 0, $o)) + voronoi2D(2, $s, 0, pc);
+)";
+
 constexpr std::string_view kBiomes = R"(pragma biomeGridSize = 32;
 Float heat = randPC($s) + $F * 0.001;
 biome param Float lift ?= $F;
@@ -135,6 +141,10 @@ public:
             variables_['F'].insert(variables_['F'].end(), {"biome(lift, weighted, 2)", "biome(lift, weighted, 8)",
                                                            "biome(lift, weighted, z / 9)", "biome(lift, nearestSet)"});
             variables_['K'].emplace_back("biome(soil, nearest)");
+        }
+        if (below(4) == 0) {
+            source_ += expand(kPerChunk, 1, 0);
+            variables_['F'].emplace_back("pc");
         }
         if (below(4) == 0) {
             source_ += expand(kStructures, 1, 0);
