@@ -12,7 +12,7 @@ prefix=$scratch/moved
 mv first "$prefix"
 
 doc=$prefix/share/doc/woglac
-ls "$doc"/{LICENSE,copyright,docs/embedding.md,third-party/{llvm-19-dev,libantlr4-runtime-dev}/copyright}
+ls "$doc"/{README.md,LICENSE,copyright,docs/embedding.md,third-party/{llvm-19-dev,libantlr4-runtime-dev}/copyright}
 clients=$doc/examples/clients
 world=("$doc/examples/village.woglac" 52)
 

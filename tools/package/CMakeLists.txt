@@ -16,7 +16,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/woglac.pc DESTINATION ${CMAKE_INSTALL_
 
 # These keep their places relative to each other, so that the links between them work.
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC OPTIONAL)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC
   USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
