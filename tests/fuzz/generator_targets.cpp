@@ -176,6 +176,7 @@ Inputs requestSeeds() {
     for (const ir::Output& output : outputOfEachType())
         seeds.push_back(lineFor({-1, 16, INT32_MAX}, output) + "\n");
     seeds.push_back("\xef\xbb\xbfgetData\t+1 -2147483648  0 resultBlock Block\r\n\r\ngetData 0 0 0 resultBool Bool");
+    seeds.emplace_back("save\n");
     std::string longest = lineFor({}, outputOfEachType().front());
     longest.resize(protocol::kMaxLineBytes, ' ');
     seeds.push_back(longest + "\r\n");
