@@ -16,11 +16,10 @@ add_executable(woglac
   store_info.cpp)
 target_link_libraries(woglac PRIVATE woglac_stored_world woglac_render woglac_protocol woglac_stdlib
   CLI11::CLI11 nlohmann_json::nlohmann_json)
-# LLVM and the caches allocate a great deal; this takes a tenth off a whole run. Sanitizers bring their own allocator.
+# LLVM and the caches allocate a great deal, which mimalloc does faster. Sanitizers bring their own allocator.
 if(NOT WOGLAC_SANITIZE)
   find_package(mimalloc CONFIG REQUIRED)
   target_link_libraries(woglac PRIVATE mimalloc)
-  target_sources(woglac PRIVATE allocator.cpp)
 endif()
 set_target_properties(woglac PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(store_info.cpp PROPERTIES COMPILE_OPTIONS -O1)
