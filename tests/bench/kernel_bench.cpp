@@ -22,11 +22,13 @@ void computeTiles(benchmark::State& state, const std::string& type, const std::s
 
 int main(int argc, char** argv) {
     const auto add = [](const char* type, const char* expression) {
-        benchmark::RegisterBenchmark(expression, woglac::test::computeTiles, type, expression)->Unit(benchmark::kMicrosecond);
+        benchmark::RegisterBenchmark(expression, woglac::test::computeTiles, type, expression)
+            ->Unit(benchmark::kMicrosecond);
     };
     for (const char* expression :
-         {"rand2D(#1)", "perlin2D(4, #1)", "osimplex2D(4, #1)", "valueNoise2D(4, #1, randPC(#2))", "voronoi2D(4, #1, 0, 2)", "voronoi2D(4, #1, 0, 1.5)",
-          "rand3D(#1)", "perlin3D(4, #1)", "osimplex3D(4, #1)", "sin(rand3D(#1))", "pow(rand3D(#1), 1.5)"})
+         {"rand2D(#1)", "perlin2D(4, #1)", "osimplex2D(4, #1)", "valueNoise2D(4, #1, randPC(#2))",
+          "voronoi2D(4, #1, 0, 2)", "voronoi2D(4, #1, 0, 1.5)", "rand3D(#1)", "perlin3D(4, #1)", "osimplex3D(4, #1)",
+          "sin(rand3D(#1))", "pow(rand3D(#1), 1.5)"})
         add("Float", expression);
     add("Bool", "poissonDisc2DBool(#1, 3)");
     benchmark::Initialize(&argc, argv);
