@@ -185,8 +185,10 @@ std::vector<ExprId> Lowering::fetchedSources(u32 param) {
     // A source may belong to another structure that reads this one, and a fetch may be hoisted out of the test for
     // it. So what is inlined must fetch nothing, or a tile could wait for itself.
     std::erase_if(sources, [&](ExprId source) {
-        return inlined < kMostInlinedSources && !program_.exprs[source].usesFrame &&
-               !readsFields(draft_.graph, lower(source, draft_.own)) && ++inlined > 0;
+        const bool inlines = inlined < kMostInlinedSources && !program_.exprs[source].usesFrame &&
+                             !readsFields(draft_.graph, lower(source, draft_.own));
+        inlined += inlines ? 1 : 0;
+        return inlines;
     });
     return sources;
 }
