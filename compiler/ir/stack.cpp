@@ -10,7 +10,8 @@ namespace {
 
 /// Room for whatever runs between two checks: a kernel with its tables, or a pass of LLVM.
 constexpr std::size_t kReserveBytes = std::size_t{1} << 20;
-constexpr std::size_t kFreshStackBytes = std::size_t{64} << 20;
+/// No more than a usual stack: ThreadSanitizer cannot follow over 65,536 calls on one.
+constexpr std::size_t kFreshStackBytes = std::size_t{8} << 20;
 
 std::uintptr_t stackEnd() {
     pthread_attr_t attributes;

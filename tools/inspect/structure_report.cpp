@@ -81,7 +81,9 @@ private:
 
         constexpr std::array kCauses{"by the condition", "by the area", "by the rule of the node",
                                      "for want of an expansion"};
-        std::ranges::stable_sort(tally.rejections, std::greater(), &Tally::Rejection::count);
+        std::ranges::sort(tally.rejections, {}, [](const Tally::Rejection& one) {
+            return std::tuple(-static_cast<i64>(one.count), one.cause.file, one.cause.line, one.cause.column);
+        });
         for (const auto& [reason, cause, count] : tally.rejections)
             rows_.push_back({fmt::format("{}    {} rejected {} at {}: {}", indent, count,
                                          kCauses[static_cast<int>(reason)], lineOf(program_, cause), quote(cause))});

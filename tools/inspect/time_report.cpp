@@ -47,7 +47,7 @@ std::string timeReport(engine::Engine& engine, const Box& area, unsigned threads
     std::vector<ir::FieldId> order(costs.size());
     std::iota(order.begin(), order.end(), 0);
     std::erase_if(order, [&](ir::FieldId id) { return costs[id].runs == 0; });
-    std::ranges::stable_sort(order, std::greater(), [&](ir::FieldId id) { return costs[id].time; });
+    std::ranges::sort(order, std::greater(), [&](ir::FieldId id) { return costs[id].time; });
     Milliseconds total{};
     for (const auto& cost : costs)
         total += cost.time;

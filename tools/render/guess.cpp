@@ -143,7 +143,10 @@ Material guessMaterial(std::string name) {
             hash = hash * 31 + c;
         return {std::move(name), distinctColour(hash % 4096)};
     }
-    std::ranges::stable_partition(meanings, [](const Meaning* meaning) { return meaning->kind == Kind::Quality; });
+    // Qualities go first, and each kind keeps its order.
+    for (auto front = meanings.begin(), at = front; at != meanings.end(); ++at)
+        if ((*at)->kind == Kind::Quality)
+            std::rotate(front++, at, at + 1);
     const Meaning& thing = *meanings.back();
     meanings.pop_back();
     Colour colour = Colour::of(thing.rgb);

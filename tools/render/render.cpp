@@ -51,7 +51,7 @@ int scaleFor(const Request& request, const Box& area) {
 std::string legendOf(const Scene& scene, const std::vector<u64>& counts) {
     std::vector<std::size_t> order(counts.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) { return counts[index]; });
+    std::ranges::sort(order, {}, [&](std::size_t index) { return std::pair(-static_cast<i64>(counts[index]), index); });
     const auto total = static_cast<double>(std::reduce(counts.begin(), counts.end()));
     std::vector<inspect::Row> rows;
     for (std::size_t index : order) {
