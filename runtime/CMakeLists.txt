@@ -1,5 +1,5 @@
-
 add_subdirectory(engine)
 add_subdirectory(structures)
 add_subdirectory(protocol)
 add_subdirectory(region)
+add_subdirectory(world)

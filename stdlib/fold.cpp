@@ -1,6 +1,6 @@
 #include "stdlib/fold.h"
 
-#include "compiler/ir/stack.h"
+#include "compiler/support/stack.h"
 
 namespace woglac::stdlib {
 

@@ -1,5 +1,5 @@
-#include "compiler/ir/clones.h"
-#include "compiler/ir/hash.h"
+#include "compiler/support/clones.h"
+#include "compiler/support/hash.h"
 #include "stdlib/families.h"
 #include "stdlib/lattice.h"
 #include "stdlib/perlin.h"

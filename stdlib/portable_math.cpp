@@ -1,7 +1,7 @@
 #include "stdlib/portable_math.h"
 
-#include "compiler/ir/clones.h"
 #include "compiler/ir/ops.h"
+#include "compiler/support/clones.h"
 
 #include <numbers>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir/types.h"
+#include "compiler/support/types.h"
 
 /// Elementary functions made of IEEE operations alone, so that no C library or CPU shapes a world. Each works in
 /// double and rounds once, and follows C's special cases. The array forms take and give the bits of floats.

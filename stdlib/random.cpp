@@ -1,4 +1,4 @@
-#include "compiler/ir/hash.h"
+#include "compiler/support/hash.h"
 #include "stdlib/families.h"
 
 #include <fmt/format.h>

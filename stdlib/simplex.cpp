@@ -1,6 +1,6 @@
 #include "stdlib/simplex.h"
 
-#include "compiler/ir/hash.h"
+#include "compiler/support/hash.h"
 #include "stdlib/families.h"
 
 #include <fmt/format.h>

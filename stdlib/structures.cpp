@@ -1,6 +1,6 @@
 #include "stdlib/structures.h"
 
-#include "compiler/ir/hash.h"
+#include "compiler/support/hash.h"
 #include "stdlib/families.h"
 
 namespace woglac::stdlib {

@@ -1,4 +1,4 @@
-#include "compiler/ir/hash.h"
+#include "compiler/support/hash.h"
 #include "stdlib/families.h"
 #include "stdlib/lattice.h"
 #include "stdlib/portable_math.h"

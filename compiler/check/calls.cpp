@@ -1,8 +1,8 @@
 // The part of `Expressions` that resolves calls and inlines functions.
 #include "compiler/check/expressions.h"
-#include "compiler/check/graph.h"
-#include "compiler/prelude.h"
-#include "compiler/spelling.h"
+#include "compiler/check/prelude.h"
+#include "compiler/support/digraph.h"
+#include "compiler/support/spelling.h"
 #include "stdlib/library.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/front_end.h"
+#include "compiler/check/analysis.h"
 #include "compiler/syntax/tree.h"
 
 namespace woglac::check {

@@ -1,5 +1,5 @@
+#include "compiler/assets/vox.h"
 #include "compiler/check/passes.h"
-#include "compiler/vox.h"
 
 #include <cmath>
 

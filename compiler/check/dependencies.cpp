@@ -13,7 +13,7 @@ public:
 
     void trace() {
         const DependencyGraph values(program_, Reach::Values);
-        const Graph::Components components = values.graph().components();
+        const Digraph::Components components = values.graph().components();
         for (const std::vector<u32>& knot : components.knots)
             reportBiomeCycle(values, knot);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compiler/check/graph.h"
 #include "compiler/ir/program.h"
+#include "compiler/support/digraph.h"
 
 namespace woglac::check {
 
@@ -33,7 +33,7 @@ public:
     /// The program may hold `kNoExpr`.
     DependencyGraph(const ir::Program& program, Reach reach);
 
-    const Graph& graph() const { return graph_; }
+    const Digraph& graph() const { return graph_; }
     u32 vertex(Part part, u32 index) const { return firsts_[static_cast<int>(part)] + index; }
     Vertex partOf(u32 vertex) const;
 
@@ -50,7 +50,7 @@ private:
     Reach reach_;
     std::array<u32, 5> firsts_;
     std::vector<std::vector<ir::ExprId>> passed_; ///< For each structure param, every value that it is given.
-    Graph graph_;
+    Digraph graph_;
 };
 
 } // namespace woglac::check

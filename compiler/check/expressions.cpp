@@ -1,6 +1,6 @@
 #include "compiler/check/expressions.h"
 
-#include "compiler/ir/stack.h"
+#include "compiler/support/stack.h"
 
 #include <bit>
 

@@ -1,7 +1,6 @@
 #include "compiler/check/passes.h"
-#include "compiler/ir/words.h"
-#include "compiler/spelling.h"
-#include "compiler/text.h"
+#include "compiler/support/spelling.h"
+#include "compiler/support/text.h"
 
 #include <fmt/format.h>
 

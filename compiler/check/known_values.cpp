@@ -1,5 +1,5 @@
 #include "compiler/check/passes.h"
-#include "compiler/ir/limits.h"
+#include "compiler/support/limits.h"
 #include "stdlib/fold.h"
 
 #include <cmath>

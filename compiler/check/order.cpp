@@ -1,6 +1,6 @@
-#include "compiler/check/graph.h"
 #include "compiler/check/passes.h"
-#include "compiler/spelling.h"
+#include "compiler/support/digraph.h"
+#include "compiler/support/spelling.h"
 
 #include <set>
 
@@ -51,7 +51,7 @@ std::vector<u32> orderOfEffect(const std::deque<Step>& steps) {
 }
 
 void reportCycles(Context& context) {
-    Graph graph;
+    Digraph graph;
     for (const Step& step : context.steps) {
         graph.addVertex();
         for (u32 need : step.needs)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compiler/check/analysis.h"
 #include "compiler/check/context.h"
-#include "compiler/front_end.h"
 
 /// The checker's passes, in the order in which they run. Each copes with what an earlier error left undone.
 namespace woglac::check {

@@ -1,5 +1,5 @@
 #include "compiler/check/passes.h"
-#include "compiler/spelling.h"
+#include "compiler/support/spelling.h"
 
 #include <cmath>
 

@@ -122,7 +122,7 @@ public:
                 node.position = positions[offset];
                 node.orientation = form.orientation;
                 node.rule = rule ? std::optional(rule->index) : std::nullopt;
-                node.allowRotation = form.orientation && form.orientation->facing >= ir::Side::ZMinus;
+                node.allowRotation = form.orientation && form.orientation->facing >= Side::ZMinus;
                 node.adjacent = form.adjacent;
                 node.horizontalEdge = form.horizontalEdge;
                 node.verticalEdge = form.verticalEdge;

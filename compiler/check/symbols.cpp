@@ -1,6 +1,6 @@
 #include "compiler/check/symbols.h"
 
-#include "compiler/spelling.h"
+#include "compiler/support/spelling.h"
 
 #include <fmt/format.h>
 

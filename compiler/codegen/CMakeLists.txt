@@ -3,7 +3,7 @@ find_package(LLVM 19.1 CONFIG REQUIRED)
 llvm_map_components_to_libnames(llvmLibraries orcjit nativecodegen)
 
 woglac_library(woglac_codegen
-  SOURCES emit.cpp jit.cpp sha256.cpp target.cpp
+  SOURCES emit.cpp jit.cpp target.cpp
   PUBLIC woglac_ir
   PRIVATE ${llvmLibraries})
 target_include_directories(woglac_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

@@ -5,4 +5,4 @@ woglac_library(woglac_ir SOURCES
   place.cpp
   print_kernel.cpp
   print_program.cpp
-  stack.cpp)
+  PUBLIC woglac_support)

@@ -1,6 +1,6 @@
 #include "compiler/ir/graph.h"
 
-#include "compiler/ir/limits.h"
+#include "compiler/support/limits.h"
 
 #include <algorithm>
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "compiler/ir/signature.h"
+#include "compiler/support/geometry.h"
+#include "compiler/support/span.h"
 
 #include <memory>
 #include <optional>
@@ -10,14 +12,6 @@
 /// Typed IR: what a program means, with names resolved and statements in their order of effect.
 /// It is plain data. The checker fills it, and nothing changes it afterwards.
 namespace woglac::ir {
-
-/// A place in a source file. Lines and columns count from 1; columns and lengths count code points.
-struct Span {
-    u32 file = 0; ///< Index into `Program::files`.
-    u32 line = 0;
-    u32 column = 0;
-    u32 length = 0;
-};
 
 using ExprId = u32;
 
@@ -117,16 +111,6 @@ struct Rule {
     FrameBody body;
     std::vector<Expansion> expansions;
     float depthFirstProbability = 1;
-};
-
-/// In the language's order, so that `side / 2` is the axis and `side % 2` is 1 for the positive direction.
-enum class Side : u8 { XMinus, XPlus, YMinus, YPlus, ZMinus, ZPlus };
-
-constexpr int axisOf(Side side) { return static_cast<int>(side) / 2; }
-
-struct Orientation {
-    Side facing;
-    Side up;
 };
 
 struct Node {

@@ -2,7 +2,7 @@
 
 #include "compiler/ir/place.h"
 #include "compiler/ir/plan.h"
-#include "compiler/ir/switches.h"
+#include "compiler/support/switches.h"
 
 #include <unordered_map>
 

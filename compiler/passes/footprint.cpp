@@ -1,6 +1,6 @@
 #include "compiler/passes/footprint.h"
 
-#include "compiler/ir/limits.h"
+#include "compiler/support/limits.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "compiler/passes/frame_flow.h"
 
-#include "compiler/ir/stack.h"
+#include "compiler/support/stack.h"
 #include "stdlib/library.h"
 
 #include <set>

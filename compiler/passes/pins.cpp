@@ -1,5 +1,5 @@
-#include "compiler/ir/stack.h"
 #include "compiler/passes/expressions.h"
+#include "compiler/support/stack.h"
 
 namespace woglac::passes {
 

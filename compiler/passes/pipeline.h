@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compiler/ir/limits.h"
 #include "compiler/passes/lower.h"
+#include "compiler/support/limits.h"
 
 namespace woglac::passes {
 

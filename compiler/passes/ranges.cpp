@@ -1,6 +1,6 @@
 #include "compiler/passes/ranges.h"
 
-#include "compiler/ir/stack.h"
+#include "compiler/support/stack.h"
 
 namespace woglac::passes {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/ir/builder.h"
-#include "compiler/ir/stack.h"
+#include "compiler/support/stack.h"
 
 #include <unordered_map>
 

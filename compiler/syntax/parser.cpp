@@ -1,8 +1,8 @@
 #include "compiler/syntax/parser.h"
 
-#include "compiler/ir/stack.h"
+#include "compiler/support/stack.h"
+#include "compiler/support/text.h"
 #include "compiler/syntax/tree_builder.h"
-#include "compiler/text.h"
 
 #include <WoglacLexer.h>
 #include <fmt/format.h>
@@ -305,7 +305,7 @@ File parse(std::string_view text, u32 file, Diagnostics& diagnostics) {
         static std::mutex mutex;
         const std::lock_guard lock(mutex);
         // Generated code cannot move to more stack as it goes, so it starts with plenty.
-        runOnFreshStack([&] { Reader(text, file, result, diagnostics).read(); });
+        Stack().run([&] { Reader(text, file, result, diagnostics).read(); });
     }
     return result;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/diagnostics.h"
+#include "compiler/support/diagnostics.h"
 #include "compiler/syntax/tree.h"
 
 namespace woglac::syntax {

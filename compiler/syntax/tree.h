@@ -12,8 +12,6 @@
 /// A source file as written, in plain data. Views and pointers lead into the `File` that holds them.
 namespace woglac::syntax {
 
-using ir::Span;
-
 /// An identifier, a path with its dots, or a file name. Its text is empty where an optional one was left out.
 struct Name {
     std::string_view text;
@@ -132,7 +130,7 @@ struct Node {
     std::variant<Position, Number> where; ///< In an include, a palette index.
     Name name;
     Name rule;
-    std::optional<ir::Orientation> orientation;
+    std::optional<Orientation> orientation;
     bool adjacent = true;
     bool horizontalEdge = false;
     bool verticalEdge = false;

@@ -1,7 +1,7 @@
 #include "compiler/syntax/tree_builder.h"
 
+#include "compiler/support/text.h"
 #include "compiler/syntax/parser.h"
-#include "compiler/text.h"
 
 namespace woglac::syntax {
 namespace {
@@ -132,22 +132,22 @@ private:
         return result;
     }
 
-    ir::Orientation orientation(Grammar::NodeFlagsContext& flags) {
-        const ir::Side facing = side(*flags.side(0));
+    Orientation orientation(Grammar::NodeFlagsContext& flags) {
+        const Side facing = side(*flags.side(0));
         if (!flags.side(1))
-            return {facing, axisOf(facing) == 2 ? ir::Side::XPlus : ir::Side::ZPlus};
-        const ir::Side up = side(*flags.side(1));
+            return {facing, axisOf(facing) == 2 ? Side::XPlus : Side::ZPlus};
+        const Side up = side(*flags.side(1));
         if (axisOf(up) == axisOf(facing))
             throw SyntaxError{span(*flags.side(1)), "a node's up side must be perpendicular to the side that it faces"};
         return {facing, up};
     }
 
-    ir::Side side(Grammar::SideContext& tree) {
+    Side side(Grammar::SideContext& tree) {
         const std::string axis = tree.start->getText();
         if (axis != "x" && axis != "y" && axis != "z")
             throw SyntaxError{span(tree), fmt::format("'{}' is no side", tree.getText()),
                               "the sides are x+ x- y+ y- z+ z-"};
-        return static_cast<ir::Side>((axis[0] - 'x') * 2 + (tree.sign->getType() != Grammar::Minus));
+        return static_cast<Side>((axis[0] - 'x') * 2 + (tree.sign->getType() != Grammar::Minus));
     }
 
     Position position(Grammar::ArgumentsContext& tree) {

@@ -1,7 +1,7 @@
 #include "runtime/engine/biome_map.h"
 
-#include "compiler/ir/clones.h"
-#include "compiler/ir/hash.h"
+#include "compiler/support/clones.h"
+#include "compiler/support/hash.h"
 #include "runtime/engine/tile.h"
 #include "runtime/engine/worker.h"
 

@@ -1,6 +1,6 @@
 #include "runtime/engine/code.h"
 
-#include "compiler/ir/stack.h"
+#include "compiler/support/stack.h"
 
 namespace woglac::engine {
 namespace {

@@ -1,6 +1,6 @@
 #include "runtime/engine/spawner.h"
 
-#include "compiler/ir/limits.h"
+#include "compiler/support/limits.h"
 #include "runtime/engine/tile.h"
 #include "runtime/engine/worker.h"
 #include "runtime/structures/paint.h"

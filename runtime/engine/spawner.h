@@ -39,7 +39,7 @@ private:
 
     /// Calls `visit(grove, stroke)` for each stroke that meets a box within one chunk column, in painting order.
     template <class Visit>
-    void forEachStroke(ir::FieldId field, Source& source, const structures::Box& box, Visit visit);
+    void forEachStroke(ir::FieldId field, Source& source, const Box& box, Visit visit);
     void collect(ir::FieldId field, Source& source, Int3 column);
     Cached grow(ir::FieldId field, Source& source, Int3 column);
 

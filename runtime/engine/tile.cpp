@@ -1,7 +1,7 @@
 #include "runtime/engine/tile.h"
 
-#include "compiler/ir/clones.h"
 #include "compiler/ir/interpreter.h"
+#include "compiler/support/clones.h"
 
 namespace woglac::engine {
 namespace {

@@ -6,7 +6,7 @@
 namespace woglac::engine {
 
 void Warnings::add(u32 entryRule, Int3 origin, const structures::Failure& failure) {
-    const ir::Span span = failure.span;
+    const Span span = failure.span;
     const std::lock_guard lock(mutex_);
     Seen& seen = seen_[{span.file, span.line, span.column, static_cast<u32>(failure.kind)}];
     if (seen.count++ > 0 || !sink_)

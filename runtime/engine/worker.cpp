@@ -1,7 +1,7 @@
 #include "runtime/engine/worker.h"
 
-#include "compiler/ir/limits.h"
-#include "compiler/ir/stack.h"
+#include "compiler/support/limits.h"
+#include "compiler/support/stack.h"
 #include "runtime/engine/poisson.h"
 #include "runtime/engine/tile.h"
 
@@ -172,8 +172,7 @@ const u32* Worker::evaluateAt(ir::KernelId id, Int3 origin, const Frame* frame) 
     return words.data();
 }
 
-void Worker::computeBlocks(ir::FieldId field, const Frame* frame, Int3 origin, const structures::Box& cells,
-                           u16* chunk) {
+void Worker::computeBlocks(ir::FieldId field, const Frame* frame, Int3 origin, const Box& cells, u16* chunk) {
     const Stopwatch stopwatch(*this, field);
     ir::Invocation call{origin,
                         cells.low,

@@ -50,8 +50,7 @@ public:
     const u32* evaluateAt(ir::KernelId kernel, Int3 origin, const Frame* frame);
 
     const u32* evaluate(ir::KernelId kernel, const Frame& frame) override { return evaluateAt(kernel, {}, &frame); }
-    void computeBlocks(ir::FieldId field, const Frame* frame, Int3 origin, const structures::Box& cells,
-                       u16* chunk) override;
+    void computeBlocks(ir::FieldId field, const Frame* frame, Int3 origin, const Box& cells, u16* chunk) override;
     u64 newSerial() override;
 
 private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir/types.h"
+#include "compiler/support/types.h"
 
 #include <atomic>
 #include <mutex>

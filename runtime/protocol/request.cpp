@@ -1,6 +1,6 @@
 #include "runtime/protocol/request.h"
 
-#include "compiler/ir/words.h"
+#include "compiler/support/text.h"
 
 #include <fmt/format.h>
 

@@ -26,4 +26,5 @@ woglac_library(woglac_region
     region_file.cpp
     store_directory.cpp
     translation.cpp
+  PUBLIC woglac_support
   PRIVATE ZLIB::ZLIB zstd::libzstd_shared)

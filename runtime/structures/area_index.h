@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/structures/geometry.h"
+#include "compiler/support/geometry.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/ir/plan.h"
-#include "runtime/structures/geometry.h"
+#include "compiler/support/geometry.h"
 
 #include <map>
 
@@ -23,7 +23,7 @@ struct Tier {
 /// A way into a component.
 struct Entrance {
     u32 node;
-    std::optional<ir::Orientation> orientation;
+    std::optional<Orientation> orientation;
     const ir::EntryCode* code;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/ir/plan.h"
-#include "runtime/structures/geometry.h"
+#include "compiler/support/geometry.h"
 
 namespace woglac::structures {
 

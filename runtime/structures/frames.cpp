@@ -1,6 +1,6 @@
 #include "runtime/structures/frames.h"
 
-#include "compiler/ir/hash.h"
+#include "compiler/support/hash.h"
 
 #include <fmt/format.h>
 
@@ -52,7 +52,7 @@ Frame& FrameMaker::child(const Frame& parent, Int3 origin, const ir::FrameBody& 
     return frame;
 }
 
-Frame& FrameMaker::entered(const Frame& expansion, std::optional<ir::Orientation> joint, u32 component,
+Frame& FrameMaker::entered(const Frame& expansion, std::optional<Orientation> joint, u32 component,
                            const Entrance& entrance, bool isMirrored) {
     const ir::FrameBody& body = catalogue_.program.components[component].body;
     const ir::FrameCode& code = catalogue_.plan.components[component].frame;

@@ -20,8 +20,8 @@ public:
     Frame& child(const Frame& parent, Int3 origin, const ir::FrameBody& body, const ir::FrameCode& code);
 
     /// A component's frame, placed so that its entry node meets the joint that the expansion stands at.
-    Frame& entered(const Frame& expansion, std::optional<ir::Orientation> joint, u32 component,
-                   const Entrance& entrance, bool isMirrored);
+    Frame& entered(const Frame& expansion, std::optional<Orientation> joint, u32 component, const Entrance& entrance,
+                   bool isMirrored);
 
     /// Works out what a frame passes to its children.
     void passOn(Frame& frame, const ir::FrameBody& body, const ir::FrameCode& code);

@@ -1,7 +1,7 @@
 #include "runtime/structures/grove.h"
 
-#include "compiler/ir/limits.h"
-#include "compiler/ir/stack.h"
+#include "compiler/support/limits.h"
+#include "compiler/support/stack.h"
 
 #include <fmt/format.h>
 

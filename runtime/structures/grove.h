@@ -23,7 +23,7 @@ struct Spawning {
     Spawning(const ir::Field& field, const u32* settings)
         : call(field.span), radius(static_cast<i32>(settings[0])), seed(settings[1]) {}
 
-    ir::Span call;
+    Span call;
     i32 radius;
     u32 seed;
 };

@@ -11,7 +11,7 @@ struct Failure {
     enum class Kind : u8 { NoSolution, RoundLimit, StackLimit, MemoryLimit, MissingParam, BlockLimit, RadiusLimit };
 
     Kind kind;
-    ir::Span span;    ///< Of the statement at fault, or of the rule that the search was at.
+    Span span;        ///< Of the statement at fault, or of the rule that the search was at.
     std::string what; ///< A sentence without its full stop.
 };
 
@@ -26,7 +26,7 @@ public:
     /// `cause` is a false condition, an area that broke its demand, a node whose rule would not open, or the rule
     /// itself if it has no expansions.
     enum class Reason : u8 { Condition, Area, Node, NoExpansions };
-    virtual void rejected(const ir::FrameBody& body, Reason reason, ir::Span cause) = 0;
+    virtual void rejected(const ir::FrameBody& body, Reason reason, Span cause) = 0;
     /// The same component already stood there.
     virtual void merged(const ir::FrameBody& body) = 0;
     /// It is part of a finished structure. The other tries that passed were taken back.

@@ -1,6 +1,6 @@
 #include "runtime/structures/paint.h"
 
-#include "compiler/ir/clones.h"
+#include "compiler/support/clones.h"
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "runtime/structures/search.h"
 
-#include "compiler/ir/hash.h"
+#include "compiler/support/hash.h"
 
 #include <fmt/format.h>
 
@@ -245,7 +245,7 @@ bool Search::openNodes(u32 id, Frame& frame, u32 entryNode) {
     return true;
 }
 
-bool Search::open(u32 id, const Frame& parent, Int3 origin, std::optional<ir::Orientation> joint) {
+bool Search::open(u32 id, const Frame& parent, Int3 origin, std::optional<Orientation> joint) {
     const ir::Rule& rule = program_.rules[id];
     const ir::FrameCode& code = catalogue_.plan.rules[id].frame;
     Frame& frame = frames_.child(parent, origin, rule.body, code);
@@ -275,7 +275,7 @@ bool Search::passesConditions(const ir::FrameBody& body, const ir::FrameCode& co
            reject(body, Observer::Reason::Condition, body.conditions[firstFalse].span);
 }
 
-bool Search::reject(const ir::FrameBody& body, Observer::Reason reason, ir::Span cause) {
+bool Search::reject(const ir::FrameBody& body, Observer::Reason reason, Span cause) {
     if (observer_ != nullptr)
         observer_->rejected(body, reason, cause);
     return false;

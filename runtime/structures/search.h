@@ -32,7 +32,7 @@ private:
     /// A rule that has been opened.
     struct Task {
         u32 rule;
-        std::optional<ir::Orientation> joint;
+        std::optional<Orientation> joint;
         const Frame* frame;
         const Task* next; ///< In the queue's front part.
     };
@@ -71,9 +71,9 @@ private:
     bool isAlreadyPlaced(u32 component, const Frame& frame, u32 key) const;
     bool claimAreas(u32 component, const Frame& frame);
     bool openNodes(u32 component, Frame& frame, u32 entryNode);
-    bool open(u32 rule, const Frame& parent, Int3 origin, std::optional<ir::Orientation> joint);
+    bool open(u32 rule, const Frame& parent, Int3 origin, std::optional<Orientation> joint);
     bool passesConditions(const ir::FrameBody& body, const ir::FrameCode& code, const Frame& frame);
-    bool reject(const ir::FrameBody& body, Observer::Reason reason, ir::Span cause);
+    bool reject(const ir::FrameBody& body, Observer::Reason reason, Span cause);
     void checkLimits(u32 round, u32 entryRule) const;
     void reportPlaced() const;
 

@@ -1,10 +1,10 @@
 woglac_test(front_end_test
   SOURCES check_test.cpp files_test.cpp front_end_support.cpp reuse_test.cpp syntax_test.cpp
-  LIBRARIES woglac_front woglac_stdlib)
+  LIBRARIES woglac_driver woglac_stdlib)
 
 # Not registered with CTest, since it needs the folder of reference files that WOGLAC_FORMATS names.
 add_executable(vox_reference_test vox_reference_test.cpp)
-target_link_libraries(vox_reference_test PRIVATE woglac_front GTest::gmock GTest::gtest_main)
+target_link_libraries(vox_reference_test PRIVATE woglac_driver GTest::gmock GTest::gtest_main)
 target_compile_options(vox_reference_test PRIVATE -O0)
 
 woglac_test(kernel_test SOURCES kernel_test.cpp LIBRARIES woglac_test_world)

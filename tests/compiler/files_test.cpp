@@ -1,4 +1,4 @@
-#include "compiler/vox.h"
+#include "compiler/assets/vox.h"
 #include "tests/compiler/front_end_support.h"
 
 #include <fstream>

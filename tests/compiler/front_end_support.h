@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/front_end.h"
+#include "compiler/driver/front_end.h"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
-#include "compiler/function_list.h"
-#include "compiler/prelude.h"
+#include "compiler/check/prelude.h"
+#include "compiler/driver/function_list.h"
 #include "stdlib/library.h"
 #include "tests/compiler/front_end_support.h"
 

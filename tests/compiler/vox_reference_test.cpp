@@ -1,5 +1,5 @@
 // Reads files saved by MagicaVoxel, from the folder `vox` under $WOGLAC_FORMATS.
-#include "compiler/vox.h"
+#include "compiler/assets/vox.h"
 
 #include <gmock/gmock.h>
 

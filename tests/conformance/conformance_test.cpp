@@ -1,4 +1,4 @@
-#include "compiler/ir/switches.h"
+#include "compiler/support/switches.h"
 #include "tests/support/cases.h"
 #include "tests/support/process.h"
 

@@ -1,6 +1,6 @@
 woglac_library(woglac_fuzz_targets
   SOURCES ../region/fake_file_system.cpp generator_targets.cpp store_targets.cpp target.cpp
-  PRIVATE woglac_front woglac_passes woglac_protocol woglac_region)
+  PRIVATE woglac_driver woglac_protocol woglac_region)
 target_compile_definitions(woglac_fuzz_targets PRIVATE WOGLAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(WOGLAC_FUZZ)

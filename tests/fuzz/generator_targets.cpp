@@ -1,9 +1,9 @@
 // What the generator reads: sources, the models that they include, and requests.
 
-#include "compiler/front_end.h"
+#include "compiler/assets/vox.h"
+#include "compiler/driver/front_end.h"
 #include "compiler/passes/pipeline.h"
-#include "compiler/text.h"
-#include "compiler/vox.h"
+#include "compiler/support/text.h"
 #include "runtime/protocol/request.h"
 #include "tests/fuzz/target.h"
 

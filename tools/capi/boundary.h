@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir/stack.h"
+#include "compiler/support/stack.h"
 #include "tools/capi/woglac.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,7 @@
+#include "compiler/driver/fingerprint.h"
 #include "runtime/engine/tile.h"
+#include "runtime/world/stored_world.h"
 #include "tools/capi/hosted_world.h"
-#include "tools/world/stored_world.h"
 
 using namespace woglac;
 using namespace woglac::capi;
@@ -41,7 +42,8 @@ StoreOptions storeOptions(const woglac_store_options& options, HostedWorld& worl
 
 struct woglac_store {
     woglac_store(std::shared_ptr<HostedWorld> world, const woglac_store_options& options)
-        : hosted(std::move(world)), stored(hosted->world(), hosted->outputs(), storeOptions(options, *hosted)),
+        : hosted(std::move(world)),
+          stored(identityOf(hosted->world()), hosted->outputs(), storeOptions(options, *hosted)),
           blocks(hosted->world().mapping(), stored.addedMapping()) {}
 
     /// `payload` has room for 4096 records. Gives the number of bytes written.

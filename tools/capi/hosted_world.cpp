@@ -1,6 +1,6 @@
 #include "tools/capi/hosted_world.h"
 
-#include "compiler/ir/words.h"
+#include "compiler/support/text.h"
 
 #include <fmt/format.h>
 

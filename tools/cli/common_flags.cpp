@@ -1,6 +1,6 @@
 #include "tools/cli/common_flags.h"
 
-#include "compiler/ir/words.h"
+#include "compiler/support/text.h"
 #include "tools/cli/console.h"
 
 #include <fmt/format.h>

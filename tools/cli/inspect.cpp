@@ -1,4 +1,4 @@
-#include "compiler/ir/words.h"
+#include "compiler/support/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
 #include "tools/inspect/check.h"
@@ -92,7 +92,7 @@ void declareExplain(Command& root) {
                    [=](const std::string& path) { flags->paths.push_back(path); });
     command.action([flags] {
         flags->common.check();
-        const auto area = inspect::Box::spanning(flags->from, flags->to);
+        const auto area = Box::spanning(flags->from, flags->to);
         inspect::requireExplainable(area);
         WorldOptions options = flags->common.withAutoMapping();
         options.engine.warn = nullptr; // The report has the failures.

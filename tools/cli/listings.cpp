@@ -1,7 +1,7 @@
 #include "tools/cli/listings.h"
 
 #include "compiler/codegen/jit.h"
-#include "compiler/function_list.h"
+#include "compiler/driver/function_list.h"
 #include "compiler/ir/print_program.h"
 #include "stdlib/library.h"
 #include "tools/cli/console.h"

@@ -1,8 +1,9 @@
-#include "compiler/ir/words.h"
+#include "compiler/driver/fingerprint.h"
+#include "compiler/support/text.h"
+#include "runtime/world/pregenerate.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
 #include "tools/cli/store_flags.h"
-#include "tools/world/pregenerate.h"
 
 #include <fmt/format.h>
 
@@ -116,7 +117,7 @@ int pregen(PregenFlags flags) {
 
     for (const int number : {SIGINT, SIGTERM})
         std::signal(number, [](int caught) { stopSignal = caught; });
-    StoredWorld store(world, engine->plan().outputs, flags.store);
+    StoredWorld store(identityOf(world), engine->plan().outputs, flags.store);
     const auto onProgress = [&](const PregenProgress& now) {
         line.show(now);
         return stopSignal == 0;

@@ -1,10 +1,10 @@
 #include "tools/render/render.h"
-#include "compiler/ir/words.h"
+#include "compiler/support/text.h"
 
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
-#include "tools/inspect/subject.h"
 #include "tools/render/watch.h"
+#include "tools/world/subject.h"
 
 #include <fmt/format.h>
 
@@ -49,7 +49,7 @@ render::Request requestOf(const RenderFlags& flags) {
     if (flags.from) {
         if (flags.from->hasHeight != flags.to->hasHeight)
             throw UsageError("give a Z in both of --from and --to, or in neither");
-        request.area = structures::Box::spanning(flags.from->position, flags.to->position);
+        request.area = Box::spanning(flags.from->position, flags.to->position);
         request.hasHeights = flags.from->hasHeight;
     }
     return request;
@@ -122,7 +122,7 @@ void declareRender(Command& root) {
     command.option("--to", "X,Y[,Z]", "The opposite corner block",
                    [=](const std::string& text) { flags->to = parseCorner("--to", text); });
     command.option("--field", "PATH",
-                   fmt::format("Any global variable, or '{}' (default: the exported blocks)", inspect::kBiomePath),
+                   fmt::format("Any global variable, or '{}' (default: the exported blocks)", kBiomePath),
                    [=](const std::string& path) { flags->request.field = path; });
     command.option("--palette", "FILE", "Lines such as 'block.stone #808080', which override the guessed colours",
                    [=](const std::string& path) { flags->palette = path; });

@@ -1,3 +1,4 @@
+#include "compiler/driver/fingerprint.h"
 #include "runtime/engine/worker.h"
 #include "runtime/protocol/server.h"
 #include "tools/cli/commands.h"
@@ -66,7 +67,7 @@ public:
 
 private:
     ServedStore(const World& world, std::span<const ir::Output> outputs, const StoreOptions& options)
-        : chunks_(world, outputs, options) {}
+        : chunks_(identityOf(world), outputs, options) {}
 
     StoredWorld chunks_;
     std::atomic<bool> isClosing_ = false, hasComplained_ = false;

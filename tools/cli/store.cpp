@@ -1,11 +1,11 @@
-#include "compiler/ir/words.h"
+#include "compiler/driver/fingerprint.h"
+#include "compiler/support/text.h"
 #include "runtime/region/file_system.h"
 #include "runtime/region/pile/transfer.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
 #include "tools/cli/store_flags.h"
 #include "tools/cli/store_info.h"
-#include "tools/world/fingerprint.h"
 
 #include <fmt/format.h>
 

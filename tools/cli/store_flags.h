@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/world/stored_world.h"
 #include "tools/cli/command_line.h"
-#include "tools/world/stored_world.h"
 
 /// The flags that several commands on stores share. What they write to must stay where it is until the command has run.
 namespace woglac::cli {

@@ -1,6 +1,6 @@
 #include "tools/cli/store_info.h"
 
-#include "compiler/ir/words.h"
+#include "compiler/support/text.h"
 #include "tools/cli/console.h"
 
 #include <fmt/format.h>

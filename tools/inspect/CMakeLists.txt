@@ -1,7 +1,6 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 
 woglac_library(woglac_inspect
-  SOURCES census.cpp check.cpp explain.cpp probe.cpp sampling.cpp structure_report.cpp subject.cpp table.cpp
-    time_report.cpp
+  SOURCES census.cpp check.cpp explain.cpp probe.cpp sampling.cpp structure_report.cpp time_report.cpp
   PUBLIC woglac_world
   PRIVATE nlohmann_json::nlohmann_json)

@@ -5,7 +5,7 @@ namespace {
 
 using structures::Failure;
 
-bool isSamePlace(ir::Span a, ir::Span b) { return a.file == b.file && a.line == b.line && a.column == b.column; }
+bool isSamePlace(Span a, Span b) { return a.file == b.file && a.line == b.line && a.column == b.column; }
 
 /// The least `maxRadius` with which every chunk that a structure meets looks at its origin.
 i32 reachOf(const Box& bounds, Int3 origin) {
@@ -60,7 +60,7 @@ private:
     void merged(const ir::FrameBody& body) override { ++tallies_[&body].merged; }
     void placed(const ir::FrameBody& body) override { pending_.push_back(&body); }
 
-    void rejected(const ir::FrameBody& body, Reason reason, ir::Span cause) override {
+    void rejected(const ir::FrameBody& body, Reason reason, Span cause) override {
         std::vector<Tally::Rejection>& all = tallies_[&body].rejections;
         const auto known = std::ranges::find_if(all, [&](const auto& one) { return isSamePlace(one.cause, cause); });
         ++(known != all.end() ? *known : all.emplace_back(Tally::Rejection{reason, cause})).count;

@@ -8,7 +8,7 @@ namespace woglac::inspect {
 struct Tally {
     struct Rejection {
         structures::Observer::Reason reason;
-        ir::Span cause;
+        Span cause;
         u64 count = 0;
     };
 

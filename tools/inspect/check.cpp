@@ -1,8 +1,8 @@
 #include "tools/inspect/check.h"
 
-#include "compiler/ir/words.h"
-#include "tools/inspect/subject.h"
-#include "tools/inspect/table.h"
+#include "compiler/support/table.h"
+#include "compiler/support/text.h"
+#include "tools/world/subject.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

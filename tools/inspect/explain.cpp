@@ -1,7 +1,7 @@
 #include "tools/inspect/explain.h"
 
 #include "tools/inspect/reports.h"
-#include "tools/inspect/subject.h"
+#include "tools/world/subject.h"
 
 #include <fmt/core.h>
 

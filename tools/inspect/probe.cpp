@@ -1,8 +1,8 @@
 #include "tools/inspect/probe.h"
 
+#include "compiler/support/table.h"
 #include "tools/inspect/sampling.h"
-#include "tools/inspect/subject.h"
-#include "tools/inspect/table.h"
+#include "tools/world/subject.h"
 
 #include <fmt/format.h>
 

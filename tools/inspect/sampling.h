@@ -5,8 +5,6 @@
 /// Reading any output over an area, on several threads.
 namespace woglac::inspect {
 
-using structures::Box;
-
 constexpr i64 sideOf(const Box& area, int axis) { return i64{area.high[axis]} - area.low[axis] + 1; }
 
 /// As in "0,0,0 to 15,15,255", the form in which flags take positions.
@@ -19,8 +17,7 @@ void requireSides(const Box& area, i64 longest, std::string_view task);
 /// given as its cell, and as its offset from the area's lowest corner.
 template <class Visit>
 void forEachCell(Int3 origin, const Box& area, Visit visit) {
-    using structures::operator+, structures::operator-;
-    const Box part = area.clippedTo(structures::chunkBox(origin));
+    const Box part = area.clippedTo(chunkBox(origin));
     const Int3 low = part.low - origin, high = part.high - origin, shift = origin - area.low;
     for (i32 z = high[2]; z >= low[2]; --z)
         for (i32 y = low[1]; y <= high[1]; ++y)

@@ -1,6 +1,6 @@
-#include "compiler/ir/words.h"
+#include "compiler/support/table.h"
+#include "compiler/support/text.h"
 #include "tools/inspect/reports.h"
-#include "tools/inspect/table.h"
 
 #include <fmt/format.h>
 

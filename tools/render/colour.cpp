@@ -1,6 +1,6 @@
 #include "tools/render/colour.h"
 
-#include "compiler/text.h"
+#include "compiler/support/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "tools/render/palette.h"
 
-#include "compiler/spelling.h"
-#include "compiler/text.h"
+#include "compiler/support/spelling.h"
+#include "compiler/support/text.h"
 
 #include <fmt/format.h>
 

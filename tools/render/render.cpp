@@ -1,9 +1,9 @@
 #include "tools/render/render.h"
 
-#include "tools/inspect/subject.h"
-#include "tools/inspect/table.h"
+#include "compiler/support/table.h"
 #include "tools/render/surface.h"
 #include "tools/render/views.h"
+#include "tools/world/subject.h"
 
 #include <fmt/core.h>
 
@@ -53,7 +53,7 @@ std::string legendOf(const Scene& scene, const std::vector<u64>& counts) {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t index) { return std::pair(-static_cast<i64>(counts[index]), index); });
     const auto total = static_cast<double>(std::reduce(counts.begin(), counts.end()));
-    std::vector<inspect::Row> rows;
+    std::vector<Row> rows;
     for (std::size_t index : order) {
         const Material& material = scene.materials[index];
         const double percent = 100 * static_cast<double>(counts[index]) / total;
@@ -61,7 +61,7 @@ std::string legendOf(const Scene& scene, const std::vector<u64>& counts) {
             rows.push_back({"  " + material.name, material.colour.isVisible() ? toString(material.colour) : "none",
                             percent < 0.1 ? "// <0.1%" : fmt::format("// {:4.1f}%", percent)});
     }
-    return inspect::tabulate(rows, "<<<");
+    return tabulate(rows, "<<<");
 }
 
 std::string legendOf(std::string_view name, Range range) {
@@ -70,13 +70,12 @@ std::string legendOf(std::string_view name, Range range) {
     if (range.lowest == range.highest)
         return fmt::format("{} is {} throughout\n", name, range.lowest);
     constexpr std::array kHues{"violet", "blue", "teal", "green", "yellow"};
-    std::vector<inspect::Row> rows;
+    std::vector<Row> rows;
     for (std::size_t i = 0; i < kHues.size(); ++i) {
         const float share = static_cast<float>(i) / (kHues.size() - 1);
         rows.push_back({fmt::format("  {:.6g}", range.at(share)), toString(heatColour(share)), kHues[i]});
     }
-    return fmt::format("{} ranges from {} to {}\n{}", name, range.lowest, range.highest,
-                       inspect::tabulate(rows, "><<"));
+    return fmt::format("{} ranges from {} to {}\n{}", name, range.lowest, range.highest, tabulate(rows, "><<"));
 }
 
 /// Draws the first of an engine's outputs. The last may be another, which shows where the ground is.
@@ -86,7 +85,7 @@ public:
            const Request& request, const Palette& palette)
         : request_(request), outputs_(engine.plan().outputs), crew_(engine, request.threads), area_(areaOf(request)) {
         for (std::size_t i = 0; i < subjects.size(); ++i) {
-            const auto names = inspect::valueNames(world, subjects[i]);
+            const auto names = valueNames(world, subjects[i]);
             scenes_.push_back(names ? std::optional(namedScene(outputs_[i], *names, palette)) : std::nullopt);
         }
     }
@@ -179,10 +178,10 @@ private:
 void requireDrawable(const Request& request) { scaleFor(request, areaOf(request)); }
 
 std::optional<Picture> draw(World& world, const Request& request, const Palette& palette) {
-    const std::optional<passes::Wanted> ground = inspect::mainBlocks(world.program());
+    const std::optional<passes::Wanted> ground = mainBlocks(world.program());
     if (!request.field && !ground)
         throw std::runtime_error("the program exports no Block; name what to draw with --field");
-    std::vector subjects{request.field ? inspect::subjectAt(world.program(), *request.field) : *ground};
+    std::vector subjects{request.field ? subjectAt(world.program(), *request.field) : *ground};
     const bool isSolid = subjects[0].expr && world.program().exprs[*subjects[0].expr].dim == Dim::Solid;
     if (isSolid && !request.hasHeights && ground && ground->name != subjects[0].name)
         subjects.push_back(*ground);

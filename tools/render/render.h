@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/structures/geometry.h"
+#include "compiler/support/geometry.h"
 #include "tools/render/image.h"
 #include "tools/render/palette.h"
 #include "tools/world/world.h"
@@ -15,9 +15,9 @@ constexpr int kLargestScale = 64;
 
 struct Request {
     View view = View::Top;
-    std::optional<std::string> field;    ///< Otherwise the world's blocks.
-    std::optional<structures::Box> area; ///< Otherwise one around the origin.
-    bool hasHeights = false;             ///< Otherwise the area's z is chosen to show the surface.
+    std::optional<std::string> field; ///< Otherwise the world's blocks.
+    std::optional<Box> area;          ///< Otherwise one around the origin.
+    bool hasHeights = false;          ///< Otherwise the area's z is chosen to show the surface.
     std::optional<int> scale;
     unsigned threads = 1;
 };

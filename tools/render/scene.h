@@ -8,7 +8,6 @@
 
 namespace woglac::render {
 
-using inspect::Box;
 using inspect::ChunkGrid;
 using inspect::Crew;
 using inspect::sideOf;

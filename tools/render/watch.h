@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/files.h"
+#include "compiler/assets/files.h"
 
 namespace woglac::render {
 

@@ -1,12 +1,10 @@
 #pragma once
 
 #include "compiler/codegen/target.h"
-#include "compiler/front_end.h"
-#include "compiler/passes/pipeline.h"
+#include "compiler/driver/compilation.h"
 #include "runtime/engine/engine.h"
-#include "tools/world/block_mapping.h"
 
-/// From sources to a running engine: the one path that the executable, its tools and the library all take.
+/// Where the front doors join the compiler to the runtime, which know nothing of each other.
 namespace woglac {
 
 struct WorldOptions {
@@ -21,33 +19,16 @@ struct WorldOptions {
     engine::EngineOptions engine;
 };
 
-/// A program that has been checked and given its block IDs. All that goes wrong ends up in its diagnostics.
-class World {
+/// A compilation that can be started.
+class World : public Compilation {
 public:
     explicit World(WorldOptions options);
 
-    /// Whether there have been no errors. Only then is there a program.
-    bool isValid() const { return !analysis_.diagnostics.hasErrors(); }
-    const WorldOptions& options() const { return options_; }
-    const Analysis& analysis() const { return analysis_; }
-    const Diagnostics& diagnostics() const { return analysis_.diagnostics; }
-    const ir::Program& program() const { return *program_; }
-
-    const BlockMapping& mapping() const { return mapping_; }
-    /// The part of the mapping that `autoMapping` made up.
-    const BlockMapping& addedMapping() const { return addedMapping_; }
-
-    std::vector<passes::Wanted> exports() const;
-    /// Compiles down to kernels, with one output for each wanted value. Gives nothing after an error.
-    std::optional<ir::Plan> plan(std::vector<passes::Wanted> wanted);
+    /// An engine with one output for each wanted value. Gives nothing after an error.
     std::unique_ptr<engine::Engine> start(std::vector<passes::Wanted> wanted);
 
 private:
     WorldOptions options_;
-    Analysis analysis_; ///< Its program has moved to `program_`.
-    std::shared_ptr<const ir::Program> program_;
-    BlockMapping mapping_, addedMapping_;
-    std::vector<u16> blockIds_;
 };
 
 } // namespace woglac

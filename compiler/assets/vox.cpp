@@ -1,0 +1,329 @@
+#include "compiler/assets/vox.h"
+
+#include "compiler/support/stack.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <map>
+#include <set>
+#include <span>
+#include <tuple>
+#include <utility>
+
+namespace woglac::vox {
+namespace {
+
+using Dictionary = std::map<std::string_view, std::string_view>;
+using Vector = std::array<i64, 3>;
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+    throw FormatError(fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// Takes values from the front of some bytes, never past their end.
+class Cursor {
+public:
+    /// `what` names the bytes in a message.
+    Cursor(std::string_view bytes, std::string_view what) : bytes_(bytes), what_(what) {}
+
+    bool isAtEnd() const { return bytes_.empty(); }
+
+    std::string_view take(u64 count) {
+        if (count > bytes_.size())
+            fail("{} is cut short: {} more bytes were announced, and {} are left", what_, count, bytes_.size());
+        const std::string_view taken = bytes_.substr(0, count);
+        bytes_.remove_prefix(count);
+        return taken;
+    }
+
+    u32 word() {
+        const std::string_view bytes = take(4);
+        u32 value = 0;
+        for (int i = 0; i < 4; ++i)
+            value |= u32{static_cast<u8>(bytes[i])} << 8 * i;
+        return value;
+    }
+
+    Dictionary dictionary() {
+        Dictionary entries;
+        for (u32 count = word(); count > 0; --count) {
+            const std::string_view key = take(word());
+            entries[key] = take(word());
+        }
+        return entries;
+    }
+
+private:
+    std::string_view bytes_;
+    std::string_view what_;
+};
+
+struct Chunk {
+    std::string_view tag;
+    std::string_view content;
+    std::string_view children;
+};
+
+Chunk takeChunk(Cursor& cursor) {
+    const std::string_view tag = cursor.take(4);
+    const u32 contentBytes = cursor.word();
+    const u32 childBytes = cursor.word();
+    return {tag, cursor.take(contentBytes), cursor.take(childBytes)};
+}
+
+struct Model {
+    Vector size;
+    std::string_view records; ///< x, y, z and palette index, a byte each.
+
+    template <class Visit>
+    void forEachVoxel(Visit visit) const {
+        for (std::size_t at = 0; at < records.size(); at += 4) {
+            const auto byte = [&](int offset) { return static_cast<u8>(records[at + offset]); };
+            visit(Int3{byte(0), byte(1), byte(2)}, byte(3));
+        }
+    }
+};
+
+/// `R·p + t`, for a signed permutation matrix `R`.
+struct Transform {
+    std::array<int, 3> column{0, 1, 2}; ///< Of each row's non-zero entry.
+    std::array<int, 3> sign{1, 1, 1};
+    Vector translation{};
+
+    Vector rotate(const Vector& p) const {
+        return {sign[0] * p[column[0]], sign[1] * p[column[1]], sign[2] * p[column[2]]};
+    }
+
+    Transform after(const Transform& inner) const {
+        Transform result{.translation = rotate(inner.translation)};
+        for (int row = 0; row < 3; ++row) {
+            result.column[row] = inner.column[column[row]];
+            result.sign[row] = sign[row] * inner.sign[column[row]];
+            result.translation[row] += translation[row];
+        }
+        return result;
+    }
+};
+
+template <std::size_t N>
+std::array<i32, N> parseIntegers(std::string_view key, std::string_view text) {
+    std::array<i32, N> values{};
+    const auto skipSpaces = [&] { text.remove_prefix(std::min(text.find_first_not_of(' '), text.size())); };
+    bool isValid = true;
+    for (i32& value : values) {
+        skipSpaces();
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        isValid &= error == std::errc{};
+        text.remove_prefix(end - text.data());
+    }
+    skipSpaces();
+    if (!isValid || !text.empty())
+        fail("a transform's {} is malformed", key);
+    return values;
+}
+
+Transform parseFrame(const Dictionary& frame) {
+    Transform transform;
+    if (frame.contains("_t"))
+        std::ranges::copy(parseIntegers<3>("_t", frame.at("_t")), transform.translation.begin());
+    if (frame.contains("_r")) {
+        const i32 bits = parseIntegers<1>("_r", frame.at("_r"))[0];
+        const int first = bits & 3;
+        const int second = bits >> 2 & 3;
+        if (bits < 0 || bits > 255 || first == 3 || second == 3 || first == second)
+            fail("a transform's _r, {}, is no rotation", bits);
+        transform.column = {first, second, 3 - first - second};
+        for (int row = 0; row < 3; ++row)
+            transform.sign[row] = bits >> (4 + row) & 1 ? -1 : 1;
+    }
+    return transform;
+}
+
+bool isHidden(const Dictionary& attributes) {
+    return attributes.contains("_hidden") && attributes.at("_hidden") == "1";
+}
+
+class Scene {
+public:
+    Scene(std::span<const Chunk> chunks, std::span<const Model> models) : models_(models) {
+        for (const Chunk& chunk : chunks)
+            add(chunk);
+    }
+
+    bool isEmpty() const { return nodes_.empty(); }
+
+    Voxels flatten() {
+        placed_.reserve(weigh(0));
+        place(0, {});
+        hideCoveredVoxels();
+
+        Vector lowest;
+        lowest.fill(std::numeric_limits<i64>::max());
+        for (const Placed& voxel : placed_)
+            for (int axis = 0; axis < 3; ++axis)
+                lowest[axis] = std::min<i64>(lowest[axis], voxel.position[axis]);
+        Voxels voxels;
+        for (const auto& [position, order, index] : placed_)
+            voxels[index].push_back(
+                {narrow(position[0] - lowest[0]), narrow(position[1] - lowest[1]), narrow(position[2] - lowest[2])});
+        return voxels;
+    }
+
+private:
+    /// A transform, a group or a shape.
+    struct Node {
+        Transform transform;
+        std::vector<u32> children;
+        const Model* model = nullptr;
+        std::optional<u32> layer;
+        bool isHidden = false;
+        bool isEntered = false;
+        u64 weight = 0; ///< The voxels and nodes that one visit reaches, once known.
+    };
+
+    struct Placed {
+        Int3 position;
+        u32 order;
+        u8 index;
+    };
+
+    void add(const Chunk& chunk) {
+        Cursor cursor(chunk.content, "a chunk of the scene graph");
+        const u32 id = cursor.word();
+        const Dictionary attributes = cursor.dictionary();
+        if (chunk.tag == "LAYR") {
+            if (isHidden(attributes))
+                hiddenLayers_.insert(id);
+            return;
+        }
+        Node& node = nodes_[id] = {};
+        if (chunk.tag == "nTRN") {
+            node.isHidden = isHidden(attributes);
+            node.children = {cursor.word()};
+            cursor.word(); // Reserved.
+            node.layer = cursor.word();
+            if (cursor.word() > 0)
+                node.transform = parseFrame(cursor.dictionary());
+        } else if (chunk.tag == "nGRP") {
+            for (u32 count = cursor.word(); count > 0; --count)
+                node.children.push_back(cursor.word());
+        } else if (cursor.word() > 0) {
+            const u32 model = cursor.word();
+            if (model >= models_.size())
+                fail("node {} shows model {}, but there are only {}", id, model, models_.size());
+            node.model = &models_[model];
+        }
+    }
+
+    bool isVisible(const Node& node) const {
+        return !node.isHidden && !(node.layer && hiddenLayers_.contains(*node.layer));
+    }
+
+    /// Checks the graph in time linear in its size, before any voxel is placed.
+    u64 weigh(u32 id) {
+        if (!nodes_.contains(id))
+            fail("the scene graph lacks node {}", id);
+        Node& node = nodes_.at(id);
+        if (node.weight > 0)
+            return node.weight;
+        if (std::exchange(node.isEntered, true))
+            fail("node {} of the scene graph contains itself", id);
+        u64 weight = 1 + (node.model ? node.model->records.size() / 4 : 0);
+        if (isVisible(node))
+            for (u32 child : node.children)
+                weight += withStack([&] { return weigh(child); });
+        if (weight > kMaxSceneVoxels)
+            fail("its scene has more than the limit of 2^26 ({}) voxels", kMaxSceneVoxels);
+        return node.weight = weight;
+    }
+
+    void place(u32 id, const Transform& outer) {
+        const Node& node = nodes_.at(id);
+        if (!isVisible(node))
+            return;
+        const Transform transform = outer.after(node.transform);
+        for (u32 child : node.children)
+            withStack([&] { place(child, transform); });
+        if (node.model)
+            node.model->forEachVoxel([&](Int3 voxel, u8 index) {
+                // A voxel's centre lies on halves, so it is turned at twice its size.
+                Vector doubled;
+                for (int axis = 0; axis < 3; ++axis)
+                    doubled[axis] = 2 * (voxel[axis] - node.model->size[axis] / 2) + 1;
+                doubled = transform.rotate(doubled);
+                for (int axis = 0; axis < 3; ++axis)
+                    voxel[axis] = narrow((doubled[axis] >> 1) + transform.translation[axis]);
+                placed_.push_back({voxel, static_cast<u32>(placed_.size()), index});
+            });
+    }
+
+    /// Of the voxels at one position, keeps the one visited last.
+    void hideCoveredVoxels() {
+        std::ranges::sort(placed_, [](const Placed& a, const Placed& b) {
+            return std::tie(a.position, b.order) < std::tie(b.position, a.order);
+        });
+        placed_.erase(std::ranges::unique(placed_, {}, &Placed::position).begin(), placed_.end());
+        std::ranges::sort(placed_, {}, &Placed::order);
+    }
+
+    static i32 narrow(i64 coordinate) {
+        if (!std::in_range<i32>(coordinate))
+            fail("its scene reaches beyond 32-bit coordinates");
+        return static_cast<i32>(coordinate);
+    }
+
+    std::span<const Model> models_;
+    std::map<u32, Node> nodes_;
+    std::set<u32> hiddenLayers_;
+    std::vector<Placed> placed_;
+};
+
+/// Checks the header, and returns the children of the main chunk.
+std::string_view mainChunks(std::string_view bytes) {
+    if (!bytes.starts_with("VOX "))
+        fail("it does not start with 'VOX ', as a MagicaVoxel file does");
+    Cursor file(bytes.substr(4), "the file");
+    if (const u32 version = file.word(); version != 150 && version != 200)
+        fail("its version is {}, and only 150 and 200 are known", version);
+    const Chunk main = takeChunk(file);
+    if (main.tag != "MAIN")
+        fail("its first chunk is not MAIN");
+    return main.children;
+}
+
+} // namespace
+
+Voxels read(std::string_view bytes) {
+    std::vector<Model> models;
+    std::vector<Chunk> sceneChunks;
+    std::optional<Vector> size;
+    for (Cursor chunks(mainChunks(bytes), "a chunk"); !chunks.isAtEnd();) {
+        const Chunk chunk = takeChunk(chunks);
+        if (chunk.tag == "SIZE") {
+            Cursor content(chunk.content, "a SIZE chunk");
+            size = {content.word(), content.word(), content.word()};
+        } else if (chunk.tag == "XYZI") {
+            if (!size)
+                fail("an XYZI chunk comes before any SIZE chunk");
+            Cursor content(chunk.content, "an XYZI chunk");
+            models.push_back({*size, content.take(u64{4} * content.word())});
+        } else if (chunk.tag == "nTRN" || chunk.tag == "nGRP" || chunk.tag == "nSHP" || chunk.tag == "LAYR") {
+            sceneChunks.push_back(chunk);
+        }
+    }
+    if (models.empty())
+        fail("it holds no model");
+    if (models.size() > 1)
+        if (Scene scene(sceneChunks, models); !scene.isEmpty())
+            return scene.flatten();
+
+    Voxels voxels;
+    models.front().forEachVoxel([&](Int3 voxel, u8 index) { voxels[index].push_back(voxel); });
+    return voxels;
+}
+
+} // namespace woglac::vox

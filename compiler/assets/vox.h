@@ -1,0 +1,27 @@
+#pragma once
+
+#include "compiler/support/types.h"
+
+#include <stdexcept>
+#include <vector>
+
+/// MagicaVoxel's `.vox` files.
+namespace woglac::vox {
+
+/// A scene may show one model many times, so a small file can stand for any number of voxels. This many fill the
+/// largest file. The scene's nodes count too, each time they are visited.
+constexpr u64 kMaxSceneVoxels = u64{1} << 26;
+
+/// The positions of the voxels of each palette index, in file order.
+using Voxels = std::array<std::vector<Int3>, 256>;
+
+/// Says what is wrong with a file, in words that can follow its name and a colon.
+struct FormatError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// One model keeps its raw coordinates. Several are flattened through the scene graph and moved so that their lowest
+/// corner is the origin; without a scene graph, the first is taken. Throws `FormatError`.
+Voxels read(std::string_view bytes);
+
+} // namespace woglac::vox

@@ -1,0 +1,25 @@
+set(preludeFile ${PROJECT_SOURCE_DIR}/stdlib/prelude.woglac)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preludeFile})
+file(READ ${preludeFile} prelude)
+configure_file(prelude_text.cpp.in prelude_text.cpp @ONLY)
+
+woglac_library(woglac_check
+  SOURCES
+    calls.cpp
+    check.cpp
+    context.cpp
+    declare.cpp
+    dependencies.cpp
+    dependency_graph.cpp
+    expressions.cpp
+    inputs.cpp
+    known_values.cpp
+    lint.cpp
+    order.cpp
+    pragmas.cpp
+    prelude.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/prelude_text.cpp
+    resolve.cpp
+    symbols.cpp
+  PUBLIC woglac_assets woglac_ir woglac_syntax
+  PRIVATE woglac_stdlib)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "compiler/support/diagnostics.h"
+#include "compiler/support/identity.h"
+
+namespace woglac {
+
+/// Adds items such as `block.dirt=10,block.stone=11`. Faults become diagnostics.
+void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostics& diagnostics);
+
+/// `mapToFreeIds` for the program's unmapped UIDs.
+BlockMapping completeMapping(const ir::Program& program, BlockMapping& mapping);
+
+/// The ID of each of the program's UIDs. Those that have none are errors.
+std::vector<u16> blockIdsOf(const ir::Program& program, const BlockMapping& mapping, Diagnostics& diagnostics);
+
+/// In the form that `parseBlockMapping` reads.
+std::string toString(const BlockMapping& mapping);
+
+} // namespace woglac

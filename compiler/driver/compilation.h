@@ -1,0 +1,46 @@
+#pragma once
+
+#include "compiler/driver/block_mapping.h"
+#include "compiler/driver/front_end.h"
+#include "compiler/passes/pipeline.h"
+
+/// From sources to a plan: the one path that the executable, its tools and the library all take.
+namespace woglac {
+
+struct CompileOptions {
+    SourceOptions source;
+    i64 seed = 0;
+    std::vector<std::string> blockMappings; ///< Each as the flag takes it. The last ID for a UID counts.
+    bool autoMapping = false;
+    Switches switches;
+};
+
+/// A program that has been checked and given its block IDs. All that goes wrong ends up in its diagnostics.
+class Compilation {
+public:
+    explicit Compilation(CompileOptions options);
+
+    /// Whether there have been no errors. Only then is there a program.
+    bool isValid() const { return !analysis_.diagnostics.hasErrors(); }
+    const CompileOptions& options() const { return options_; }
+    const Analysis& analysis() const { return analysis_; }
+    const Diagnostics& diagnostics() const { return analysis_.diagnostics; }
+    const ir::Program& program() const { return *program_; }
+
+    const BlockMapping& mapping() const { return mapping_; }
+    /// The part of the mapping that `autoMapping` made up.
+    const BlockMapping& addedMapping() const { return addedMapping_; }
+
+    std::vector<passes::Wanted> exports() const;
+    /// Compiles down to kernels, with one output for each wanted value. Gives nothing after an error.
+    std::optional<ir::Plan> plan(std::vector<passes::Wanted> wanted);
+
+private:
+    CompileOptions options_;
+    Analysis analysis_; ///< Its program has moved to `program_`.
+    std::shared_ptr<const ir::Program> program_;
+    BlockMapping mapping_, addedMapping_;
+    std::vector<u16> blockIds_;
+};
+
+} // namespace woglac

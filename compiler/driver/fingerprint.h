@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compiler/driver/compilation.h"
+#include "compiler/support/sha256.h"
+
+namespace woglac {
+
+/// Raise this in any release that changes a generated value, so that stores can tell the new chunks from the old.
+constexpr u32 kGeneratorRevision = 1;
+
+/// Its fingerprint covers all that decides a valid world's chunks. Where the files lie, and options of speed, stay out.
+WorldIdentity identityOf(const Compilation& world);
+
+/// A hash of a file's bytes, for the version that importing it adds.
+Sha256 fingerprintOf(std::span<const u8> file);
+
+} // namespace woglac

@@ -1,0 +1,105 @@
+#pragma once
+
+#include "compiler/support/types.h"
+
+#include <algorithm>
+
+namespace woglac {
+
+/// A turn or a mirroring, by rows.
+using Matrix = std::array<Int3, 3>;
+
+constexpr Matrix kIdentity{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+constexpr Int3 operator+(Int3 a, Int3 b) {
+    return {wrappingAdd(a[0], b[0]), wrappingAdd(a[1], b[1]), wrappingAdd(a[2], b[2])};
+}
+constexpr Int3 operator*(Int3 a, i32 factor) {
+    const auto times = [&](i32 c) { return static_cast<i32>(static_cast<u32>(c) * static_cast<u32>(factor)); };
+    return {times(a[0]), times(a[1]), times(a[2])};
+}
+constexpr Int3 operator-(Int3 a, Int3 b) { return a + b * -1; }
+
+constexpr Int3 operator*(const Matrix& m, Int3 v) {
+    const auto row = [&](int i) {
+        return static_cast<i32>(static_cast<u32>(m[i][0]) * static_cast<u32>(v[0]) +
+                                static_cast<u32>(m[i][1]) * static_cast<u32>(v[1]) +
+                                static_cast<u32>(m[i][2]) * static_cast<u32>(v[2]));
+    };
+    return {row(0), row(1), row(2)};
+}
+
+/// The inverse too, since these matrices are orthogonal.
+constexpr Matrix transposed(const Matrix& m) {
+    return {{{m[0][0], m[1][0], m[2][0]}, {m[0][1], m[1][1], m[2][1]}, {m[0][2], m[1][2], m[2][2]}}};
+}
+
+constexpr Matrix operator*(const Matrix& a, const Matrix& b) {
+    const auto row = [&](int i) { return b[0] * a[i][0] + b[1] * a[i][1] + b[2] * a[i][2]; };
+    return {row(0), row(1), row(2)};
+}
+
+/// In the language's order, so that `side / 2` is the axis and `side % 2` is 1 for the positive direction.
+enum class Side : u8 { XMinus, XPlus, YMinus, YPlus, ZMinus, ZPlus };
+
+constexpr int axisOf(Side side) { return static_cast<int>(side) / 2; }
+
+struct Orientation {
+    Side facing;
+    Side up;
+};
+
+constexpr Side opposite(Side side) { return static_cast<Side>(static_cast<int>(side) ^ 1); }
+constexpr Int3 directionOf(Side side) { return kIdentity[axisOf(side)] * (static_cast<int>(side) % 2 == 1 ? 1 : -1); }
+
+/// Moves the up side to the next one that is perpendicular to the facing.
+constexpr Orientation turned(Orientation orientation) {
+    do
+        orientation.up = static_cast<Side>((static_cast<int>(orientation.up) + 1) % 6);
+    while (axisOf(orientation.up) == axisOf(orientation.facing));
+    return orientation;
+}
+
+/// The rotation whose rows are facing × up, up, and the opposite of the facing.
+constexpr Matrix basisOf(Orientation orientation) {
+    const Int3 f = directionOf(orientation.facing), u = directionOf(orientation.up);
+    return {Int3{f[1] * u[2] - f[2] * u[1], f[2] * u[0] - f[0] * u[2], f[0] * u[1] - f[1] * u[0]}, u, f * -1};
+}
+
+/// Both corners are inside.
+struct Box {
+    Int3 low, high;
+
+    static constexpr Box spanning(Int3 a, Int3 b) { return Box{a, a}.joined({b, b}); }
+    static constexpr Box empty() { return {{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}}; }
+
+    constexpr Box joined(const Box& other) const {
+        return {{std::min(low[0], other.low[0]), std::min(low[1], other.low[1]), std::min(low[2], other.low[2])},
+                {std::max(high[0], other.high[0]), std::max(high[1], other.high[1]), std::max(high[2], other.high[2])}};
+    }
+
+    /// Only for boxes that meet.
+    constexpr Box clippedTo(const Box& other) const {
+        return {{std::max(low[0], other.low[0]), std::max(low[1], other.low[1]), std::max(low[2], other.low[2])},
+                {std::min(high[0], other.high[0]), std::min(high[1], other.high[1]), std::min(high[2], other.high[2])}};
+    }
+
+    constexpr bool meetsAlong(int axis, const Box& other) const {
+        return low[axis] <= other.high[axis] && other.low[axis] <= high[axis];
+    }
+    constexpr bool meets(const Box& other) const {
+        return meetsAlong(0, other) && meetsAlong(1, other) && meetsAlong(2, other);
+    }
+
+    /// As a double, since it can reach 2^96.
+    constexpr double volume() const {
+        double product = 1;
+        for (int axis = 0; axis < 3; ++axis)
+            product *= static_cast<double>(high[axis]) - low[axis] + 1;
+        return product;
+    }
+};
+
+constexpr Box chunkBox(Int3 origin) { return {origin, origin + Int3{15, 15, 15}}; }
+
+} // namespace woglac

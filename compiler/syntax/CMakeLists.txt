@@ -1,0 +1,4 @@
+woglac_library(woglac_syntax
+  SOURCES parser.cpp tree.cpp tree_builder.cpp
+  PUBLIC woglac_support
+  PRIVATE woglac_grammar)

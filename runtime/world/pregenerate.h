@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runtime/world/area.h"
+#include "runtime/world/stored_world.h"
+
+namespace woglac {
+
+/// Each chunk counts once for each output.
+struct PregenProgress {
+    u64 total = 0, generated = 0, skipped = 0, failed = 0;
+    u64 done() const { return generated + skipped + failed; }
+};
+
+struct PregenOptions {
+    unsigned threads = 1;
+    /// Runs on the calling thread ten times a second. Giving false stops the job.
+    std::function<bool(const PregenProgress&)> onProgress;
+};
+
+/// Stores what the area lacks of every output of the engine, and stops early if the disk fails. The caller saves.
+PregenProgress pregenerate(engine::Engine& engine, StoredWorld& store, const Area& area, const PregenOptions& options);
+
+} // namespace woglac

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "compiler/support/identity.h"
+#include "runtime/engine/worker.h"
+#include "runtime/region/provider.h"
+
+#include <set>
+
+namespace woglac {
+
+struct StoreOptions {
+    std::string path;
+    std::string dimension{region::kDefaultDimension};
+    region::CompressionLevel level = region::CompressionLevel::Default;
+    /// Missing chunks are still generated, but not kept.
+    bool readOnly = false;
+    region::Regenerate regenerate = region::Regenerate::None;
+    std::size_t maxOpenRegions = region::OpenOptions().maxOpenRegions;
+
+    /// Each gets a given line once, on any thread but one at a time, and must not call the store. Warnings are of
+    /// seams, unmapped blocks and damage; failures are the disk's.
+    std::function<void(std::string_view)> onWarning, onFailure;
+};
+
+/// A world whose chunks come from a store if they are there, and go into it if not. It saves in the background.
+/// Any number of threads may use it at once, each with a worker of its own.
+class StoredWorld {
+public:
+    /// `outputs` are those of the workers' plan, and must outlive this object. Throws a `region::Failure` if the store
+    /// does not open.
+    StoredWorld(const WorldIdentity& world, std::span<const ir::Output> outputs, StoreOptions options);
+
+    /// With `autoMapping`, the IDs given to stored blocks that the program does not mention.
+    const BlockMapping& addedMapping() const { return addedMapping_; }
+
+    /// Gives the chunk at an aligned origin even if the store is damaged or the disk fails, and throws only once the
+    /// store is closed. `output` is one of `outputs`, and `payload` has room for 4096 values of its type.
+    ir::Produced fetch(engine::Worker& worker, const ir::Output& output, Int3 origin, std::byte* payload);
+
+    enum class Provision { WasStored, Generated, Failed };
+    /// Sees to it that a chunk is stored, without reading one that is. `scratch` is as `payload` above.
+    Provision provide(engine::Worker& worker, const ir::Output& output, Int3 origin, std::byte* scratch);
+
+    /// Succeeds only if every chunk that was fetched before is durable, or the store is read-only.
+    region::Status save();
+    /// Saves and unlocks. A failure also goes to `onFailure`.
+    region::Status close();
+    /// Whether `onFailure` has had cause to be called.
+    bool hasFailed() const { return hasFailed_; }
+
+private:
+    region::LayerHandle layerOf(const ir::Output& output) const { return layers_.at(&output - outputs_.data()); }
+    /// Gives whether the store took the chunk.
+    bool keep(const ir::Output& output, Int3 origin, std::optional<u16> onlyBlock, const std::byte* payload);
+    void giveUpChunk(const region::Error& error);
+    void warn(const std::string& message);
+    void noteFailure(const region::Error& error);
+
+    const StoreOptions options_;
+    std::span<const ir::Output> outputs_;
+    BlockMapping addedMapping_;
+
+    std::mutex reporting_;
+    std::set<std::string> reported_;
+    std::optional<region::Error> firstLoss_; ///< Why a chunk was first left unstored.
+    std::atomic<bool> hasFailed_ = false;
+
+    std::unique_ptr<region::Provider> provider_; ///< Its saver reports through the members above, so it goes first.
+    std::vector<region::LayerHandle> layers_;
+};
+
+} // namespace woglac

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tools/world/world.h"
+
+/// What an author may ask a tool about: a global variable, or the biome map.
+namespace woglac {
+
+/// Names the biome map. It is a reserved word, so no variable can have it as its path.
+constexpr std::string_view kBiomePath = "biome";
+
+/// Finds the variable at a path, which may end in `:LINE` to choose among those in bare braces.
+/// Throws a `std::runtime_error` that says why if it has no value of its own at a position.
+passes::Wanted subjectAt(const ir::Program& program, std::string_view path);
+
+/// The export that is most likely the world itself: `resultBlock`, or else the last export of blocks.
+std::optional<passes::Wanted> mainBlocks(const ir::Program& program);
+
+/// What each value of a subject is called, or nothing if it is made of numbers. A block's value is its ID.
+std::optional<std::vector<std::string>> valueNames(const World& world, const passes::Wanted& subject);
+
+} // namespace woglac
