@@ -1,4 +1,5 @@
 add_subdirectory(support)
+add_subdirectory(plan)
 add_subdirectory(ir)
 add_subdirectory(assets)
 add_subdirectory(syntax)

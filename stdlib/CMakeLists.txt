@@ -1,3 +1,5 @@
+add_subdirectory(native)
+
 woglac_library(woglac_stdlib
   SOURCES
     arithmetic.cpp
@@ -7,7 +9,6 @@ woglac_library(woglac_stdlib
     lattice_noise.cpp
     library.cpp
     logic.cpp
-    portable_math.cpp
     random.cpp
     sampling.cpp
     simplex.cpp
@@ -15,5 +16,3 @@ woglac_library(woglac_stdlib
     vectors.cpp
     voronoi.cpp
   PUBLIC woglac_ir)
-# These two hold native loops that are written to be vectorised.
-set_source_files_properties(lattice_noise.cpp portable_math.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")

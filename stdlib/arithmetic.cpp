@@ -1,5 +1,4 @@
 #include "stdlib/families.h"
-#include "stdlib/portable_math.h"
 
 namespace woglac::stdlib {
 namespace {
@@ -44,12 +43,10 @@ void binary(Library& library, std::string name, std::string description, F32 (*f
     }
 }
 
-constexpr ir::Routine kRemainder{"fmod", portable::remainderEach};
-
 F32 mod(F32 a, F32 b) {
-    const F32 general = ir::lanewise(kRemainder, a, b);
+    const F32 general = ir::lanewise(RoutineId::remainder, {a, b});
     const float divisor = std::abs(b.known().value_or(0));
-    const int spareBits = std::countr_zero(ir::asBits(divisor) | 0x800000);
+    const int spareBits = std::countr_zero(asBits(divisor) | 0x800000);
     if (a.isConstant() || spareBits < 8 || !(divisor >= 1e-20f && divisor <= 1e20f))
         return general;
     // While the quotient fits in the divisor's unused low bits, its product with the divisor is exact, and so is the

@@ -52,7 +52,8 @@ struct List {
     I32 count() const { return word(offsetof(BiomeTile::List, count)); }
     I32 biome(I32 i) const { return word(offsetof(BiomeTile::List, biomes), i); }
     F32 weight(I32 i, const ir::Place& place) const {
-        return ir::load<F32>(ir::offset(tile, word(offsetof(BiomeTile::List, planes), i)), 0, place.flatCell());
+        return ir::load<F32>(ir::offset(tile, word(offsetof(BiomeTile::List, planes), i)), 0,
+                             place.cell(ir::Shape::Flat));
     }
 
     /// May be true of biomes that are absent, but is never false of one that is present.
@@ -65,56 +66,58 @@ struct List {
 };
 
 Value nearest(Call& call) {
-    Scene& scene = call.scene();
-    return valueOf(nearestBiome(scene.biomeTile(), scene.place()), groupByValue(scene.biomeValues(0)));
+    Environment& environment = call.environment();
+    return valueOf(nearestBiome(environment.biomeTile(), environment.place()),
+                   groupByValue(environment.biomeValues(0)));
 }
 
 Value nearestSet(Call& call) {
-    Scene& scene = call.scene();
-    const std::vector<BiomeValue> values = scene.biomeValues(0);
+    Environment& environment = call.environment();
+    const std::vector<BiomeValue> values = environment.biomeValues(0);
     std::vector<u32> setters;
     for (u32 biome = 0; biome < values.size(); ++biome)
         if (values[biome].isSet)
             setters.push_back(biome);
 
-    const ir::Ptr tile = scene.biomeTile();
+    const ir::Ptr tile = environment.biomeTile();
     const List list{tile, offsetof(BiomeTile, weighted)};
     // Where no setter has any weight, ac-worldgen is left with the first biome that it visited.
     const I32 fallback = List{tile, offsetof(BiomeTile, local)}.biome(0);
     const std::vector<Term> heaviest =
-        repeat(scene.graph(), list.count(), {fallback, F32(0.0f)}, [&](I32 i, std::span<const Term> best) {
-            const F32 weight = list.weight(i, scene.place());
+        repeat(environment.graph(), list.count(), {fallback, F32(0.0f)}, [&](I32 i, std::span<const Term> best) {
+            const F32 weight = list.weight(i, environment.place());
             const Mask wins = isAmong(list.biome(i), setters) && weight > F32(best[1]);
             return std::vector<Term>{ir::select(wins, list.biome(i), I32(best[0])),
                                      ir::select(wins, weight, F32(best[1]))};
         });
-    const I32 first = nearestBiome(tile, scene.place());
+    const I32 first = nearestBiome(tile, environment.place());
     return valueOf(ir::select(isAmong(first, setters), first, I32(heaviest[0])), groupByValue(values));
 }
 
 Value weighted(Call& call) {
-    Scene& scene = call.scene();
+    Environment& environment = call.environment();
     const F32 exponent = call[1].number();
     // Only a positive power is sure to keep a weight of 0 at 0.
-    const List list{scene.biomeTile(),
+    const List list{environment.biomeTile(),
                     exponent.known() > 0.0f ? offsetof(BiomeTile, weighted) : offsetof(BiomeTile, local)};
 
-    std::vector<Group> groups = groupByValue(scene.biomeValues(0));
+    std::vector<Group> groups = groupByValue(environment.biomeValues(0));
     const int size = groups[0].value.size;
     for (Group& group : groups)
         if (!std::ranges::all_of(group.value.terms(), &Term::isConstant))
             group.value =
                 select(list.mayHold(group.biomes), group.value, Value::build(size, [](int) { return F32(0.0f); }));
 
-    const std::vector<Term> sums = repeat(
-        scene.graph(), list.count(), std::vector<Term>(size + 1, F32(0.0f)), [&](I32 i, std::span<const Term> so) {
-            const F32 share = pow(list.weight(i, scene.place()), exponent);
-            const Value value = valueOf(list.biome(i), groups);
-            std::vector<Term> next(size + 1, F32(so[size]) + share);
-            for (int c = 0; c < size; ++c)
-                next[c] = F32(so[c]) + ir::select(share == 0.0f, F32(0.0f), value[c] * share);
-            return next;
-        });
+    const std::vector<Term> sums =
+        repeat(environment.graph(), list.count(), std::vector<Term>(size + 1, F32(0.0f)),
+               [&](I32 i, std::span<const Term> so) {
+                   const F32 share = pow(list.weight(i, environment.place()), exponent);
+                   const Value value = valueOf(list.biome(i), groups);
+                   std::vector<Term> next(size + 1, F32(so[size]) + share);
+                   for (int c = 0; c < size; ++c)
+                       next[c] = F32(so[c]) + ir::select(share == 0.0f, F32(0.0f), value[c] * share);
+                   return next;
+               });
     return Value::build(size, [&](int c) {
         const F32 mean = F32(sums[c]) / F32(sums[size]);
         // The weights are at most 25, and that of a point's own cell is at least 0.004. Up to their eighth powers, the
@@ -132,7 +135,7 @@ Value weighted(Call& call) {
 } // namespace
 
 I32 nearestBiome(ir::Ptr tile, const ir::Place& place) {
-    return ir::load<I32>(tile, offsetof(BiomeTile, nearest), place.flatCell(), ir::Storage::Half);
+    return ir::load<I32>(tile, offsetof(BiomeTile, nearest), place.cell(ir::Shape::Flat), ir::Storage::Half);
 }
 
 void defineBiomes(Library& library) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "compiler/ir/place.h"
-#include "compiler/ir/plan.h"
 #include "stdlib/library.h"
 
 namespace woglac::stdlib {
@@ -9,6 +8,7 @@ namespace woglac::stdlib {
 using ir::F32;
 using ir::I32;
 using ir::Mask;
+using ir::RoutineId;
 using ir::Term;
 
 /// A value of the language in kernel IR: one term, or one for each component of a vector.
@@ -36,6 +36,7 @@ struct Value {
     Mask mask() const { return Mask(parts[0]); }
     I32 word() const { return I32(parts[0]); }
     std::span<const Term> terms() const { return std::span(parts).first(size); }
+    std::vector<Term> list() const { return {parts.begin(), parts.begin() + size}; }
 };
 
 constexpr ir::Kind kindOf(Type type) {
@@ -52,8 +53,15 @@ struct BiomeValue {
     bool isSet;
 };
 
+/// Whether, at what height and by which rule a column spawns, and what all columns share.
+struct SpawnArguments {
+    Mask spawns;
+    I32 height, rule;
+    I32 radius, seed;
+};
+
 /// What a built-in that is not pointwise may ask of the compiler. Arguments are named by their index.
-class Scene {
+class Environment {
 public:
     virtual ir::Graph& graph() = 0;
     virtual const ir::Program& program() = 0;
@@ -66,10 +74,11 @@ public:
     /// An argument computed in line at a place whose chunk is the same for all cells.
     virtual Value valueIn(int arg, const ir::Place& place) = 0;
 
-    /// Makes values of the kernel's own cell into a field for the runtime to read.
-    virtual ir::FieldId store(std::vector<Term> channels) = 0;
-    /// The value here of a field that the runtime computes. See `ir::FieldKind` for what each kind takes.
-    virtual Term provided(ir::FieldKind kind, std::vector<Term> settings, std::vector<ir::FieldId> inputs) = 0;
+    // The values here of the fields that the runtime computes. Their arguments are values of the kernel's own cell.
+
+    virtual Mask discs(I32 seed, F32 radius) = 0;
+    virtual F32 extreme(F32 value, ir::Op minOrMax) = 0;
+    virtual I32 spawn(const SpawnArguments& arguments) = 0;
 
     /// Points to this column's `ir::BiomeTile`.
     virtual ir::Ptr biomeTile() = 0;
@@ -78,21 +87,22 @@ public:
     virtual ir::Position nodePosition(int arg) = 0;
 
 protected:
-    ~Scene() = default;
+    ~Environment() = default;
 };
 
 /// One use of a built-in, as its meaning sees it.
 class Call {
 public:
-    explicit Call(std::vector<Value> args, Scene* scene = nullptr) : args_(std::move(args)), scene_(scene) {}
+    explicit Call(std::vector<Value> args, Environment* environment = nullptr)
+        : args_(std::move(args)), environment_(environment) {}
 
-    /// An argument that is read here, or once. The others come through `scene()`.
+    /// An argument that is read here, or once. The others come through `environment()`.
     const Value& operator[](int arg) const { return args_[arg]; }
-    Scene& scene() const { return *scene_; }
+    Environment& environment() const { return *environment_; }
 
 private:
     std::vector<Value> args_;
-    Scene* scene_;
+    Environment* environment_;
 };
 
 } // namespace woglac::stdlib

@@ -1,31 +1,12 @@
 #include "stdlib/families.h"
-#include "stdlib/portable_math.h"
 
 #include <numbers>
 
 namespace woglac::stdlib {
 namespace {
 
-template <auto kFunction>
-void each(const u32* a, const u32* b, u32* out, u32 count) {
-    for (u32 i = 0; i < count; ++i) {
-        if constexpr (std::is_invocable_v<decltype(kFunction), float>)
-            out[i] = ir::asBits(kFunction(ir::asFloat(a[i])));
-        else
-            out[i] = ir::asBits(kFunction(ir::asFloat(a[i]), ir::asFloat(b[i])));
-    }
-}
-
-constexpr ir::Routine kPow{"pow", portable::powEach};
-constexpr ir::Routine kCubeOrFourth{"cubeOrFourth", portable::cubeOrFourthEach};
-constexpr ir::Routine kExp{"exp", portable::expEach};
-constexpr ir::Routine kLog{"log", portable::logEach};
-constexpr ir::Routine kAtan2{"atan2", each<portable::atan2>};
-constexpr ir::Routine kFarSin{"sin", each<portable::sin>};
-constexpr ir::Routine kFarCos{"cos", each<portable::cos>};
-
 /// The sine of `x` plus some quarter turns, in floats while the angle is small enough to reduce in them.
-F32 sine(F32 x, u32 extraQuarters, const ir::Routine& far) {
+F32 sine(F32 x, u32 extraQuarters, RoutineId far) {
     constexpr float kRounder = 0x1.8p23f, kNear = 8192;
     // π/2 in pieces of at most 11 bits, whose products with a 13-bit quotient are exact, and what those leave.
     constexpr std::array kQuarterTurn{0x1.92p0f, 0x1.fb4p-12f, 0x1.444p-24f, 0x1.68c234p-39f};
@@ -45,7 +26,7 @@ F32 sine(F32 x, u32 extraQuarters, const ir::Routine& far) {
     const I32 quadrant = bitsOf(shifted) + extraQuarters;
     const F32 near = fromBits(bitsOf(ir::select((quadrant & 1) == 0, odd, even)) ^ ((quadrant & 2) << 30));
     // `even` is 1 plus something that is not positive, `odd` stays below 0.8, and the far form rounds a true sine.
-    return assumeRange(ir::select(abs(x) < kNear, near, ir::lanewise(far, x)), -1.0f, 1.0f, x);
+    return assumeRange(ir::select(abs(x) < kNear, near, ir::lanewise(far, {x})), -1.0f, 1.0f, x);
 }
 
 void unary(Library& library, std::string name, std::string description, F32 (*function)(F32)) {
@@ -63,7 +44,7 @@ F32 pow(F32 base, F32 exponent) {
         return base * base;
     if (known == 0.5f)
         return ir::select(base == -INFINITY, F32(INFINITY), abs(sqrt(base)));
-    return ir::lanewise(known == 3.0f || known == 4.0f ? kCubeOrFourth : kPow, base, exponent);
+    return ir::lanewise(known == 3.0f || known == 4.0f ? RoutineId::cubeOrFourth : RoutineId::pow, {base, exponent});
 }
 
 void defineElementary(Library& library) {
@@ -73,13 +54,15 @@ void defineElementary(Library& library) {
                          "`base * base` and `sqrt(base)`, and are far cheaper than others when they are constant.")
         .overload(pointwise(Type::Float, {{Type::Float, "base"}, {Type::Float, "exponent"}}),
                   [](Call& call) { return pow(call[0].number(), call[1].number()); });
-    unary(library, "exp", "Euler's number to the power of `x`.", [](F32 x) { return ir::lanewise(kExp, x); });
-    unary(library, "log", "The natural logarithm; NaN below 0.", [](F32 x) { return ir::lanewise(kLog, x); });
-    unary(library, "sin", "The sine of an angle in radians.", [](F32 x) { return sine(x, 0, kFarSin); });
-    unary(library, "cos", "The cosine of an angle in radians.", [](F32 x) { return sine(x, 1, kFarCos); });
+    unary(library, "exp", "Euler's number to the power of `x`.",
+          [](F32 x) { return ir::lanewise(RoutineId::exp, {x}); });
+    unary(library, "log", "The natural logarithm; NaN below 0.",
+          [](F32 x) { return ir::lanewise(RoutineId::log, {x}); });
+    unary(library, "sin", "The sine of an angle in radians.", [](F32 x) { return sine(x, 0, RoutineId::farSin); });
+    unary(library, "cos", "The cosine of an angle in radians.", [](F32 x) { return sine(x, 1, RoutineId::farCos); });
     library.function("atan2", "The angle from the x axis to the point (`x`, `y`), in radians from -π to π.")
         .overload(pointwise(Type::Float, {{Type::Float, "y"}, {Type::Float, "x"}}),
-                  [](Call& call) { return ir::lanewise(kAtan2, call[0].number(), call[1].number()); });
+                  [](Call& call) { return ir::lanewise(RoutineId::atan2, {call[0].number(), call[1].number()}); });
 }
 
 } // namespace woglac::stdlib

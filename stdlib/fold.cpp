@@ -10,7 +10,7 @@ std::optional<std::array<float, 3>> Folder::numbers(ir::ExprId expr) {
         return std::nullopt;
     std::array<float, 3> result{};
     for (int i = 0; i < value->size; ++i)
-        result[i] = ir::asFloat(value->parts[i].bits());
+        result[i] = asFloat(value->parts[i].bits());
     return result;
 }
 

@@ -6,47 +6,29 @@
 namespace woglac::stdlib {
 namespace {
 
-constexpr ir::Routine kSeedBits{"seedBits", [](const u32* seeds, const u32*, u32* out, u32 count) {
-                                    for (u32 i = 0; i < count; ++i) {
-                                        const float seed = ir::asFloat(seeds[i]);
-                                        out[i] =
-                                            std::abs(seed) < 0x1p63f ? static_cast<u32>(static_cast<i64>(seed)) : 0;
-                                    }
-                                }};
-
-/// The part of `hash::step` that depends on the cell alone. Only the low half can reach `unit`.
-constexpr auto kCellHashes = [] {
-    std::array<u16, kChunkCells> hashes{};
-    for (u32 cell = 0; cell < hashes.size(); ++cell)
-        hashes[cell] = static_cast<u16>(std::rotl(hash::scramble(cell), 13));
-    return hashes;
-}();
-constexpr ir::Routine kCellHashTable{.name = "cellHashes", .data = &kCellHashes};
-
 Value whiteNoise(Call& call) {
-    const ir::Place& place = call.scene().place();
-    const I32 seed = hash::step(seedBits(call[0]), I32(hash::scramble(call.scene().worldSeed())));
+    const ir::Place& place = call.environment().place();
+    const I32 seed = hash::step(seedBits(call[0]), I32(hash::scramble(call.environment().worldSeed())));
     const I32 ofChunk = hash::finish(hash::of(seed, place.origin[0], place.origin[1], place.origin[2]));
-    const I32 cell = place.solidCell();
-    if (!cell.is(ir::Op::Cell) || cell.node().index != 3)
+    const I32 cell = place.cell(ir::Shape::Solid);
+    if (!cell.is(ir::Op::Cell) || cell.node().as<ir::Shape>() != ir::Shape::Solid)
         return unit(hash::step(cell, ofChunk));
     // For a whole chunk, one load takes the place of three multiplications and two rotations.
-    const I32 ofCell = ir::load<I32>(constants(call.scene().graph(), kCellHashTable), 0, cell, ir::Storage::Half);
+    const I32 ofCell =
+        ir::load<I32>(constants(call.environment().graph(), RoutineId::cellHashes), 0, cell, ir::Storage::Half);
     return unit(hash::finishStep(ofCell ^ rotl(ofChunk, 13)));
 }
 
 Value poissonDiscs(Call& call) {
-    Scene& scene = call.scene();
-    const I32 seed = hash::step(seedBits(call[0]), I32(scene.worldSeed()));
-    const F32 radius = scene.valueIn(1, ir::Place::own(scene.graph()).projected(Dim::Flat)).number();
-    if ((radius.variance() & ~ir::varies::kFrame) == 0)
-        return scene.provided(ir::FieldKind::Poisson, {seed, radius}, {});
-    return scene.provided(ir::FieldKind::Poisson, {seed}, {scene.store({radius})});
+    Environment& environment = call.environment();
+    const I32 seed = hash::step(seedBits(call[0]), I32(environment.worldSeed()));
+    const F32 radius = environment.valueIn(1, ir::Place::own(environment.graph()).projected(Dim::Flat)).number();
+    return environment.discs(seed, radius);
 }
 
 } // namespace
 
-I32 seedBits(const Value& seed) { return ir::lanewise<I32>(kSeedBits, seed.number()); }
+I32 seedBits(const Value& seed) { return ir::lanewise<I32>(RoutineId::seedBits, {seed.number()}); }
 
 F32 unit(I32 hash) { return assumeRange(toFloat(hash & 0xffff) / 65535.0f, 0.0f, 1.0f); }
 

@@ -4,12 +4,12 @@
 namespace woglac::stdlib {
 namespace {
 
-Value here(Call& call, int axes = 3) { return toFloats(call.scene().place().position, axes); }
+Value here(Call& call, int axes = 3) { return toFloats(call.environment().place().position, axes); }
 
 /// The first argument, some way from here.
 Value sampleBeside(Call& call, const ir::Position& step) {
-    const auto& [x, y, z] = call.scene().place().position;
-    return call.scene().sample(0, {x + step[0], y + step[1], z + step[2]});
+    const auto& [x, y, z] = call.environment().place().position;
+    return call.environment().sample(0, {x + step[0], y + step[1], z + step[2]});
 }
 
 /// The first argument east, west, north and south of here, as far away as the second says.
@@ -34,11 +34,11 @@ Value average(Call& call) {
     });
 }
 
-void defineExtreme(Library& library, std::string name, std::string description, ir::FieldKind kind) {
+void defineExtreme(Library& library, std::string name, std::string description, ir::Op minOrMax) {
     library.function(std::move(name), std::move(description))
-        .overload(field(Type::Float, DimRule::PerChunk, {{Type::Float, "v", Role::Sampled}}), [kind](Call& call) {
-            Scene& scene = call.scene();
-            return scene.provided(kind, {}, {scene.store({scene.valueIn(0, ir::Place::own(scene.graph())).number()})});
+        .overload(field(Type::Float, DimRule::PerChunk, {{Type::Float, "v", Role::Sampled}}), [minOrMax](Call& call) {
+            Environment& environment = call.environment();
+            return environment.extreme(environment.valueIn(0, ir::Place::own(environment.graph())).number(), minOrMax);
         });
 }
 
@@ -50,7 +50,7 @@ void definePositions(Library& library) {
                   "of a local one, truncated to whole numbers, or of a node.")
         .overload(field(Type::Float3, DimRule::Solid, {}), [](Call& call) { return here(call); })
         .overload(inFrame(field(Type::Float3, DimRule::Highest, {{Type::Float3, "local"}})),
-                  [](Call& call) { return toFloats(localToWorld(call.scene().graph(), toPosition(call[0]))); })
+                  [](Call& call) { return toFloats(localToWorld(call.environment().graph(), toPosition(call[0]))); })
         .overload(inFrame(field(Type::Float3, DimRule::Highest, {{Type::ComponentNode, "node"}})),
                   [](Call& call) { return toFloats(nodeInWorld(call, 0)); });
     library.function("worldPos2D", "The x and y of the block being computed. Unlike `worldPos()::xy()`, it is 2D.")
@@ -88,9 +88,9 @@ void defineSampling(Library& library) {
         const Parameter v{type, "v", Role::Sampled};
         for (Type position : {Type::Float3, Type::Float2})
             library.overload(field(type, DimRule::OfSecond, {v, {position, "position"}}),
-                             [](Call& call) { return call.scene().sample(0, toPosition(call[1])); });
+                             [](Call& call) { return call.environment().sample(0, toPosition(call[1])); });
         library.overload(inFrame(field(type, DimRule::Lowest, {v, {Type::ComponentNode, "node"}})),
-                         [](Call& call) { return call.scene().sample(0, nodeInWorld(call, 1)); });
+                         [](Call& call) { return call.environment().sample(0, nodeInWorld(call, 1)); });
     }
 
     library.function("sampleOffset", "The value of `v` at an offset from here, truncated to whole numbers. "
@@ -102,7 +102,7 @@ void defineSampling(Library& library) {
     library.function("as2D", "The value of `v` at z = 0, as a 2D field.");
     for (Type type : kAllTypes)
         library.overload(field(type, DimRule::Flat, {{type, "v", Role::Sampled}}),
-                         [](Call& call) { return call.scene().valueIn(0, call.scene().place()); });
+                         [](Call& call) { return call.environment().valueIn(0, call.environment().place()); });
 
     library
         .function("sampleGradient2D", "The slope of `v` along x and y: the difference of the samples `distance` to "
@@ -117,10 +117,8 @@ void defineSampling(Library& library) {
         library.overload(field(type, DimRule::FirstOrFlat, {{type, "v", Role::Sampled}, {Type::Float, "distance"}}),
                          average);
 
-    defineExtreme(library, "minPC", "The lowest value of `v` in this column's chunk at z = 0. PC.",
-                  ir::FieldKind::Lowest);
-    defineExtreme(library, "maxPC", "The highest value of `v` in this column's chunk at z = 0. PC.",
-                  ir::FieldKind::Highest);
+    defineExtreme(library, "minPC", "The lowest value of `v` in this column's chunk at z = 0. PC.", ir::Op::FMin);
+    defineExtreme(library, "maxPC", "The highest value of `v` in this column's chunk at z = 0. PC.", ir::Op::FMax);
 }
 
 } // namespace woglac::stdlib

@@ -1,4 +1,4 @@
-#include "stdlib/simplex.h"
+#include "stdlib/native/simplex.h"
 
 #include "compiler/support/hash.h"
 #include "stdlib/families.h"
@@ -91,15 +91,15 @@ F32 simplex3D(I32 seed, const Value& q) {
 
 F32 octave(Call& call, int axes, F32 scale, I32 seed) {
     const F32 frequency = 1.0f / (scale * 16.0f);
-    const Value p = toFloats(call.scene().place().position, axes);
+    const Value p = toFloats(call.environment().place().position, axes);
     const Value q = Value::build(axes, [&](int axis) { return p[axis] * frequency; });
-    const float bound = axes == 2 ? kSimplex2DBound : kSimplex3DBound;
+    const float bound = axes == 2 ? native::kSimplex2DBound : native::kSimplex3DBound;
     // At such a frequency even the squares of the farthest positions' offsets stay finite.
     const F32 witness = finiteIf(abs(frequency) < 1e6f);
     return assumeRange(axes == 2 ? simplex2D(seed, q) : simplex3D(seed, q), -bound, bound, witness);
 }
 
-I32 firstSeed(Call& call) { return seedBits(call[1]) ^ call.scene().worldSeed(); }
+I32 firstSeed(Call& call) { return seedBits(call[1]) ^ call.environment().worldSeed(); }
 
 F32 fractal(Call& call, int axes) {
     const auto octaves = static_cast<u32>(call[2].number().known().value());

@@ -7,10 +7,10 @@ namespace woglac::stdlib {
 namespace {
 
 I32 frameWord(ir::Graph& graph, std::size_t byteOffset, int element = 0) {
-    return ir::input(graph, ir::Bank::Frame, byteOffset / sizeof(u32) + element);
+    return ir::bankWord(graph, ir::Bank::Frame, byteOffset / sizeof(u32) + element);
 }
 
-I32 frameSeed(Call& call) { return frameWord(call.scene().graph(), offsetof(ir::FrameWords, seed)); }
+I32 frameSeed(Call& call) { return frameWord(call.environment().graph(), offsetof(ir::FrameWords, seed)); }
 
 I32 matrix(ir::Graph& graph, int row, int column) {
     return frameWord(graph, offsetof(ir::FrameWords, rows), 3 * row + column);
@@ -31,18 +31,17 @@ Value worldToLocal(ir::Graph& graph, const ir::Position& world) {
 }
 
 Value spawn(Call& call) {
-    Scene& scene = call.scene();
-    const ir::Place column = ir::Place::own(scene.graph()).projected(Dim::Flat);
-    const I32 z = toInt(scene.valueIn(3, column).number());
+    Environment& environment = call.environment();
+    const ir::Place column = ir::Place::own(environment.graph()).projected(Dim::Flat);
+    const I32 z = toInt(environment.valueIn(3, column).number());
     // ac-worldgen reads these two in the chunk at z = 0, whatever height the structure starts at.
     const ir::Place atSpawn = ir::Place::inChunk(column.origin, {column.local[0], column.local[1], z & 15});
-    const Mask spawns = scene.valueIn(4, atSpawn).mask();
-    const I32 rule = scene.valueIn(0, atSpawn).word();
-    const ir::FieldId sites = scene.store({spawns, ir::select(spawns, z, 0), ir::select(spawns, rule, 0)});
-
-    const I32 seed =
-        scene.program().seedStructures ? hash::step(seedBits(call[2]), I32(scene.worldSeed())) : seedBits(call[2]);
-    return scene.provided(ir::FieldKind::Spawn, {toInt(call[1].number()), seed}, {sites});
+    const Mask spawns = environment.valueIn(4, atSpawn).mask();
+    const I32 rule = environment.valueIn(0, atSpawn).word();
+    const I32 seed = environment.program().seedStructures ? hash::step(seedBits(call[2]), I32(environment.worldSeed()))
+                                                          : seedBits(call[2]);
+    return environment.spawn(
+        {spawns, ir::select(spawns, z, 0), ir::select(spawns, rule, 0), toInt(call[1].number()), seed});
 }
 
 } // namespace
@@ -76,10 +75,11 @@ void defineStructures(Library& library) {
     library
         .function("localPos", "A position in the coordinates of the current rule, expansion or component: that of the "
                               "block being computed (3D), or a given one in the world, truncated to whole numbers.")
-        .overload(inFrame(field(Type::Float3, DimRule::Solid, {})),
-                  [](Call& call) { return worldToLocal(call.scene().graph(), call.scene().place().position); })
+        .overload(
+            inFrame(field(Type::Float3, DimRule::Solid, {})),
+            [](Call& call) { return worldToLocal(call.environment().graph(), call.environment().place().position); })
         .overload(inFrame(field(Type::Float3, DimRule::Highest, {{Type::Float3, "world"}})),
-                  [](Call& call) { return worldToLocal(call.scene().graph(), toPosition(call[0])); });
+                  [](Call& call) { return worldToLocal(call.environment().graph(), toPosition(call[0])); });
 
     library.function("localSeed", "A whole number from 0 to 65534 that differs for each use of a rule or component. C.")
         .overload(inFrame(field(Type::Float, DimRule::Constant, {})),

@@ -11,7 +11,7 @@ ir::Position localToWorld(ir::Graph& graph, const ir::Position& local);
 
 /// Where in the world the node lies that an argument names.
 inline ir::Position nodeInWorld(Call& call, int arg) {
-    return localToWorld(call.scene().graph(), call.scene().nodePosition(arg));
+    return localToWorld(call.environment().graph(), call.environment().nodePosition(arg));
 }
 
 inline ir::Signature inFrame(ir::Signature signature) {

@@ -1,77 +1,20 @@
+#include "stdlib/native/voronoi.h"
 #include "compiler/support/hash.h"
 #include "stdlib/families.h"
 #include "stdlib/lattice.h"
-#include "stdlib/portable_math.h"
 
 namespace woglac::stdlib {
 namespace {
 
-constexpr u32 kSiteCount = 25;
+using native::kSiteCount;
+using Sites = native::VoronoiSites;
 
 enum Mode : i32 { kEdge = 0, kNearest = 1, kRatio = 2, kBlend = 10, kNearestColour = 11, kBorderBlend = 12 };
 
-/// The sites that can matter to one chunk column, in the language's order.
-struct Sites {
-    std::array<LatticeAxis, 2> axes;
-    u32 count;
-    std::array<std::array<float, kSiteCount>, 2> positions;
-    std::array<std::array<u32, kSiteCount>, 2> colourPositions;
-};
-
-/// Drops each site that, all over the column, is further away than two others are at their furthest. Distances are
-/// compared before the root, with a margin far above rounding; the exponents allowed neither overflow nor underflow.
-void keepContenders(Sites& sites, float exponent) {
-    if (!(exponent >= 0.5f && exponent <= 8) || !(sites.axes[0].step <= 1))
-        return;
-    std::array<float, kSiteCount> least{}, most{};
-    for (u32 site = 0; site < kSiteCount; ++site) {
-        for (int axis = 0; axis < 2; ++axis) {
-            const float first = sites.axes[axis].at(0) - sites.positions[axis][site];
-            const float last = sites.axes[axis].at(kChunkSide - 1) - sites.positions[axis][site];
-            least[site] += portable::pow(std::max({first, -last, 0.0f}), exponent);
-            most[site] += portable::pow(std::max(-first, last), exponent);
-        }
-    }
-    std::ranges::partial_sort(most, most.begin() + 2);
-    const float reach = most[1] * 1.001f + 1e-6f;
-    sites.count = 0;
-    for (u32 site = 0; site < kSiteCount; ++site) {
-        if (least[site] > reach)
-            continue;
-        for (int axis = 0; axis < 2; ++axis) {
-            sites.positions[axis][sites.count] = sites.positions[axis][site];
-            sites.colourPositions[axis][sites.count] = sites.colourPositions[axis][site];
-        }
-        ++sites.count;
-    }
-    // The table of colours has a fixed size. Its spare entries repeat a position that is read anyway.
-    for (auto& positions : sites.colourPositions)
-        std::fill(positions.begin() + sites.count, positions.end(), positions[0]);
-}
-
-/// Takes the hashed seed, the scale, the origin, and the exponent, or NaN to keep all sites.
-Sites findSites(const u32* args) {
-    const u32 scale = args[1];
-    Sites sites{{LatticeAxis(args[2], scale), LatticeAxis(args[3], scale)}, kSiteCount};
-    for (u32 site = 0; site < kSiteCount; ++site) {
-        const std::array steps{static_cast<i32>(site % 5) - 2, static_cast<i32>(site / 5) - 2};
-        const std::array cell{sites.axes[0].cell + steps[0], sites.axes[1].cell + steps[1]};
-        const u32 random = hash::of(args[0], cell[0], cell[1]);
-        for (int axis = 0; axis < 2; ++axis) {
-            sites.positions[axis][site] = static_cast<float>(steps[axis]) + hash::unit(random >> (16 * axis));
-            sites.colourPositions[axis][site] = 16 * (cell[axis] * scale + kLatticeBias);
-        }
-    }
-    keepContenders(sites, ir::asFloat(args[4]));
-    return sites;
-}
-
-constexpr ir::Routine kSites = preparing<Sites, findSites>("voronoiSites");
-
 Value voronoi(Call& call, bool isColoured) {
-    Scene& scene = call.scene();
-    ir::Graph& graph = scene.graph();
-    const ir::Place& place = scene.place();
+    Environment& environment = call.environment();
+    ir::Graph& graph = environment.graph();
+    const ir::Place& place = environment.place();
     const I32 mode = toInt(call[2].number());
     const auto is = [&](Mode other) { return mode == static_cast<i32>(other); };
     const F32 exponent = call[3].number();
@@ -79,9 +22,9 @@ Value voronoi(Call& call, bool isColoured) {
     // A blend takes in every site: even one without weight spreads a colour that is not finite.
     const F32 prunable =
         exponent.isUniform() ? ir::select(is(kBlend) || is(kBorderBlend), F32(NAN), exponent) : F32(NAN);
-    const I32 seed = hash::step(seedBits(call[1]), I32(scene.worldSeed()));
-    const ir::Ptr sites =
-        prepare(graph, kSites, {seed, chunksPerCell(call[0]), place.origin[0], place.origin[1], prunable});
+    const I32 seed = hash::step(seedBits(call[1]), I32(environment.worldSeed()));
+    const ir::Ptr sites = prepare(graph, RoutineId::voronoiSites,
+                                  {seed, chunksPerCell(call[0]), place.origin[0], place.origin[1], prunable});
     const I32 count = ir::load<I32>(sites, offsetof(Sites, count));
     constexpr std::size_t kAxisBytes = kSiteCount * sizeof(u32);
 
@@ -97,7 +40,7 @@ Value voronoi(Call& call, bool isColoured) {
             const auto along = [&](int axis) {
                 return ir::load<I32>(sites, offsetof(Sites, colourPositions) + axis * kAxisBytes, site);
             };
-            return scene.sample(4, {along(0), along(1), 0}).number();
+            return environment.sample(4, {along(0), along(1), 0}).number();
         }));
     const auto colourOf = [&](I32 site) { return colours ? ir::load<F32>(*colours, 0, site) : F32(0.0f); };
 

@@ -53,7 +53,7 @@ void checkKnownValues(Context& context) {
             if (!to)
                 continue;
             const auto side = [&](int axis) {
-                return std::abs(static_cast<double>(ir::truncate((*to)[axis])) - ir::truncate((*from)[axis])) + 1;
+                return std::abs(static_cast<double>(toInt32((*to)[axis])) - toInt32((*from)[axis])) + 1;
             };
             if (side(0) * side(1) * side(2) > kMaxBlocksPerStatement)
                 context.diagnostics.error(block.span,

@@ -4,7 +4,7 @@ llvm_map_components_to_libnames(llvmLibraries orcjit nativecodegen)
 
 woglac_library(woglac_codegen
   SOURCES emit.cpp jit.cpp target.cpp
-  PUBLIC woglac_ir
+  PUBLIC woglac_plan
   PRIVATE ${llvmLibraries})
 target_include_directories(woglac_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 if(WOGLAC_SANITIZE)

@@ -14,14 +14,6 @@ using namespace ir;
 using llvm::BasicBlock;
 using llvm::Value;
 
-const std::byte* fetchWindow(const Invocation* call, FieldId field, i32 x, i32 y, i32 z) {
-    return call->host->window(field, {x, y, z});
-}
-
-void fetchRow(const Invocation* call, FieldId field, u32 channel, GatherRow* row, u32 lanes) {
-    call->host->gather(field, channel, *row, lanes);
-}
-
 constexpr int laneAxisOf(Level level) { return level == Level::Y ? 1 : level == Level::Z ? 2 : 0; }
 
 class Emitter {
@@ -85,17 +77,19 @@ private:
     Value* wordAt(Value* base, Value* element) { return b_.CreateInBoundsGEP(b_.getInt32Ty(), base, widen(element)); }
     Value* widen(Value* index) { return b_.CreateZExt(index, b_.getInt64Ty()); }
 
-    template <class T>
-    Value* addressOf(T* native) {
-        return b_.CreateIntToPtr(b_.getInt64(reinterpret_cast<std::uintptr_t>(native)), b_.getPtrTy());
+    /// A member of the caller's `Services`, where all addresses come from.
+    Value* service(u64 offset) {
+        return load(b_.getPtrTy(), at(member(b_.getPtrTy(), offsetof(Invocation, services)), offset));
+    }
+    Value* routine(const Instruction& at) {
+        return service(offsetof(Services, routines) + indexOf(at.as<RoutineId>()) * sizeof(void*));
     }
 
-    template <class Function>
-    Value* callNative(Function* function, llvm::Type* result, llvm::ArrayRef<Value*> args) {
+    Value* callNative(Value* function, llvm::Type* result, llvm::ArrayRef<Value*> args) {
         llvm::SmallVector<llvm::Type*> types;
         for (Value* arg : args)
             types.push_back(arg->getType());
-        return b_.CreateCall(llvm::FunctionType::get(result, types, false), addressOf(function), args);
+        return b_.CreateCall(llvm::FunctionType::get(result, types, false), function, args);
     }
 
     template <class Body>
@@ -117,24 +111,24 @@ private:
         continueIn(after);
     }
 
-    /// The index of a row's first cell in a tile of 2 or 3 axes.
-    Value* rowStart(u32 axes) {
+    /// The index of a row's first cell in a tile of that shape.
+    Value* rowStart(Shape shape) {
         Value* cell = b_.CreateAdd(local_[0], b_.CreateShl(local_[1], 4));
-        return axes == 3 ? b_.CreateAdd(cell, b_.CreateShl(local_[2], 8)) : cell;
+        return shape == Shape::Solid ? b_.CreateAdd(cell, b_.CreateShl(local_[2], 8)) : cell;
     }
 
     void emitLevel(Level level) {
         level_ = level;
         lanes_ = laneAxisOf(level) == 0 ? target_.lanes : kChunkSide;
-        for (Register r = kernel_.begin(level); r < kernel_.end(level); ++r)
+        for (Register r : idsBetween(kernel_.begin(level), kernel_.end(level)))
             values_[r] = emit(r);
     }
 
     /// Computes what varies along y or z alone as one row, and keeps in memory what the loops will broadcast.
     void emitTables(Level level) {
         emitLevel(level);
-        for (Register user = kernel_.begin(Level::X); user < kernel_.code.size(); ++user) {
-            for (Register r : std::span(kernel_.code[user].args).first(kernel_.code[user].argCount)) {
+        for (Register user : idsBetween(kernel_.begin(Level::X), kernel_.code.nextId())) {
+            for (Register r : kernel_.code[user].operands()) {
                 if (kernel_.code[r].level == level && tables_[r] == nullptr) {
                     tables_[r] = allocate(kChunkSide * sizeof(u32));
                     store(toWords(values_[r], kernel_.code[r].kind), tables_[r]);
@@ -312,44 +306,46 @@ private:
 
     Value* emitLoad(Register r) {
         const Instruction &at = kernel_.code[r], &element = kernel_.code[at.args[1]];
-        Value* array = this->at(values_[at.args[0]], at.index);
+        const auto [storage, offset] = at.as<Array>();
+        Value* array = this->at(values_[at.args[0]], offset);
         if (!differsByLane(at.args[1])) {
-            Value* word = loadOne(array, at.storage, scalar(at, 1));
+            Value* word = loadOne(array, storage, scalar(at, 1));
             return fromWords(at.isVector ? b_.CreateVectorSplat(lanes_, word) : word, at.kind);
         }
         if (element.op != Op::Cell && element.op != Op::Local) {
             Value* row = llvm::PoisonValue::get(words(true));
             for (u64 lane = 0; lane < lanes_; ++lane)
                 row = b_.CreateInsertElement(
-                    row, loadOne(array, at.storage, b_.CreateExtractElement(values_[at.args[1]], lane)), lane);
+                    row, loadOne(array, storage, b_.CreateExtractElement(values_[at.args[1]], lane)), lane);
             return fromWords(row, at.kind);
         }
-        Value* first = element.op == Op::Cell ? rowStart(element.index)
-                       : element.index == 0   ? local_[0]
-                                              : b_.getInt64(0);
-        Value* address = elementAt(array, at.storage, first);
-        if (at.storage == Storage::Bit)
+        Value* first = element.op == Op::Cell          ? rowStart(element.as<Shape>())
+                       : element.as<Axis>() == Axis::X ? local_[0]
+                                                       : b_.getInt64(0);
+        Value* address = elementAt(array, storage, first);
+        if (storage == Storage::Bit)
             return fromBools(b_.CreateBitCast(load(b_.getIntNTy(lanes_), address), lanesOf(b_.getInt1Ty(), true)));
-        if (at.storage == Storage::Word && laneAxisOf(level_) != 0)
+        if (storage == Storage::Word && laneAxisOf(level_) != 0)
             tables_[r] = address;
-        return fromWords(loadWords(address, at.storage, true), at.kind);
+        return fromWords(loadWords(address, storage, true), at.kind);
     }
 
     void emitStore(const Instruction& at) {
+        const auto [storage, offset] = at.as<Array>();
         const bool isRow = kernel_.shape != Shape::Point;
-        Value *value = get(at.args[0], isRow), *address = this->at(out_, at.index);
+        Value *value = get(at.args[0], isRow), *address = this->at(out_, offset);
         if (!isRow)
             return store(kernel_.code[at.args[0]].kind == Kind::Mask ? b_.CreateZExt(value, b_.getInt32Ty()) : value,
                          address);
-        if (at.storage != Storage::Word)
-            value =
-                at.storage == Storage::Bit ? laneBits(value) : b_.CreateTrunc(value, lanesOf(b_.getInt16Ty(), true));
-        store(value, elementAt(address, at.storage, rowStart(kernel_.shape == Shape::Solid ? 3 : 2)));
+        if (storage != Storage::Word)
+            value = storage == Storage::Bit ? laneBits(value) : b_.CreateTrunc(value, lanesOf(b_.getInt16Ty(), true));
+        store(value, elementAt(address, storage, rowStart(kernel_.shape)));
     }
 
     Value* emitWindow(const Instruction& at) {
-        return callNative(fetchWindow, b_.getPtrTy(),
-                          {call_, b_.getInt32(at.index), scalar(at, 0), scalar(at, 1), scalar(at, 2)});
+        return callNative(service(offsetof(Services, window)), b_.getPtrTy(),
+                          {call_, b_.getInt32(indexOf(at.as<FieldId>())), scalar(at, 0), scalar(at, 1), scalar(at, 2),
+                           b_.CreateZExt(scalar(at, 3), b_.getInt32Ty())});
     }
 
     Value* emitForce(Register window) {
@@ -368,7 +364,7 @@ private:
     Value* throughRow(const Instruction& at, Invoke invoke) {
         if (row_ == nullptr)
             row_ = allocate(sizeof(GatherRow));
-        for (u64 i = 0; i < at.argCount; ++i)
+        for (u64 i = 0; i < (at.op == Op::Gather ? 3 : at.argCount); ++i)
             store(get(at.args[i], at.isVector), this->at(row_, offsetof(GatherRow, x) + i * sizeof(GatherRow::x)));
         invoke();
         return fromWords(load(words(at.isVector), this->at(row_, offsetof(GatherRow, values))), at.kind);
@@ -378,14 +374,18 @@ private:
         Value* lanes = at.isVector && active_ != nullptr ? b_.CreateZExt(laneBits(active_), b_.getInt32Ty())
                                                          : b_.getInt32(at.isVector ? (1u << lanes_) - 1 : 1);
         return throughRow(at, [&] {
-            callNative(fetchRow, b_.getVoidTy(), {call_, b_.getInt32(at.index), b_.getInt32(at.detail), row_, lanes});
+            const auto [field, channel] = at.as<ChannelRef>();
+            callNative(service(offsetof(Services, gather)), b_.getVoidTy(),
+                       {call_, b_.getInt32(indexOf(field)), b_.getInt32(channel), row_,
+                        b_.CreateSelect(scalar(at, 3), lanes, b_.getInt32(0))});
         });
     }
 
     Value* emitLanewise(const Instruction& at) {
         return throughRow(at, [&] {
-            callNative(at.routine->lanewise, b_.getVoidTy(),
-                       {row_, this->at(row_, offsetof(GatherRow, y)), this->at(row_, offsetof(GatherRow, values)),
+            callNative(routine(at), b_.getVoidTy(),
+                       {row_, this->at(row_, offsetof(GatherRow, y)), this->at(row_, offsetof(GatherRow, z)),
+                        this->at(row_, offsetof(GatherRow, spare)), this->at(row_, offsetof(GatherRow, values)),
                         b_.getInt32(at.isVector ? lanes_ : 1)});
         });
     }
@@ -410,7 +410,7 @@ private:
     void emitIf(const Instruction& at) {
         const bool isRow = differsByLane(at.args[0]);
         Value* mask = get(at.args[0], isRow);
-        mask = at.detail != 0 ? mask : b_.CreateNot(mask);
+        mask = at.op == Op::If ? mask : b_.CreateNot(mask);
         if (!isRow)
             return open(mask);
         mask = active_ != nullptr ? b_.CreateAnd(mask, active_) : mask;
@@ -454,32 +454,34 @@ private:
     Value* emit(Register r) {
         const Instruction& at = kernel_.code[r];
         switch (at.op) {
-        case Op::Const: return fromWords(b_.getInt32(at.index), at.kind);
-        case Op::Origin: return member(b_.getInt32Ty(), offsetof(Invocation, origin) + at.index * sizeof(i32));
-        case Op::Local: return countingFrom(at.index == 0 ? local_[0] : b_.getInt64(0));
-        case Op::Cell: return countingFrom(rowStart(at.index));
-        case Op::Input:
+        case Op::Const: return fromWords(b_.getInt32(at.as<Literal>().bits), at.kind);
+        case Op::Origin:
+            return member(b_.getInt32Ty(), offsetof(Invocation, origin) + indexOf(at.as<Axis>()) * sizeof(i32));
+        case Op::Local: return countingFrom(at.as<Axis>() == Axis::X ? local_[0] : b_.getInt64(0));
+        case Op::Cell: return countingFrom(rowStart(at.as<Shape>()));
+        case Op::FrameWord:
             return load(b_.getInt32Ty(),
-                        this->at(member(b_.getPtrTy(), offsetof(Invocation, banks) + at.detail * sizeof(void*)),
-                                 at.index * sizeof(u32)));
+                        this->at(member(b_.getPtrTy(),
+                                        offsetof(Invocation, banks) + indexOf(at.as<BankWord>().bank) * sizeof(void*)),
+                                 at.as<BankWord>().word * sizeof(u32)));
         case Op::Window: return emitWindow(at);
         case Op::LazyWindow: return variable(llvm::ConstantPointerNull::get(b_.getPtrTy()), sizeof(void*));
         case Op::Force: return emitForce(at.args[0]);
         case Op::Gather: return emitGather(at);
-        case Op::Constants: return addressOf(at.routine->data);
+        case Op::Constants: return routine(at);
         case Op::Offset: return b_.CreateInBoundsPtrAdd(values_[at.args[0]], widen(scalar(at, 1)));
         case Op::Load: return emitLoad(r);
         case Op::Lanewise: return emitLanewise(at);
-        case Op::Buffer: return allocate(at.index * sizeof(u32));
-        case Op::Call:
-            return callNative(at.routine->prepare, b_.getVoidTy(), {values_[at.args[0]], values_[at.args[1]]});
+        case Op::Buffer: return allocate(at.as<Size>().words * sizeof(u32));
+        case Op::Call: return callNative(routine(at), b_.getVoidTy(), {values_[at.args[0]], values_[at.args[1]]});
         case Op::Variable: return variable(get(at.args[0], at.isVector), kChunkSide * sizeof(u32));
         case Op::Read: return load(typeOf(at.kind, at.isVector), values_[at.args[0]]);
         case Op::EndIf: return emitEndIf(at);
         case Op::For: return emitFor(at);
         case Op::Put: store(scalar(at, 2), wordAt(values_[at.args[0]], scalar(at, 1))); break;
         case Op::Write: store(get(at.args[1], kernel_.code[at.args[0]].isVector), values_[at.args[0]]); break;
-        case Op::If: emitIf(at); break;
+        case Op::If:
+        case Op::Unless: emitIf(at); break;
         case Op::EndFor: emitEndFor(at); break;
         case Op::Store: emitStore(at); break;
         default: return arithmetic(at);
@@ -495,8 +497,8 @@ private:
     Value* out_ = nullptr;
     Value* row_ = nullptr;
 
-    std::vector<Value*> values_;
-    std::vector<Value*> tables_; ///< Where the row of a value along y or z lies in memory.
+    IdVector<Register, Value*> values_;
+    IdVector<Register, Value*> tables_; ///< Where the row of a value along y or z lies in memory.
     std::array<Value*, 3> local_{};
     Level level_ = Level::Uniform;
     unsigned lanes_ = 0;

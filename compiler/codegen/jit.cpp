@@ -128,10 +128,10 @@ private:
 
 std::unique_ptr<ir::Backend> makeJit(const Target& target) { return std::make_unique<Jit>(target); }
 
-std::string list(std::span<const ir::Kernel> kernels, const Target& target, Listing listing) {
+std::string list(const ir::Plan& plan, const Target& target, Listing listing) {
     Assembler assembler(describeMachine(target.cpu));
     const std::unique_ptr<llvm::Module> module = assembler.newModule();
-    for (const ir::Kernel& kernel : kernels)
+    for (const ir::Kernel& kernel : plan.kernels)
         if (!kernel.code.empty())
             emitKernel(*module, kernel, target, kernel.name);
     if (listing == Listing::Assembly)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/codegen/target.h"
-#include "compiler/ir/kernel.h"
+#include "compiler/plan/plan.h"
 
 #include <memory>
 
@@ -12,6 +12,6 @@ std::unique_ptr<ir::Backend> makeJit(const Target& target);
 
 enum class Listing { Llvm, Assembly };
 
-std::string list(std::span<const ir::Kernel> kernels, const Target& target, Listing listing);
+std::string list(const ir::Plan& plan, const Target& target, Listing listing);
 
 } // namespace woglac::codegen

@@ -1,23 +1,8 @@
 #pragma once
 
-#include <array>
-#include <string_view>
+#include "compiler/support/cpu.h"
 
 namespace woglac::codegen {
-
-/// The instruction set to compile for. All give the same bytes.
-enum class Cpu { Native, Sse2, Avx2, Avx512 };
-
-struct CpuName {
-    std::string_view name;
-    Cpu cpu;
-};
-
-inline constexpr std::array kCpuNames{CpuName{"native", Cpu::Native}, CpuName{"sse2", Cpu::Sse2},
-                                      CpuName{"avx2", Cpu::Avx2}, CpuName{"avx512", Cpu::Avx512}};
-
-/// Whether this machine can run code for it.
-bool hostSupports(Cpu cpu);
 
 /// How kernels use a CPU's vectors.
 struct Target {

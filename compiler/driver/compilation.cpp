@@ -10,29 +10,43 @@ Compilation::Compilation(CompileOptions options) : options_(std::move(options)),
         parseBlockMapping(items, mapping_, analysis_.diagnostics);
     if (!isChecked)
         return;
-    program_ = std::make_shared<const ir::Program>(*std::exchange(analysis_.program, std::nullopt));
     if (options_.autoMapping)
-        addedMapping_ = completeMapping(*program_, mapping_);
+        addedMapping_ = completeMapping(program(), mapping_);
     // After a bad item, the UID that it was meant to map would only be reported again.
     if (isValid())
-        blockIds_ = blockIdsOf(*program_, mapping_, analysis_.diagnostics);
+        blockIds_ = blockIdsOf(program(), mapping_, analysis_.diagnostics);
 }
 
 std::vector<passes::Wanted> Compilation::exports() const {
     std::vector<passes::Wanted> wanted;
-    for (const ir::Export& exported : program_->exports)
+    for (const ir::Export& exported : program().exports)
         wanted.push_back({exported.name, exported.expr});
     return wanted;
 }
 
-std::optional<ir::Plan> Compilation::plan(std::vector<passes::Wanted> wanted) {
+template <class Run>
+auto Compilation::runPasses(std::vector<passes::Wanted> wanted, Run run) {
+    const passes::PlanOptions options{hash::worldSeed(options_.seed),
+                                      blockIds_,
+                                      std::move(wanted),
+                                      options_.switches,
+                                      options_.explains,
+                                      options_.verifies};
+    std::optional<decltype(run(options))> result;
     try {
-        return passes::makePlan(program_,
-                                {hash::worldSeed(options_.seed), blockIds_, std::move(wanted), options_.switches});
+        result = run(options);
     } catch (const ProgramTooLarge& refusal) {
         analysis_.diagnostics.error(refusal.span, "{}", refusal.what()).hint("{}", refusal.hint);
-        return std::nullopt;
     }
+    return result;
+}
+
+std::optional<ir::Plan> Compilation::plan(std::vector<passes::Wanted> wanted) {
+    return runPasses(std::move(wanted), [&](const auto& options) { return passes::makePlan(program(), options); });
+}
+
+std::optional<std::string> Compilation::printAfter(std::string_view pass) {
+    return runPasses(exports(), [&](const auto& options) { return passes::printAfter(pass, program(), options); });
 }
 
 } // namespace woglac

@@ -13,6 +13,7 @@ struct CompileOptions {
     std::vector<std::string> blockMappings; ///< Each as the flag takes it. The last ID for a UID counts.
     bool autoMapping = false;
     Switches switches;
+    bool explains = false, verifies = false; ///< See `passes::PlanOptions`.
 };
 
 /// A program that has been checked and given its block IDs. All that goes wrong ends up in its diagnostics.
@@ -25,7 +26,7 @@ public:
     const CompileOptions& options() const { return options_; }
     const Analysis& analysis() const { return analysis_; }
     const Diagnostics& diagnostics() const { return analysis_.diagnostics; }
-    const ir::Program& program() const { return *program_; }
+    const ir::Program& program() const { return *analysis_.program; }
 
     const BlockMapping& mapping() const { return mapping_; }
     /// The part of the mapping that `autoMapping` made up.
@@ -34,11 +35,16 @@ public:
     std::vector<passes::Wanted> exports() const;
     /// Compiles down to kernels, with one output for each wanted value. Gives nothing after an error.
     std::optional<ir::Plan> plan(std::vector<passes::Wanted> wanted);
+    /// The kernel IR of the exports after one of `passes::passNames`. Gives nothing after an error.
+    std::optional<std::string> printAfter(std::string_view pass);
 
 private:
+    template <class Run>
+    auto runPasses(std::vector<passes::Wanted> wanted, Run run);
+
     CompileOptions options_;
-    Analysis analysis_; ///< Its program has moved to `program_`.
-    std::shared_ptr<const ir::Program> program_;
+    Analysis analysis_;
+
     BlockMapping mapping_, addedMapping_;
     std::vector<u16> blockIds_;
 };

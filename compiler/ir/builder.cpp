@@ -73,16 +73,12 @@ std::optional<Term> simplifyWithConstant(Op op, const Term& a, const Term& b) {
 
 std::optional<Term> simplify(const Operation& operation, std::span<const Term> args) {
     const Op op = operation.op;
-    if (std::ranges::all_of(args, &Term::isConstant)) {
-        std::array<u32, 3> words{};
-        if (isArithmetic(op) || op == Op::Lanewise)
-            std::ranges::transform(args, words.begin(), &Term::bits);
-        if (isArithmetic(op))
-            return Term(operation.kind, evaluate(op, words[0], words[1], words[2]));
-        if (op == Op::Lanewise) {
-            operation.routine->lanewise(&words[0], &words[1], &words[2], 1);
-            return Term(operation.kind, words[2]);
-        }
+    if ((isArithmetic(op) || op == Op::Lanewise) && std::ranges::all_of(args, &Term::isConstant)) {
+        static const native::Routines kRoutines;
+        std::array<u32, 4> words{};
+        std::ranges::transform(args, words.begin(), &Term::bits);
+        return Term(operation.kind, isArithmetic(op) ? evaluate(op, words[0], words[1], words[2])
+                                                     : kRoutines.apply(operation.as<RoutineId>(), words));
     }
     if (op == Op::Select)
         return simplifySelect(Mask(args[0]), args[1], args[2]);
@@ -102,13 +98,13 @@ std::optional<Term> simplify(const Operation& operation, std::span<const Term> a
 
 } // namespace
 
-Term::Term(Graph& graph, ValueId id) : graph_(&graph), word_(id), kind_(graph[id].kind) {
+Term::Term(Graph& graph, ValueId id) : graph_(&graph), word_(indexOf(id)), kind_(graph[id].kind) {
     if (graph[id].op == Op::Const)
-        *this = Term(kind_, graph[id].index);
+        *this = Term(kind_, graph[id].as<Literal>().bits);
 }
 
 ValueId Term::idIn(Graph& graph) const {
-    return isConstant() ? graph.intern({.op = Op::Const, .kind = kind_, .index = word_}, {}) : word_;
+    return isConstant() ? graph.intern({Op::Const, kind_, Literal{word_}}, {}) : id();
 }
 
 std::vector<ValueId> idsIn(Graph& graph, std::span<const Term> terms) {
@@ -150,30 +146,28 @@ Term fromWord(Kind kind, I32 word) {
     }
 }
 
-static I32 loopIndex(Graph& graph, u32 loop) {
-    return I32(make(&graph, {.op = Op::LoopIndex, .kind = Kind::I32, .source = varies::kIndex, .index = loop}));
-}
+static I32 loopIndex(Graph& graph, LoopId loop) { return I32(make(&graph, {Op::LoopIndex, Kind::I32, loop})); }
 
 std::vector<Term> repeat(Graph& graph, I32 count, std::vector<Term> first,
                          const std::function<std::vector<Term>(I32, std::span<const Term>)>& body) {
-    const u32 loop = graph.newLoop();
+    const LoopId loop = graph.newLoop();
     std::vector<Term> slots(first.size());
     for (u32 slot = 0; slot < first.size(); ++slot)
-        slots[slot] = make(&graph, {Op::Carried, first[slot].kind(), Storage::Word, varies::kCarried, loop, slot});
+        slots[slot] = make(&graph, {Op::Carried, first[slot].kind(), LoopSlot{loop, slot}});
     const std::vector<Term> next = body(loopIndex(graph, loop), slots);
 
     first.insert(first.begin(), count);
     first.insert(first.end(), next.begin(), next.end());
-    const Term whole = make(&graph, {.op = Op::Loop, .kind = Kind::None, .index = loop}, first);
+    const Term whole = make(&graph, {Op::Loop, Kind::None, loop}, first);
     for (u32 slot = 0; slot < slots.size(); ++slot)
-        slots[slot] = make(&graph, {.op = Op::Result, .kind = slots[slot].kind(), .detail = slot}, {whole});
+        slots[slot] = make(&graph, {Op::Result, slots[slot].kind(), LoopSlot{loop, slot}}, {whole});
     return slots;
 }
 
 Ptr tabulate(Graph& graph, u32 count, const std::function<Term(I32)>& element) {
-    const u32 loop = graph.newLoop();
+    const LoopId loop = graph.newLoop();
     const Term value = element(loopIndex(graph, loop));
-    return Ptr(make(&graph, {.op = Op::Table, .kind = Kind::Ptr, .index = loop}, {I32(count), value}));
+    return Ptr(make(&graph, {Op::Table, Kind::Ptr, loop}, {I32(count), value}));
 }
 
 } // namespace woglac::ir

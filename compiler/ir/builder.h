@@ -22,8 +22,9 @@ public:
     bool isConstant() const { return graph_ == nullptr; }
     /// Only of a constant.
     u32 bits() const { return word_; }
-    /// Only of what is not a constant.
-    const GraphNode& node() const { return (*graph_)[word_]; }
+    /// These three only of what is not a constant.
+    const GraphNode& node() const { return (*graph_)[id()]; }
+    ValueId id() const { return ValueId{word_}; }
     Term arg(std::size_t i) const { return {*graph_, node().args[i]}; }
 
     bool is(Op op) const { return !isConstant() && node().op == op; }
@@ -153,23 +154,21 @@ F32 assumeMean(F32 value, std::span<const std::pair<Mask, F32>> parts);
 constexpr float kMeanError = 1e-5f, kLargestMeanPart = 1e20f;
 
 template <class T = F32>
-T lanewise(const Routine& routine, F32 a, F32 b = 0.0f) {
-    return T(make(nullptr, {.op = Op::Lanewise, .kind = T::kKind, .routine = &routine}, {a, b}));
+T lanewise(RoutineId routine, std::initializer_list<Term> operands) {
+    return T(make(nullptr, {Op::Lanewise, T::kKind, routine}, operands));
 }
 
 /// Runs a routine once a chunk, on words that are the same for the whole chunk.
-inline Ptr prepare(Graph& graph, const Routine& routine, std::initializer_list<Term> words) {
-    return Ptr(make(&graph, {.op = Op::Prepare, .kind = Kind::Ptr, .routine = &routine}, words));
+inline Ptr prepare(Graph& graph, RoutineId routine, std::initializer_list<Term> words) {
+    return Ptr(make(&graph, {Op::Prepare, Kind::Ptr, routine}, words));
 }
 
-inline Ptr constants(Graph& graph, const Routine& table) {
-    return Ptr(make(&graph, {.op = Op::Constants, .kind = Kind::Ptr, .routine = &table}));
-}
+inline Ptr constants(Graph& graph, RoutineId table) { return Ptr(make(&graph, {Op::Constants, Kind::Ptr, table})); }
 
 /// One element of the array that starts `byteOffset` after the pointer.
 template <class T>
 T load(Ptr base, std::size_t byteOffset, I32 element = 0, Storage storage = Storage::Word) {
-    return T(make(nullptr, {Op::Load, T::kKind, storage, 0, static_cast<u32>(byteOffset)}, {base, element}));
+    return T(make(nullptr, {Op::Load, T::kKind, Array{storage, static_cast<u32>(byteOffset)}}, {base, element}));
 }
 
 inline Ptr offset(Ptr base, I32 bytes) { return apply<Ptr>(Op::Offset, {base, bytes}); }

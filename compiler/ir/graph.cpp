@@ -3,8 +3,22 @@
 #include "compiler/support/limits.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace woglac::ir {
+namespace {
+
+template <class T>
+u64 bitsOfAttribute(const T& attribute) {
+    u64 bits = 0;
+    if constexpr (!std::is_empty_v<T>) {
+        static_assert(std::has_unique_object_representations_v<T> && sizeof attribute <= sizeof bits);
+        std::memcpy(&bits, &attribute, sizeof attribute);
+    }
+    return bits;
+}
+
+} // namespace
 
 void requireRoomAfter(std::size_t operations) {
     constexpr std::size_t kMostOperations = 4'000'000;
@@ -14,15 +28,22 @@ void requireRoomAfter(std::size_t operations) {
             "samples of samples inside a structure multiply; sample a variable that does not use the frame instead");
 }
 
+std::optional<FieldId> GraphNode::field() const {
+    if (const auto* from = std::get_if<ChannelRef>(&attribute))
+        return from->field;
+    return op == Op::Window ? std::optional(as<FieldId>()) : std::nullopt;
+}
+
 u32& Graph::slotFor(const Operation& operation, std::span<const ValueId> args) {
-    u64 hash = static_cast<u64>(operation.op);
-    const auto mix = [&](u32 word) { hash = (std::rotl(hash, 23) ^ word) * 0x9e3779b97f4a7c15; };
-    mix(operation.index);
-    mix(operation.detail);
-    std::ranges::for_each(args, mix);
+    u64 hash = indexOf(operation.op);
+    const auto mix = [&](u64 word) { hash = (std::rotl(hash, 23) ^ word) * 0x9e3779b97f4a7c15; };
+    mix(std::visit([](const auto& attribute) { return bitsOfAttribute(attribute); }, operation.attribute));
+    for (ValueId arg : args)
+        mix(indexOf(arg));
     for (std::size_t at = hash >> 32;; ++at) {
         u32& slot = table_[at & (table_.size() - 1)];
-        if (slot == 0 || (operation == nodes_[slot - 1] && std::ranges::equal(args, nodes_[slot - 1].args)))
+        const GraphNode* node = slot == 0 ? nullptr : nodes_[ValueId{slot - 1}];
+        if (node == nullptr || (std::ranges::equal(args, node->args) && operation == *node))
             return slot;
     }
 }
@@ -30,25 +51,73 @@ u32& Graph::slotFor(const Operation& operation, std::span<const ValueId> args) {
 ValueId Graph::intern(const Operation& operation, std::span<const ValueId> args) {
     if (size() * 2 > table_.size()) {
         table_.assign(table_.size() * 4, 0);
-        for (ValueId id = 0; id < size(); ++id)
-            slotFor(nodes_[id], nodes_[id].args) = id + 1;
+        for (ValueId id : ids())
+            slotFor(*nodes_[id], nodes_[id]->args) = indexOf(id) + 1;
     }
     u32& slot = slotFor(operation, args);
     if (slot != 0)
-        return slot - 1;
+        return ValueId{slot - 1};
     requireRoomAfter(size());
 
-    auto* stored = static_cast<ValueId*>(operands_.allocate(args.size_bytes() + 1, alignof(ValueId)));
+    std::pmr::polymorphic_allocator<> allocator(&memory_);
+    auto* stored = allocator.allocate_object<ValueId>(args.size() + 1);
     std::ranges::copy(args, stored);
-    Variance variance = operation.source;
-    // Bounds describe a value; they take no part in computing it.
-    for (ValueId arg : isAssumption(operation.op) ? args.first(1) : args)
-        variance |= nodes_[arg].variance;
-    if (operation.op == Op::Loop || operation.op == Op::Table)
-        variance &= ~varies::kLoop;
-    nodes_.push_back({operation, {stored, args.size()}, variance});
-    slot = size();
-    return slot - 1;
+    auto* node = allocator.new_object<GraphNode>(GraphNode{operation, {stored, args.size()}});
+    node->variance = varianceOf(*node);
+    node->cost = costOf(*node);
+    slot = static_cast<u32>(size()) + 1;
+    return nodes_.add(node);
+}
+
+Variance Graph::varianceOf(const GraphNode& node) const {
+    Variance variance = 0;
+    for (ValueId arg : node.computedFrom())
+        variance |= nodes_[arg]->variance;
+    if (const std::optional<FieldId> field = node.field())
+        return variance | (fields_[*field].usesFrame ? varies::kFrame : 0);
+    switch (node.op) {
+    case Op::Origin: return node.as<Axis>() == Axis::Z ? varies::kHeight : varies::kColumn;
+    case Op::Local: return varies::kX << indexOf(node.as<Axis>());
+    case Op::Cell: return node.as<Shape>() == Shape::Solid ? varies::kCell : varies::kX | varies::kY;
+    case Op::FrameWord: return varies::kFrame;
+    case Op::LoopIndex: return varies::kIndex;
+    case Op::Carried: return varies::kCarried;
+    case Op::Loop:
+    case Op::Table: return variance & ~varies::kLoop;
+    default: return variance;
+    }
+}
+
+u32 Graph::costOf(const GraphNode& node) const {
+    if (node.op == Op::Lanewise || node.op == Op::Prepare)
+        return infoOf(node.as<RoutineId>()).cost;
+    if (node.op == Op::Sample && accessOf(node) == Access::Gathered)
+        return infoOf(Op::Gather).cost;
+    const GraphNode& read = node.op == Op::Load ? *nodes_[node.args[0]] : node;
+    const bool fetches = node.op == Op::Sample || (node.op == Op::Load && read.op == Op::Window);
+    return infoOf(node.op).cost + (fetches ? fields_[*read.field()].fetchCost : 0);
+}
+
+Access Graph::accessOf(const GraphNode& read) const {
+    const Graph& graph = *this;
+    const Shape shape = fields_[*read.field()].shape;
+    const bool takesOrigin = shape == Shape::Point || read.op == Op::Window;
+    bool isOwn = true, isInOneChunk = true, isShifted = !takesOrigin;
+    for (u32 axis = 0; axis < (shape == Shape::Solid ? 3 : 2); ++axis) {
+        const auto isLeaf = [&](const GraphNode& node, Op op) {
+            return node.op == op && node.as<Axis>() == Axis{axis};
+        };
+        const auto isOwnCoordinate = [&](const GraphNode& node) {
+            return node.op == Op::Join && isLeaf(graph[node.args[0]], Op::Origin) &&
+                   isLeaf(graph[node.args[1]], Op::Local);
+        };
+        const GraphNode& at = graph[read.args[axis]];
+        isOwn &= takesOrigin ? isLeaf(at, Op::Origin) : isOwnCoordinate(at);
+        isInOneChunk &= at.isUniform() || (at.op == Op::Join && graph[at.args[0]].isUniform());
+        isShifted &= isOwnCoordinate(at) ||
+                     (at.op == Op::IAdd && isOwnCoordinate(graph[at.args[0]]) && graph[at.args[1]].isUniform());
+    }
+    return isOwn ? Access::OwnCell : isInOneChunk ? Access::OneChunk : isShifted ? Access::Shifted : Access::Gathered;
 }
 
 std::vector<ValueId> Graph::reachable(std::span<const ValueId> roots) const {
@@ -59,12 +128,6 @@ std::vector<ValueId> Graph::reachable(std::span<const ValueId> roots) const {
     });
     std::ranges::sort(found);
     return found;
-}
-
-u32 Graph::ownCost(ValueId id) const {
-    const GraphNode& node = nodes_[id];
-    const bool readsWindow = node.op == Op::Load && nodes_[node.args[0]].op == Op::Window;
-    return infoOf(node.op).cost + (readsWindow ? nodes_[node.args[0]].detail : 0);
 }
 
 } // namespace woglac::ir

@@ -1,20 +1,25 @@
 #pragma once
 
-#include "compiler/ir/ops.h"
+#include "compiler/plan/kernel.h"
 
-#include <deque>
 #include <memory_resource>
-#include <span>
 #include <utility>
-#include <vector>
 
 namespace woglac::ir {
 
-using ValueId = u32;
+enum class ValueId : u32 {};
 
-/// The loop that computes a value. One that varies along a single axis is computed once a chunk, as a row.
-enum class Level : u8 { Uniform, Y, Z, X, Plane, Cell };
-constexpr int kLevelCount = 6;
+/// What a value really varies with, as a set of bits.
+using Variance = u16;
+namespace varies {
+constexpr Variance kX = 1, kY = 2, kZ = 4;    ///< The cell's place in its chunk.
+constexpr Variance kColumn = 8, kHeight = 16; ///< The chunk's place in the world.
+constexpr Variance kFrame = 32;
+constexpr Variance kIndex = 64, kCarried = 128; ///< The round of a loop.
+constexpr Variance kCell = kX | kY | kZ;
+constexpr Variance kVertical = kZ | kHeight;
+constexpr Variance kLoop = kIndex | kCarried;
+} // namespace varies
 
 constexpr Level levelOf(Variance variance) {
     switch (variance & varies::kCell) {
@@ -30,10 +35,30 @@ constexpr Level levelOf(Variance variance) {
 struct GraphNode : Operation {
     std::span<const ValueId> args;
     Variance variance = 0;
+    u32 cost = 0; ///< Of this value by itself. A read that may cause a tile to be computed costs that too.
 
     Level level() const { return levelOf(variance); }
     /// The same for a whole chunk, and outside every loop.
     bool isUniform() const { return (variance & (varies::kCell | varies::kLoop)) == 0; }
+    /// The operands that it is computed from. The others only describe it.
+    std::span<const ValueId> computedFrom() const { return isAssumption(op) ? args.first(1) : args; }
+    /// The field that it reads, if any.
+    std::optional<FieldId> field() const;
+};
+
+/// Where a kernel reads a field, seen from the cell that it is computing.
+enum class Access : u8 {
+    OwnCell,
+    OneChunk, ///< All cells read within one chunk.
+    Shifted,  ///< All cells read at the same distance from themselves.
+    Gathered,
+};
+
+/// What the graph must know of a field to judge a read of it.
+struct FieldTraits {
+    Shape shape;
+    bool usesFrame;
+    u32 fetchCost;
 };
 
 /// Inlining can make a small program huge. Throws `ProgramTooLarge` if there are too many operations to add another.
@@ -46,9 +71,15 @@ public:
     /// Finds or adds a node, as it is. `builder.h` simplifies first.
     ValueId intern(const Operation& operation, std::span<const ValueId> args);
 
-    const GraphNode& operator[](ValueId id) const { return nodes_[id]; }
-    u32 size() const { return static_cast<u32>(nodes_.size()); }
-    u32 newLoop() { return loops_++; }
+    const GraphNode& operator[](ValueId id) const { return *nodes_[id]; }
+    std::size_t size() const { return nodes_.size(); }
+    auto ids() const { return nodes_.ids(); }
+
+    LoopId newLoop() { return LoopId{loops_++}; }
+    FieldId newField(const FieldTraits& traits) { return fields_.add(traits); }
+
+    /// How a node that reads a field does so.
+    Access accessOf(const GraphNode& read) const;
 
     /// Visits each value that the roots need, once. `visit` returns whether to go on to that value's operands.
     /// It must not start another walk.
@@ -61,15 +92,12 @@ public:
             const ValueId id = pending.back();
             pending.pop_back();
             if (std::exchange(marks_[id], walks_) != walks_ && visit(id))
-                pending.insert(pending.end(), nodes_[id].args.begin(), nodes_[id].args.end());
+                pending.insert(pending.end(), nodes_[id]->args.begin(), nodes_[id]->args.end());
         }
     }
 
     /// All that the roots need, operands first.
     std::vector<ValueId> reachable(std::span<const ValueId> roots) const;
-
-    /// What one value costs by itself. A load that may cause a tile to be computed costs that too.
-    u32 ownCost(ValueId id) const;
 
     /// What it costs to compute `root` from values for which `isFree` holds. Counting stops at `limit`.
     template <class IsFree>
@@ -78,7 +106,7 @@ public:
         walk({&root, 1}, [&](ValueId id) {
             if (total >= limit || isFree(id))
                 return false;
-            total += ownCost(id);
+            total += nodes_[id]->cost;
             return true;
         });
         return total;
@@ -86,17 +114,20 @@ public:
 
     /// What `root` costs in its own loop, where all that outer loops computed is free.
     u32 costInLoop(ValueId root, u32 limit) const {
-        return cost(root, limit, [&](ValueId id) { return nodes_[id].level() != nodes_[root].level(); });
+        return cost(root, limit, [&](ValueId id) { return nodes_[id]->level() != nodes_[root]->level(); });
     }
 
 private:
     u32& slotFor(const Operation& operation, std::span<const ValueId> args);
+    Variance varianceOf(const GraphNode& node) const;
+    u32 costOf(const GraphNode& node) const;
 
-    std::deque<GraphNode> nodes_;
-    std::pmr::monotonic_buffer_resource operands_;
+    std::pmr::monotonic_buffer_resource memory_;
+    IdVector<ValueId, const GraphNode*> nodes_;
     std::vector<u32> table_ = std::vector<u32>(1024); ///< Open addressing; an ID plus 1, or 0 for none.
+    IdVector<FieldId, FieldTraits> fields_;
     u32 loops_ = 0;
-    mutable std::vector<u32> marks_;
+    mutable IdVector<ValueId, u32> marks_;
     mutable u32 walks_ = 0;
 };
 

@@ -5,22 +5,20 @@ namespace {
 
 bool isOwn(const Position& local, u32 axes) {
     for (u32 axis = 0; axis < axes; ++axis)
-        if (!local[axis].is(Op::Local) || local[axis].node().index != axis)
+        if (!local[axis].is(Op::Local) || local[axis].node().as<Axis>() != Axis{axis})
             return false;
     return true;
 }
 
-I32 leaf(Graph& graph, Op op, Variance source, u32 index) {
-    return I32(make(&graph, {.op = op, .kind = Kind::I32, .source = source, .index = index}));
-}
+I32 leaf(Graph& graph, Op op, Attribute attribute) { return I32(make(&graph, {op, Kind::I32, attribute})); }
 
 } // namespace
 
 Place Place::own(Graph& graph) {
     Position origin, local;
     for (u32 axis = 0; axis < 3; ++axis) {
-        origin[axis] = leaf(graph, Op::Origin, axis == 2 ? varies::kHeight : varies::kColumn, axis);
-        local[axis] = leaf(graph, Op::Local, static_cast<Variance>(varies::kX << axis), axis);
+        origin[axis] = leaf(graph, Op::Origin, Axis{axis});
+        local[axis] = leaf(graph, Op::Local, Axis{axis});
     }
     return inChunk(origin, local);
 }
@@ -49,26 +47,23 @@ Place Place::projected(I32 dim) const {
         const Mask keepsLocal = isAtLeast(axis == 2 ? Dim::Solid : Dim::Flat);
         place.origin[axis] = select(keepsOrigin, origin[axis], 0);
         place.local[axis] = select(keepsLocal, local[axis], 0);
-        place.position[axis] = select(keepsLocal, position[axis], place.origin[axis]);
+        // Choosing between whole positions at run time would hide that they lie in one chunk.
+        place.position[axis] = keepsLocal.isConstant() ? select(keepsLocal, position[axis], place.origin[axis])
+                                                       : apply<I32>(Op::Join, {place.origin[axis], place.local[axis]});
     }
     return place;
 }
 
-I32 Place::flatCell() const {
-    if (isOwn(local, 2))
-        return leaf(*local[0].graph(), Op::Cell, varies::kX | varies::kY, 2);
-    return local[0] + (local[1] << 4);
+I32 Place::cell(Shape shape) const {
+    if (shape == Shape::Point)
+        return 0;
+    if (isOwn(local, shape == Shape::Solid ? 3 : 2))
+        return leaf(*local[0].graph(), Op::Cell, shape);
+    return shape == Shape::Solid ? cell(Shape::Flat) + (local[2] << 8) : local[0] + (local[1] << 4);
 }
 
-I32 Place::solidCell() const {
-    if (isOwn(local, 3))
-        return leaf(*local[0].graph(), Op::Cell, varies::kCell, 3);
-    return flatCell() + (local[2] << 8);
-}
-
-I32 input(Graph& graph, Bank bank, std::size_t word) {
-    return I32(make(
-        &graph, {Op::Input, Kind::I32, Storage::Word, varies::kFrame, static_cast<u32>(word), static_cast<u32>(bank)}));
+I32 bankWord(Graph& graph, Bank bank, std::size_t word) {
+    return leaf(graph, Op::FrameWord, BankWord{bank, static_cast<u32>(word)});
 }
 
 } // namespace woglac::ir

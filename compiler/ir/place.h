@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compiler/ir/abi.h"
 #include "compiler/ir/builder.h"
+#include "compiler/plan/abi.h"
 
 namespace woglac::ir {
 
@@ -20,12 +20,11 @@ struct Place {
     Place projected(I32 dim) const;
     Place projected(Dim dim) const { return projected(static_cast<u32>(dim)); }
 
-    /// The index of the cell in a tile of 256 or 4096 values.
-    I32 flatCell() const;
-    I32 solidCell() const;
+    /// The index of the cell in a tile of that shape.
+    I32 cell(Shape shape) const;
 };
 
 /// One word of the current frame.
-I32 input(Graph& graph, Bank bank, std::size_t word);
+I32 bankWord(Graph& graph, Bank bank, std::size_t word);
 
 } // namespace woglac::ir

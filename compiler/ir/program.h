@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/ir/signature.h"
+#include "compiler/plan/structures.h"
 #include "compiler/support/geometry.h"
 #include "compiler/support/span.h"
 
@@ -64,12 +65,6 @@ struct Biome {
     std::vector<BiomeCondition> conditions;
 };
 
-/// Structure params are known by name and type, wherever they are declared or set.
-struct Param {
-    std::string name;
-    Type type;
-};
-
 struct ParamDeclaration {
     u32 param;
     std::optional<ExprId> defaultValue;
@@ -95,8 +90,6 @@ struct FrameBody {
     std::vector<ParamSetting> settings;         ///< At most one for each param.
     std::vector<Condition> conditions;
 };
-
-enum class ExpansionKind : u8 { Void, Rule, Component };
 
 struct Expansion {
     FrameBody body;

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "compiler/ir/place.h"
-#include "compiler/ir/plan.h"
+#include "compiler/ir/program.h"
+#include "compiler/plan/plan.h"
 #include "compiler/support/switches.h"
 
 #include <unordered_map>
@@ -10,51 +11,72 @@ namespace woglac::passes {
 
 using namespace ir;
 
-struct ChannelRef {
-    FieldId field;
-    u32 channel;
+/// A kernel before it is scheduled.
+struct Definition {
+    std::string name;
+    /// A point kernel's words, or one value for each channel of its field.
+    std::vector<Term> values;
+    std::optional<FieldId> field;
+    std::vector<ExprId> exprs; ///< What it was lowered from, unless a later pass made it.
 };
 
 /// A plan whose kernels are still values in one graph. The passes between lowering and scheduling work on this.
 struct Draft {
-    struct Point {
-        std::string name;
-        std::vector<Term> words;
-    };
+    Draft(const Program& typed, u32 seed, const Switches& chosen) : program(typed), worldSeed(seed), switches(chosen) {}
 
-    explicit Draft(const Switches& chosen) : switches(chosen) {}
-
-    /// Lays out a field's tile. A computed field has one value for each channel.
-    FieldId addField(Field field, std::vector<Term> channelValues = {});
-    /// A field of these values, with the smallest shape from `least` up that holds them.
-    FieldId addComputed(std::string name, std::vector<Term> channelValues, bool holdsBlocks = false,
-                        Shape least = Shape::Flat);
+    /// Lays out a field's tile.
+    FieldId addField(Field field);
+    /// A field of the definition's values, with the smallest shape from `least` up that holds them.
+    FieldId addComputed(Definition definition, Span span, bool holdsBlocks = false, Shape least = Shape::Flat);
     KernelId addPoint(std::string name, std::vector<Term> words);
 
+    Shape shapeOf(KernelId kernel) const;
+    /// What a field's kernel computes. Empty if the runtime provides the field.
+    std::span<const Term> valuesOf(FieldId field) const;
+
     /// Points to the field's tile that starts at a position which is the same for a whole chunk.
-    Ptr window(FieldId field, const Position& start);
-    /// A field's value at any place, by the cheapest operation that the place allows.
+    Ptr window(FieldId field, const Position& start, Mask isWanted = true);
+    /// A field's value at any place.
     Term read(ChannelRef from, const Place& place);
     /// What `value` reads, if it is just some field's value at the kernel's own cell.
-    std::optional<ChannelRef> readOfOwnCell(Term value);
+    std::optional<ChannelRef> readOfOwnCell(Term value) const;
 
-    /// The fields that something may still fetch.
-    std::vector<FieldId> liveFields();
-
+    const Program& program;
+    u32 worldSeed;
     Switches switches;
+
     Graph graph;
     const Place own = Place::own(graph);
-    Plan plan;
-    std::vector<std::vector<Term>> values;           ///< For each field.
-    std::vector<Point> points;                       ///< They become the first kernels of the plan, in this order.
+    Plan plan; ///< Without kernels, until they are scheduled.
+    IdVector<KernelId, Definition> definitions;
     std::unordered_map<ValueId, ChannelRef> stored;  ///< Values that other kernels may read instead of computing.
     std::unordered_multimap<ValueId, u32> variables; ///< The variables that a value is, or is part of.
 };
+
+Channel channelFor(Kind kind, bool holdsBlocks);
 
 inline bool samePosition(const Position& a, const Position& b, int axes = 3) {
     return std::equal(a.begin(), a.begin() + axes, b.begin(), [](const Term& x, const Term& y) { return x.sameAs(y); });
 }
 
 inline bool isUniform(const Position& position) { return std::ranges::all_of(position, &Term::isUniform); }
+
+/// The words of a `Layout` from `abi.h`, for a point kernel to give. Those that are not set are 0.
+template <class Layout>
+class Words {
+public:
+    Words& set(std::size_t offset, std::span<const Term> values) {
+        std::ranges::copy(values, words_.begin() + offset / sizeof(u32));
+        return *this;
+    }
+    Words& set(std::size_t offset, Term value) { return set(offset, {&value, 1}); }
+    Words& set(std::size_t offset, const Position& at) { return set(offset, std::array<Term, 3>{at[0], at[1], at[2]}); }
+
+    void appendTo(std::vector<Term>& words) const { words.insert(words.end(), words_.begin(), words_.end()); }
+    std::vector<Term> alone() const { return {words_.begin(), words_.end()}; }
+
+private:
+    std::array<Term, kWordsIn<Layout>> words_;
+};
 
 } // namespace woglac::passes

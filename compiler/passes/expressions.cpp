@@ -1,6 +1,7 @@
 #include "compiler/passes/expressions.h"
 
 #include "compiler/passes/rewriter.h"
+#include "compiler/support/stack.h"
 #include "stdlib/structures.h"
 
 namespace woglac::passes {
@@ -11,27 +12,27 @@ constexpr u32 kCheapCost = 80;
 constexpr std::size_t kMostInlinedSources = 4;
 
 bool needsOneChunk(const GraphNode& node) {
-    return (node.kind == Kind::Ptr && node.op != Op::Constants) || node.op == Op::Gather;
+    return (node.kind == Kind::Ptr && node.op != Op::Constants) || node.op == Op::Sample;
 }
 
 Value fromBank(Graph& graph, Type type, Bank bank, std::size_t firstWord) {
     return Value::build(componentCount(type),
-                        [&](int i) { return fromWord(stdlib::kindOf(type), input(graph, bank, firstWord + i)); });
+                        [&](int i) { return fromWord(stdlib::kindOf(type), bankWord(graph, bank, firstWord + i)); });
 }
 
 /// Plain arithmetic on the kernel's own cell, moved to another place.
 Value relocate(const Value& value, const Place& own, const Place& place) {
-    Rewriter move([&](Rewriter& self, Term term) -> Term {
+    Rewriter move({.replace = [&](Term term) -> std::optional<Term> {
         for (int axis = 0; axis < 3; ++axis)
             if (term.sameAs(own.position[axis]))
                 return place.position[axis];
         switch (term.node().op) {
-        case Op::Origin: return place.origin[term.node().index];
-        case Op::Local: return place.local[term.node().index];
-        case Op::Cell: return term.node().index == 3 ? place.solidCell() : place.flatCell();
-        default: return self.rebuild(term);
+        case Op::Origin: return place.origin[indexOf(term.node().as<Axis>())];
+        case Op::Local: return place.local[indexOf(term.node().as<Axis>())];
+        case Op::Cell: return place.cell(term.node().as<Shape>());
+        default: return std::nullopt;
         }
-    });
+    }});
     return Value::build(value.size, [&](int i) { return move(value.parts[i]); });
 }
 
@@ -53,27 +54,40 @@ bool contains(Graph& graph, const Value& value, Test test) {
 }
 
 bool readsFields(Graph& graph, const Value& value) {
-    return contains(graph, value, [](const GraphNode& node) { return node.op == Op::Gather || node.op == Op::Window; });
+    return contains(graph, value, [](const GraphNode& node) { return node.field().has_value(); });
 }
 
 /// Whether a value reads fields at other places than its own. Inlining such values could grow without bound.
 bool samplesOthers(Graph& graph, const Value& value) {
-    const auto isShifted = [&](ValueId start) { return graph[start].op == Op::IAdd; };
-    return contains(graph, value, [&](const GraphNode& node) {
-        return node.op == Op::Gather || (node.op == Op::Window && std::ranges::any_of(node.args, isShifted));
-    });
+    return contains(graph, value,
+                    [&](const GraphNode& node) { return node.field() && graph.accessOf(node) >= Access::Shifted; });
 }
 
 } // namespace
 
+Term fetchedOnlyIf(Mask condition, Term value) {
+    if (condition.isAlways(true))
+        return value;
+    return Rewriter({.finish = [&](Term, Term read) {
+        if (read.isConstant() || !read.node().field())
+            return read;
+        return make(read.graph(), read.node(), {read.arg(0), read.arg(1), read.arg(2), Mask(read.arg(3)) && condition});
+    }})(value);
+}
+
 Lowering::Lowering(Draft& draft, std::span<const u16> blockIds)
-    : draft_(draft), program_(*draft.plan.program), blockIds_(blockIds), flow_(program_), own_(intern(draft.own)),
+    : draft_(draft), program_(draft.program), blockIds_(blockIds), flow_(program_), own_(intern(draft.own)),
       frameOrigin_(intern(Place::at(stdlib::frameOrigin(draft.graph)))) {}
 
 std::string Lowering::describe(ExprId expr) const {
     if (program_.exprs[expr].kind == ExprKind::Variable)
         return program_.variables[program_.exprs[expr].index].path;
     return lineOf(program_, program_.spans[expr]);
+}
+
+Span Lowering::spanOf(ExprId expr) const {
+    const bool isVariable = program_.exprs[expr].kind == ExprKind::Variable;
+    return isVariable ? program_.variables[program_.exprs[expr].index].span : program_.spans[expr];
 }
 
 Lowering::PlaceId Lowering::intern(const Place& place) {
@@ -97,7 +111,7 @@ I32 Lowering::dimOf(ExprId id) {
         return found->second;
     const I32 dim = withStack([&] {
         if (expr.kind == ExprKind::Param)
-            return input(draft_.graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, dim)));
+            return bankWord(draft_.graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, dim)));
         if (expr.kind == ExprKind::Variable)
             return dimOf(program_.variables[expr.index].value);
         std::vector<I32> args(expr.args.size());
@@ -175,8 +189,8 @@ Value Lowering::computeCall(Instance& instance) {
     if (pin == flow_.pins().end())
         return value;
     const std::size_t slot = pin->second * kWordsIn<PinSlot>;
-    return select(input(draft_.graph, Bank::Pins, slot) != 0, fromBank(draft_.graph, expr.type, Bank::Pins, slot + 1),
-                  value);
+    return select(bankWord(draft_.graph, Bank::Pins, slot) != 0,
+                  fromBank(draft_.graph, expr.type, Bank::Pins, slot + 1), value);
 }
 
 std::vector<ExprId> Lowering::fetchedSources(u32 param) {
@@ -193,6 +207,23 @@ std::vector<ExprId> Lowering::fetchedSources(u32 param) {
     return sources;
 }
 
+FieldId Lowering::paramField(u32 param, const std::vector<ExprId>& sources) {
+    const auto [entry, isNew] = paramFields_.try_emplace(param);
+    if (!isNew)
+        return entry->second;
+    const auto& [name, type] = program_.params[param];
+    ParamValue source{param};
+    for (ExprId value : sources)
+        source.sources.push_back(flow_.sourceId(value));
+    return entry->second = draft_.addField(
+               {.source = source,
+                .shape = Shape::Solid,
+                .usesFrame = true,
+                .channels = std::vector(componentCount(type), channelFor(stdlib::kindOf(type), type == Type::Block)),
+                .name = "param " + name,
+                .span = program_.spans[sources.front()]});
+}
+
 Value Lowering::computeParam(Instance& instance) {
     const Expr& expr = program_.exprs[instance.expr];
     Graph& graph = draft_.graph;
@@ -200,24 +231,15 @@ Value Lowering::computeParam(Instance& instance) {
 
     const std::vector<ExprId> fetched = fetchedSources(expr.index);
     if (!fetched.empty()) {
-        const auto [entry, isNew] = paramFields_.try_emplace(expr.index);
-        if (isNew) {
-            // It has the layout of the fields that it stands for.
-            entry->second = draft_.addComputed("param " + program_.params[expr.index].name,
-                                               {value.terms().begin(), value.terms().end()}, expr.type == Type::Block,
-                                               Shape::Solid);
-            draft_.values[entry->second].clear();
-            draft_.plan.fields[entry->second].kind = FieldKind::Param;
-            draft_.plan.fields[entry->second].param = expr.index;
-        }
-        const Value field = Value::build(
-            value.size, [&](u32 i) { return draft_.read({entry->second, i}, places_[instance.place].place); });
+        const FieldId stand = paramField(expr.index, fetched);
+        const Value field =
+            Value::build(value.size, [&](u32 i) { return draft_.read({stand, i}, places_[instance.place].place); });
         value = select(dimOf(instance.expr) == 0, value, field);
     }
     for (ExprId source : flow_.fieldSources(expr.index)) {
-        const I32 given = input(graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, source)));
+        const I32 given = bankWord(graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, source)));
         if (std::ranges::find(fetched, source) == fetched.end())
-            value = select(given == source + 1, reach(instance, source, instance.place), value);
+            value = select(given == indexOf(flow_.sourceId(source)), reach(instance, source, instance.place), value);
     }
     return value;
 }
@@ -225,7 +247,7 @@ Value Lowering::computeParam(Instance& instance) {
 bool Lowering::isCheap(const Value& value) {
     u32 cost = 0;
     draft_.graph.walk(idsIn(draft_.graph, value.terms()), [&](ValueId id) {
-        cost += needsOneChunk(draft_.graph[id]) ? kCheapCost + 1 : draft_.graph.ownCost(id);
+        cost += needsOneChunk(draft_.graph[id]) ? kCheapCost + 1 : draft_.graph[id].cost;
         return cost <= kCheapCost;
     });
     return cost <= kCheapCost;
@@ -253,10 +275,10 @@ Value Lowering::readStored(ExprId expr, const Place& place) {
         if (const std::optional<ChannelRef> direct = draft_.readOfOwnCell(term))
             return draft_.read(*direct, place);
         const auto [entry, isNew] = draft_.stored.try_emplace(term.idIn(draft_.graph));
-        if (isNew) {
-            entry->second = {draft_.addComputed(describe(expr), {term}, program_.exprs[expr].type == Type::Block), 0};
-            draft_.plan.fields.back().span = program_.spans[expr];
-        }
+        if (isNew)
+            entry->second = {draft_.addComputed({.name = describe(expr), .values = {term}, .exprs = {expr}},
+                                                spanOf(expr), program_.exprs[expr].type == Type::Block),
+                             0};
         return draft_.read(entry->second, place);
     });
 }
@@ -279,24 +301,39 @@ Value Lowering::sample(Instance& user, ExprId expr, const Position& position) {
 
 Position Lowering::nodePosition(Instance& user, ExprId expr) {
     const I32 named = reach(user, expr, user.place).word();
+    const std::vector<u32> namedHere = flow_.referentsOf(expr, false);
+    const I32 entryRule = bankWord(draft_.graph, Bank::Frame, offsetof(FrameWords, entryRule) / sizeof(u32));
     Position position;
-    for (u32 node : named.isConstant() ? std::vector{named.bits()} : flow_.nodesNamedBy(expr)) {
-        const Value value = reach(user, program_.nodes[node].position, frameOrigin_, named == node);
-        for (int axis = 0; axis < 3; ++axis)
-            position[axis] = ir::select(named == node, toInt(value[axis]), position[axis]);
+    for (u32 node : named.isConstant() ? std::vector{named.bits()} : flow_.referentsOf(expr)) {
+        // A param may name a node in one structure only, and that node's position may read another structure that has
+        // a param of the same name. If the other fetched for that position too, its tiles would wait for themselves.
+        Mask mayBeNamed = std::ranges::count(namedHere, node) > 0;
+        for (u32 rule : mayBeNamed.isAlways(true) ? std::set<u32>() : flow_.structuresThatPass(node))
+            mayBeNamed = mayBeNamed || entryRule == rule;
+        const Mask isNamed = named == node;
+        const Value value = reach(user, program_.nodes[node].position, frameOrigin_,
+                                  isNamed.isUniform() ? mayBeNamed && isNamed : mayBeNamed);
+        for (int axis = 0; axis < 3 && !mayBeNamed.isAlways(false); ++axis)
+            position[axis] = ir::select(isNamed, I32(fetchedOnlyIf(mayBeNamed, toInt(value[axis]))), position[axis]);
     }
     return position;
 }
 
 Ptr Lowering::biomeTile(const Place& place) {
     if (!biomes_) {
-        std::vector<Term> conditions;
-        for (const Biome& biome : program_.biomes)
-            for (const BiomeCondition& condition : biome.conditions)
-                conditions.push_back(lower(condition.value, draft_.own.projected(Dim::PerChunk)).number());
-        biomes_ = draft_.addField({.kind = FieldKind::Biomes,
-                                   .settings = draft_.addPoint("biome conditions", conditions),
-                                   .name = "biome map"});
+        BiomeMap map{program_.biomeGridSize, draft_.worldSeed};
+        std::vector<Term> values;
+        Span first;
+        for (const Biome& biome : program_.biomes) {
+            map.biomes.emplace_back();
+            for (const auto& [value, mean, deviation] : biome.conditions) {
+                first = values.empty() ? program_.spans[value] : first;
+                map.biomes.back().push_back({mean, deviation});
+                values.push_back(lower(value, draft_.own.projected(Dim::PerChunk)).number());
+            }
+        }
+        map.conditions = draft_.addPoint("biome conditions", std::move(values));
+        biomes_ = draft_.addField({.source = std::move(map), .name = "biome map", .span = first});
     }
     return draft_.window(*biomes_, place.origin);
 }

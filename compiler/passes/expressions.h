@@ -16,6 +16,10 @@ constexpr std::size_t paramWord(u32 param, std::size_t member) {
     return param * kWordsIn<ParamSlot> + member / sizeof(u32);
 }
 
+/// The same value wherever the uniform `condition` holds. Elsewhere it fetches no tile, and is anything. A choice would
+/// not do for that, since a kernel may compute both its sides.
+Term fetchedOnlyIf(Mask condition, Term value);
+
 /// Turns expressions into kernel IR. An expression is lowered once for each place at which it is evaluated; those
 /// that are costly and wanted at other places than the kernel's own cell become fields instead.
 class Lowering {
@@ -38,9 +42,10 @@ public:
     std::vector<ExprId> fetchedSources(u32 param);
     /// The variable that an expression is, or else where it stands.
     std::string describe(ExprId expr) const;
+    Span spanOf(ExprId expr) const;
 
 private:
-    class CallScene;
+    class CallEnvironment;
     using PlaceId = u32;
     using InstanceId = u32;
 
@@ -69,6 +74,7 @@ private:
     Value computeParam(Instance& instance);
     Value sample(Instance& user, ExprId expr, const Position& position);
     Position nodePosition(Instance& user, ExprId node);
+    FieldId paramField(u32 param, const std::vector<ExprId>& sources);
 
     bool isCheap(const Value& value);
     bool isWorthStoring(ExprId expr, PlaceId place);
@@ -86,7 +92,7 @@ private:
     std::unordered_map<u64, InstanceId> instanceIds_;
     std::unordered_map<ExprId, I32> dims_;
 
-    std::map<std::vector<u32>, FieldId> fields_; ///< By what defines them, so that each is made once.
+    std::map<std::pair<BuiltinId, std::vector<ValueId>>, FieldId> provided_; ///< By built-in and arguments.
     std::optional<FieldId> biomes_;
     std::map<u32, FieldId> paramFields_;
     bool hasSpawns_ = false;

@@ -1,5 +1,6 @@
 #include "compiler/passes/footprint.h"
 
+#include "compiler/passes/field_graph.h"
 #include "compiler/support/limits.h"
 
 #include <fmt/core.h>
@@ -9,69 +10,64 @@
 namespace woglac::passes {
 namespace {
 
-using namespace ir;
+using Tile = std::pair<FieldGraph::Vertex, Int3>;
 
-/// The first and the last tile that a coordinate of a read can lie in, counted from the kernel's own.
-std::array<i32, 2> tilesAlong(const Kernel& kernel, Register coordinate) {
-    const Instruction& at = kernel.code[coordinate];
-    if (at.op == Op::Origin || at.op == Op::Join || at.op == Op::Const)
-        return {0, 0};
-    if (at.op != Op::IAdd || kernel.code[at.args[1]].op != Op::Const)
-        return {0, 1};
-    const auto offset = static_cast<i32>(kernel.code[at.args[1]].index);
-    return {offset >> 4, (offset >> 4) + (offset % kChunkSide != 0 ? 1 : 0)};
-}
-
-using Tile = std::pair<FieldId, Int3>;
-
-std::set<Tile> tilesReadBy(const Plan& plan, const Field& field) {
-    std::set<Tile> tiles;
-    for (FieldId input : field.inputs)
-        tiles.insert({input, {}});
-    if (!field.kernel)
-        return tiles;
-    const Kernel& kernel = plan.kernels[*field.kernel];
-    for (const Instruction& at : kernel.code) {
-        if (at.op != Op::Window && at.op != Op::LazyWindow && at.op != Op::Gather)
-            continue;
-        const auto xs = tilesAlong(kernel, at.args[0]), ys = tilesAlong(kernel, at.args[1]),
-                   zs = tilesAlong(kernel, at.args[2]);
-        for (int corner = 0; corner < 8; ++corner)
-            tiles.insert({at.index, {xs[corner & 1], ys[corner >> 1 & 1], zs[corner >> 2]}});
+/// Follows the reads of some kernels at one chunk. Gives the field whose tile passes the limit, if any does.
+std::optional<FieldId> findExcess(const Plan& plan, const FieldGraph& graph, std::span<const KernelId> kernels) {
+    std::vector<Tile> pending;
+    for (KernelId kernel : kernels)
+        pending.push_back({kernel, {}});
+    std::set<Tile> seen(pending.begin(), pending.end());
+    u64 bytes = 0;
+    for (std::size_t next = 0; next < pending.size(); ++next) {
+        const auto [reader, at] = pending[next];
+        for (const FieldGraph::Edge& edge : graph.edgesOf(reader)) {
+            // A structure's kernels run apart from the chunk that shows it, and are measured by themselves.
+            const auto* field = std::get_if<FieldId>(&edge.to);
+            if (edge.isConditional || !(field || std::holds_alternative<KernelId>(edge.to)))
+                continue;
+            forEachPoint(edge.tiles, [&](Int3 step) {
+                Tile tile{edge.to, at + step};
+                if (field && plan.fields[*field].shape != Shape::Solid)
+                    tile.second[2] = 0;
+                if (!seen.insert(tile).second)
+                    return;
+                pending.push_back(tile);
+                // A tile of bits is small, but keeping track of one is not.
+                bytes += field ? std::max(plan.fields[*field].tileBytes, 1024u) : 0;
+            });
+            if (bytes > kMaxFootprintBytes)
+                return *field;
+        }
     }
-    return tiles;
+    return std::nullopt;
 }
 
 } // namespace
 
-void checkFootprints(const Plan& plan) {
-    std::vector<std::set<Tile>> reads;
-    reads.reserve(plan.fields.size());
-    for (const Field& field : plan.fields)
-        reads.push_back(tilesReadBy(plan, field));
+void checkFootprints(Draft& draft) {
+    const FieldGraph graph(draft);
+    const std::vector<KernelId> kernels = graph.liveKernels();
+    // Most programs are far within the limit even with all their kernels together.
+    if (!findExcess(draft.plan, graph, kernels))
+        return;
 
-    for (const Output& output : plan.outputs) {
-        std::vector<Tile> pending{{output.field, {}}};
-        std::set<Tile> seen;
-        u64 bytes = 0;
-        for (std::size_t next = 0; next < pending.size(); ++next) {
-            const auto [field, at] = pending[next];
-            for (const auto& [read, step] : reads[field]) {
-                const i32 z = plan.fields[read].shape == Shape::Solid ? wrappingAdd(at[2], step[2]) : 0;
-                const Tile tile{read, {wrappingAdd(at[0], step[0]), wrappingAdd(at[1], step[1]), z}};
-                if (!seen.insert(tile).second)
-                    continue;
-                pending.push_back(tile);
-                // A tile of bits is small, but keeping track of one is not.
-                bytes += std::max(plan.fields[read].tileBytes, 1024u);
-                if (bytes > kMaxFootprintBytes)
-                    throw ProgramTooLarge(
-                        fmt::format("samples of samples need more than the limit of {} MiB of tiles for one chunk",
-                                    kMaxFootprintBytes >> 20),
-                        "each level of sampling reaches a chunk further; use fewer levels with longer distances",
-                        plan.fields[read].span);
-            }
-        }
+    // A kernel whose field another reads needs no more than that reader.
+    std::set<FieldGraph::Vertex> isRead;
+    for (KernelId kernel : kernels)
+        for (const FieldGraph::Edge& edge : graph.edgesOf(kernel))
+            if (!edge.isConditional)
+                isRead.insert(edge.to);
+    for (const KernelId& kernel : kernels) {
+        const std::optional<FieldId> field = draft.definitions[kernel].field;
+        if (field && isRead.contains(*field))
+            continue;
+        if (const std::optional<FieldId> excess = findExcess(draft.plan, graph, {&kernel, 1}))
+            throw ProgramTooLarge(
+                fmt::format("samples of samples need more than the limit of {} MiB of tiles for one chunk",
+                            kMaxFootprintBytes >> 20),
+                "each level of sampling reaches a chunk further; use fewer levels with longer distances",
+                draft.plan.fields[*excess].span);
     }
 }
 

@@ -5,7 +5,6 @@
 
 #include <set>
 #include <unordered_set>
-#include <utility>
 
 namespace woglac::passes {
 
@@ -14,15 +13,17 @@ using namespace ir;
 FrameFlow::FrameFlow(const Program& program)
     : program_(program), sources_(program.params.size()), paramDims_(program.params.size(), Dim::Constant) {
     forEachBody(program, [&](const FrameBody& body) {
-        forEachParamValue(body, [&](u32 param, ExprId value) { sources_[param].push_back(value); });
+        forEachParamValue(body, [&](u32 param, ExprId value) {
+            sources_[param].push_back(value);
+            sourceIds_.try_emplace(value, SourceId{static_cast<u32>(sourceCount())});
+        });
     });
-    std::set<u32> entries;
     for (const Rule& rule : program.rules)
         for (const Expansion& expansion : rule.expansions)
-            entries.insert(expansion.entries.begin(), expansion.entries.end());
-    entryNodes_.assign(entries.begin(), entries.end());
+            entryNodes_.insert(expansion.entries.begin(), expansion.entries.end());
 
-    for (bool hasRisen = true; std::exchange(hasRisen, false);) {
+    for (bool hasRisen = true; hasRisen;) {
+        hasRisen = false;
         exprDims_.assign(program.exprs.size(), std::nullopt);
         for (u32 param = 0; param < sources_.size(); ++param) {
             for (ExprId source : sources_[param]) {
@@ -82,15 +83,69 @@ void FrameFlow::walk(std::vector<ExprId>& pending, Visit visit) const {
     }
 }
 
-std::vector<u32> FrameFlow::nodesNamedBy(ExprId id) const {
-    std::vector<u32> nodes;
+std::vector<u32> FrameFlow::referentsOf(ExprId id, bool followsParams) const {
+    const Type type = program_.exprs[id].type;
+    std::vector<u32> referents;
     std::vector pending{id};
     walk(pending, [&](ExprId, const Expr& expr) {
-        if (expr.type == Type::ComponentNode && expr.kind == ExprKind::Literal)
-            nodes.push_back(expr.index);
-        return expr.type == Type::ComponentNode;
+        if (expr.type == type && expr.kind == ExprKind::Literal)
+            referents.push_back(expr.index);
+        return expr.type == type && (followsParams || expr.kind != ExprKind::Param);
     });
-    return nodes;
+    return referents;
+}
+
+std::set<u32> FrameFlow::variablesBehind(std::vector<ExprId> exprs) const {
+    std::set<u32> variables;
+    walk(exprs, [&](ExprId, const Expr& expr) {
+        if (expr.kind == ExprKind::Variable)
+            variables.insert(expr.index);
+        return true;
+    });
+    return variables;
+}
+
+const std::set<u32>& FrameFlow::structuresThatPass(u32 node) {
+    if (passedIn_.empty()) {
+        passedIn_.resize(program_.nodes.size());
+        std::set<u32> entryRules;
+        for (const Expr& expr : program_.exprs)
+            if (expr.kind == ExprKind::Call && stdlib::signatureOf(expr).spawns)
+                std::ranges::copy(referentsOf(expr.args[0]), std::inserter(entryRules, entryRules.end()));
+        for (u32 rule : entryRules)
+            findPassedNodes(rule);
+    }
+    return passedIn_[node];
+}
+
+void FrameFlow::findPassedNodes(u32 entryRule) {
+    std::set<const FrameBody*> seen;
+    const auto enter = [&](const FrameBody& body) {
+        if (!seen.insert(&body).second)
+            return false;
+        forEachParamValue(body, [&](u32 param, ExprId value) {
+            if (program_.params[param].type == Type::ComponentNode)
+                for (u32 node : referentsOf(value, false))
+                    passedIn_[node].insert(entryRule);
+        });
+        return true;
+    };
+    for (std::vector pending{entryRule}; !pending.empty();) {
+        const Rule& rule = program_.rules[pending.back()];
+        pending.pop_back();
+        if (!enter(rule.body))
+            continue;
+        for (const Expansion& expansion : rule.expansions) {
+            enter(expansion.body);
+            if (expansion.kind == ExpansionKind::Rule)
+                pending.push_back(expansion.target);
+            if (expansion.entries.empty() || !enter(program_.components[expansion.target].body))
+                continue;
+            for (u32 node : program_.components[expansion.target].nodes)
+                if (const std::optional<u32> opened = program_.nodes[node].rule)
+                    pending.push_back(*opened);
+        }
+    }
 }
 
 void FrameFlow::findPins() {

@@ -3,6 +3,7 @@
 #include "compiler/ir/program.h"
 
 #include <map>
+#include <set>
 
 namespace woglac::passes {
 
@@ -15,17 +16,27 @@ public:
     std::vector<ir::ExprId> fieldSources(u32 param);
     /// The highest dimensionality that params can give an expression.
     Dim highestDim(ir::ExprId id);
-    /// The nodes that an expression of type ComponentNode may name.
-    std::vector<u32> nodesNamedBy(ir::ExprId id) const;
+    /// The rules or the nodes that an expression of one of those types may stand for. Params are followed to all their
+    /// sources, in whatever structure, unless `followsParams` is off.
+    std::vector<u32> referentsOf(ir::ExprId id, bool followsParams = true) const;
+    /// The entry rules of the structures in which some param may name this node.
+    const std::set<u32>& structuresThatPass(u32 node);
+    /// The variables that some expressions are computed from.
+    std::set<u32> variablesBehind(std::vector<ir::ExprId> exprs) const;
 
-    /// The nodes that some expansion may enter.
-    const std::vector<u32>& entryNodes() const { return entryNodes_; }
+    ir::SourceId sourceId(ir::ExprId value) const { return sourceIds_.at(value); }
+    /// With `kNoSource`.
+    std::size_t sourceCount() const { return sourceIds_.size() + 1; }
+
+    /// Whether some expansion may enter there.
+    bool isEntryNode(u32 node) const { return entryNodes_.contains(node); }
     /// The slot of each expression that an entry position may pin. Only calls that are not pointwise have one:
     /// a pointwise C expression follows from those that it reaches, which are pinned along with it.
     const std::map<ir::ExprId, u32>& pins() const { return pins_; }
 
 private:
     void findPins();
+    void findPassedNodes(u32 entryRule);
     /// Visits, once each, what the roots can take their values from. `visit` says whether to look further.
     template <class Visit>
     void walk(std::vector<ir::ExprId>& pending, Visit visit) const;
@@ -34,7 +45,9 @@ private:
     std::vector<std::vector<ir::ExprId>> sources_;
     std::vector<Dim> paramDims_;
     std::vector<std::optional<Dim>> exprDims_;
-    std::vector<u32> entryNodes_;
+    std::map<ir::ExprId, ir::SourceId> sourceIds_;
+    std::set<u32> entryNodes_;
+    std::vector<std::set<u32>> passedIn_; ///< For each node. Empty until it is first needed.
     std::map<ir::ExprId, u32> pins_;
 };
 

@@ -1,3 +1,4 @@
+#include "compiler/passes/field_graph.h"
 #include "compiler/passes/prune.h"
 #include "compiler/passes/ranges.h"
 #include "compiler/passes/rewriter.h"
@@ -16,22 +17,23 @@ struct Noise {
     std::vector<ValueId> comparisons; ///< All that its value reaches.
 };
 
-bool hasRangeRule(Op op) { return isFloatArithmetic(op) || op == Op::Select; }
+bool hasRangeRule(Op op) {
+    return (isArithmetic(op) && infoOf(op).signature.find_first_of("im") == std::string_view::npos) || op == Op::Select;
+}
 
 class Guarding {
 public:
     Guarding(Draft& draft, Ranges& everywhere, std::span<const Term> outputs)
         : graph_(draft.graph), everywhere_(everywhere), outputs_(idsIn(graph_, outputs)),
-          values_(graph_.reachable(outputs_)), rewrite_([this](Rewriter&, Term value) { return guarded(value); }) {
+          values_(graph_.reachable(outputs_)),
+          rewrite_({.finish = [this](Term value, Term rebuilt) { return guarded(value, rebuilt); }}) {
         for (ValueId id : values_)
-            for (ValueId arg : isAssumption(graph_[id].op) ? graph_[id].args.first(1) : graph_[id].args)
+            for (ValueId arg : graph_[id].computedFrom())
                 users_[arg].push_back(id);
         findNoises();
     }
 
-    std::vector<Term> rewrite(std::vector<Term> outputs) {
-        return noises_.empty() ? outputs : rewrite_(std::move(outputs));
-    }
+    std::vector<Term> rewrite(std::vector<Term> outputs) { return noises_.empty() ? outputs : rewrite_(outputs); }
 
 private:
     /// Follows a noise to the comparisons that consume it. Fails if it gets anywhere else, or if bounding all
@@ -76,8 +78,7 @@ private:
                 rank_[id] = std::max(rank_[id], rank_[arg]);
     }
 
-    Term guarded(Term value) {
-        const Term rebuilt = rewrite_.rebuild(value);
+    Term guarded(Term value, Term rebuilt) {
         const auto noise = std::ranges::find(noises_, value.idIn(graph_), &Noise::id);
         if (noise == noises_.end())
             return rebuilt;
@@ -106,11 +107,11 @@ private:
 
 void guardNoises(Draft& draft) {
     Ranges everywhere(draft);
-    std::vector<std::vector<Term>> guarded = draft.values;
-    for (FieldId field : draft.liveFields())
-        if (draft.plan.fields[field].shape == Shape::Solid)
-            guarded[field] = Guarding(draft, everywhere, draft.values[field]).rewrite(draft.values[field]);
-    draft.values = std::move(guarded);
+    IdVector<KernelId, Definition> guarded = draft.definitions;
+    for (KernelId id : FieldGraph(draft).liveKernels())
+        if (draft.shapeOf(id) == Shape::Solid)
+            guarded[id].values = Guarding(draft, everywhere, guarded[id].values).rewrite(guarded[id].values);
+    draft.definitions = std::move(guarded);
 }
 
 } // namespace woglac::passes

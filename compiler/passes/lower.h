@@ -11,7 +11,7 @@ struct Wanted {
     std::optional<ExprId> expr;
 };
 
-/// Fills an empty draft, whose plan has its program and seed, with a field for each wanted value, and with the code
+/// Fills an empty draft with a field for each wanted value, and with the code
 /// of all structures if any is needed. `blockIds` has an ID for each of the program's block UIDs.
 void lower(Draft& draft, std::span<const Wanted> wanted, std::span<const u16> blockIds);
 

@@ -19,7 +19,7 @@ std::map<u32, std::pair<Mask, Value>> Lowering::pinnedBy(ExprId position, const 
         for (const ParamDeclaration& declared : component.body.declarations) {
             if (expr.kind == ExprKind::Param && expr.index == declared.param && declared.defaultValue) {
                 const I32 isUsed =
-                    input(draft_.graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, isOwnDefault)));
+                    bankWord(draft_.graph, Bank::Params, paramWord(expr.index, offsetof(ParamSlot, isOwnDefault)));
                 onward.emplace_back(instanceOf(*declared.defaultValue, instance.place), isUsed != 0);
             }
         }
@@ -34,13 +34,16 @@ std::map<u32, std::pair<Mask, Value>> Lowering::pinnedBy(ExprId position, const 
     for (auto id = finished.rbegin(); id != finished.rend(); ++id) {
         const Mask reached = isReached[*id];
         for (const auto& [next, guard] : edges[*id])
-            isReached[next] = isReached[next] || (reached && guard);
+            isReached[next] = isReached[next] || (reached && Mask(fetchedOnlyIf(reached, guard)));
         const Instance& instance = instances_[*id];
         if (const auto pin = flow_.pins().find(instance.expr); pin != flow_.pins().end()) {
             Mask& pins = pinned.try_emplace(pin->second, false, lower(instance.expr, Place{})).first->second.first;
             pins = pins || (reached && dimOf(instance.expr) == 0);
         }
     }
+    for (auto& [isPinned, value] : std::views::values(pinned))
+        for (Term& part : value.parts)
+            part = fetchedOnlyIf(isPinned, part);
     return pinned;
 }
 

@@ -1,26 +1,76 @@
 #include "compiler/passes/pipeline.h"
 
+#include "compiler/passes/attribution.h"
+#include "compiler/passes/fetches.h"
+#include "compiler/passes/field_graph.h"
 #include "compiler/passes/footprint.h"
+#include "compiler/passes/print_draft.h"
 #include "compiler/passes/prune.h"
 #include "compiler/passes/schedule.h"
 #include "compiler/passes/stage.h"
+#include "compiler/passes/verify.h"
+#include "compiler/plan/print.h"
+#include "compiler/support/stack.h"
 
 namespace woglac::passes {
+namespace {
 
-Plan makePlan(std::shared_ptr<const Program> program, const PlanOptions& options) {
-    Draft draft(options.switches);
-    draft.plan.program = std::move(program);
-    draft.plan.worldSeed = options.worldSeed;
+struct Pass {
+    std::string_view name;
+    std::function<void(Draft&)> run;
+    bool isOn = true;
+};
 
-    lower(draft, options.wanted, options.blockIds);
-    splitIntoStages(draft);
-    if (options.switches.prune)
-        addProbes(draft);
-    if (options.switches.guards)
-        guardNoises(draft);
-    scheduleKernels(draft);
-    checkFootprints(draft.plan);
+constexpr std::string_view kLastPass = "schedule";
+
+std::vector<Pass> passesFor(const PlanOptions& options) {
+    const Switches& switches = options.switches;
+    return {
+        {"lower", [&options](Draft& draft) { lower(draft, options.wanted, options.blockIds); }},
+        {"chooseStages", chooseStages},
+        {"attribute", attributeVariables, options.explains},
+        {"readStages", readStages},
+        {"footprints", checkFootprints},
+        {"boundChunks", boundChunks, switches.prune},
+        {"guardNoises", guardNoises, switches.guards},
+        {"caching", chooseCaching},
+        {"fetches", chooseFetches},
+        {kLastPass, scheduleKernels},
+    };
+}
+
+void runUpTo(std::string_view last, Draft& draft, const PlanOptions& options) {
+    for (const Pass& pass : passesFor(options)) {
+        if (pass.isOn)
+            withStack([&] { pass.run(draft); });
+        if (pass.isOn && options.verifies && pass.name == kLastPass)
+            verify(draft.plan);
+        else if (pass.isOn && options.verifies)
+            verify(draft, pass.name);
+        if (pass.name == last)
+            return;
+    }
+}
+
+} // namespace
+
+std::vector<std::string_view> passNames() {
+    std::vector<std::string_view> names;
+    for (const Pass& pass : passesFor({}))
+        names.push_back(pass.name);
+    return names;
+}
+
+Plan makePlan(const Program& program, const PlanOptions& options) {
+    Draft draft(program, options.worldSeed, options.switches);
+    runUpTo(kLastPass, draft, options);
     return std::move(draft.plan);
+}
+
+std::string printAfter(std::string_view pass, const Program& program, const PlanOptions& options) {
+    Draft draft(program, options.worldSeed, options.switches);
+    runUpTo(pass, draft, options);
+    return pass == kLastPass ? toString(draft.plan) : toString(draft);
 }
 
 } // namespace woglac::passes

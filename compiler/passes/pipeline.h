@@ -10,9 +10,17 @@ struct PlanOptions {
     std::vector<u16> blockIds; ///< For each of the program's block UIDs.
     std::vector<Wanted> wanted;
     Switches switches;
+    bool explains = false; ///< Whether to note which variables each field computes.
+    bool verifies = false; ///< Whether to check the invariants after every pass.
 };
 
+/// In the order in which they run.
+std::vector<std::string_view> passNames();
+
 /// Runs all passes from typed IR to scheduled kernels. Throws `ProgramTooLarge`.
-Plan makePlan(std::shared_ptr<const Program> program, const PlanOptions& options);
+Plan makePlan(const Program& program, const PlanOptions& options);
+
+/// The kernel IR as it stands after the pass of that name.
+std::string printAfter(std::string_view pass, const Program& program, const PlanOptions& options);
 
 } // namespace woglac::passes

@@ -34,11 +34,10 @@ Range comparison(Op op, const Range& first, const Range& second) {
 
 Ranges::Ranges(Draft& draft)
     : given_([&draft](Ranges& self, Term value) -> std::optional<Range> {
-          const bool isLoad = value.is(Op::Load) && value.arg(0).is(Op::Window);
-          if (!isLoad && !value.is(Op::Gather))
+          if (!value.is(Op::Sample))
               return std::nullopt;
-          const std::vector<Term>& definition = draft.values[(isLoad ? value.arg(0) : value).node().index];
-          return definition.empty() ? std::nullopt : std::optional(self.of(definition[value.node().detail]));
+          const auto [field, channel] = value.node().as<ChannelRef>();
+          return draft.valuesOf(field).empty() ? std::nullopt : std::optional(self.of(draft.valuesOf(field)[channel]));
       }) {}
 
 Range Ranges::of(Term value) {

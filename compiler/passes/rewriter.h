@@ -1,49 +1,34 @@
 #pragma once
 
 #include "compiler/ir/builder.h"
-#include "compiler/support/stack.h"
 
-#include <unordered_map>
+#include <tsl/robin_map.h>
 
 namespace woglac::passes {
 
-/// Builds a changed copy of part of a graph. `Rule` gives a value's replacement, usually by way of `rebuild`.
+template <class T>
+using ValueMap = tsl::robin_map<ir::ValueId, T>;
+
+/// Builds a changed copy of part of a graph, operands first. Each value is rewritten once, and nothing recurses.
 class Rewriter {
 public:
-    using Rule = std::function<ir::Term(Rewriter&, ir::Term)>;
+    struct Rules {
+        /// May give a value's replacement outright. Its operands are then not visited for its sake.
+        std::function<std::optional<ir::Term>(ir::Term value)> replace;
+        /// Gives a value's replacement, seeing the same operation on the rewritten operands.
+        std::function<ir::Term(ir::Term value, ir::Term rebuilt)> finish;
+    };
 
-    explicit Rewriter(Rule rule) : rule_(std::move(rule)) {}
+    explicit Rewriter(Rules rules) : rules_(std::move(rules)) {}
 
-    ir::Term operator()(ir::Term value) {
-        if (value.isConstant())
-            return value;
-        const ir::ValueId id = value.idIn(*value.graph());
-        if (const auto found = done_.find(id); found != done_.end())
-            return found->second;
-        const ir::Term result = withStack([&] { return rule_(*this, value); });
-        return done_[id] = result;
-    }
-
-    std::vector<ir::Term> operator()(std::vector<ir::Term> values) {
-        for (ir::Term& value : values)
-            value = (*this)(value);
-        return values;
-    }
-
-    /// The same operation on rewritten operands.
-    ir::Term rebuild(ir::Term value) {
-        std::vector<ir::Term> args(value.node().args.size());
-        bool isSame = true;
-        for (std::size_t i = 0; i < args.size(); ++i) {
-            args[i] = (*this)(value.arg(i));
-            isSame = isSame && args[i].sameAs(value.arg(i));
-        }
-        return isSame ? value : make(value.graph(), value.node(), args);
-    }
+    ir::Term operator()(ir::Term root);
+    std::vector<ir::Term> operator()(std::span<const ir::Term> roots);
 
 private:
-    Rule rule_;
-    std::unordered_map<ir::ValueId, ir::Term> done_;
+    ir::Term rebuild(ir::Term value) const;
+
+    Rules rules_;
+    ValueMap<ir::Term> done_;
 };
 
 } // namespace woglac::passes

@@ -1,5 +1,6 @@
 #include "compiler/passes/stage.h"
 
+#include "compiler/passes/field_graph.h"
 #include "compiler/passes/rewriter.h"
 
 namespace woglac::passes {
@@ -15,36 +16,43 @@ bool canBeStored(const GraphNode& node) {
            node.kind <= Kind::Mask;
 }
 
-/// Who needs a value.
-struct Demand {
-    static constexpr u32 kNobody = ~0u, kSeveral = ~1u;
-
-    u32 kernel = kNobody;    ///< A field, or a value that may become one, plus the number of fields.
-    bool isFrontier = false; ///< It is 2D, and something that is not takes it as an operand.
-
-    void add(u32 other) { kernel = kernel == kNobody || kernel == other ? other : kSeveral; }
+struct Nobody {
+    auto operator<=>(const Nobody&) const = default;
+};
+struct Several {
+    auto operator<=>(const Several&) const = default;
 };
 
-std::vector<Demand> findDemand(Draft& draft, std::span<const FieldId> live) {
-    Graph& graph = draft.graph;
-    std::vector<std::vector<ValueId>> roots;
-    for (FieldId field : live)
-        roots.push_back(idsIn(graph, draft.values[field]));
-    std::vector<Demand> demand(graph.size());
-    for (std::size_t i = 0; i < live.size(); ++i) {
-        for (ValueId root : roots[i]) {
-            demand[root].add(live[i]);
-            demand[root].isFrontier |= draft.plan.fields[live[i]].shape == Shape::Solid;
+/// Whose kernel computes a value: a field's, or that of a value which is or may become a field.
+using Owner = std::variant<Nobody, Several, FieldId, ValueId>;
+
+struct Demand {
+    Owner owner;
+    bool isFrontier = false; ///< Something that is not 2D takes it as an operand.
+
+    bool isShared() const { return owner == Owner(Several()); }
+    void add(const Owner& user) { owner = owner == Owner() || owner == user ? user : Several(); }
+};
+
+/// Goes from users to operands, handing down each value's owner. A 2D value with several owners is likely to become a
+/// field, so it owns its operands itself; otherwise all that it is made of would look shared too.
+IdVector<ValueId, Demand> findDemand(Draft& draft, std::span<const FieldId> live) {
+    const Graph& graph = draft.graph;
+    IdVector<ValueId, Demand> demand(graph.size());
+    for (FieldId field : live) {
+        for (const Term& root : draft.valuesOf(field)) {
+            if (root.isConstant())
+                continue;
+            demand[root.id()].add(field);
+            demand[root.id()].isFrontier |= draft.plan.fields[field].shape == Shape::Solid;
         }
     }
-    for (ValueId id = graph.size(); id-- > 0;) {
-        u32 kernel = demand[id].kernel;
-        if (kernel == Demand::kNobody)
+    for (ValueId id : graph.ids() | std::views::reverse) {
+        if (demand[id].owner == Owner())
             continue;
-        if (draft.stored.contains(id) || (kernel == Demand::kSeveral && canBeStored(graph[id])))
-            kernel = static_cast<u32>(draft.plan.fields.size()) + id;
+        const bool ownsItself = draft.stored.contains(id) || (demand[id].isShared() && canBeStored(graph[id]));
         for (ValueId arg : graph[id].args) {
-            demand[arg].add(kernel);
+            demand[arg].add(ownsItself ? id : demand[id].owner);
             demand[arg].isFrontier |= !isFlat(graph[id]);
         }
     }
@@ -52,7 +60,7 @@ std::vector<Demand> findDemand(Draft& draft, std::span<const FieldId> live) {
 }
 
 /// What a value costs for each row, given the values chosen so far.
-u32 costBeyondStored(Draft& draft, ValueId root, const std::vector<bool>& isChosen) {
+u32 costBeyondStored(Draft& draft, ValueId root, const IdVector<ValueId, u8>& isChosen) {
     const Graph& graph = draft.graph;
     if (draft.readOfOwnCell({draft.graph, root}))
         return 0;
@@ -61,44 +69,65 @@ u32 costBeyondStored(Draft& draft, ValueId root, const std::vector<bool>& isChos
         const GraphNode& node = graph[id];
         if (cost >= kWorthStoring || isChosen[id])
             return false;
-        const bool isShiftedWindow =
-            node.op == Op::Window && (graph[node.args[0]].op != Op::Origin || graph[node.args[1]].op != Op::Origin);
-        cost += isShiftedWindow                               ? kWorthStoring
-                : !node.isUniform() || node.op == Op::Prepare ? infoOf(node.op).cost
-                                                              : 0;
+        if (node.field())
+            cost += graph.accessOf(node) == Access::OwnCell ? 1 : kWorthStoring;
+        else if (!node.isUniform() || node.op == Op::Prepare)
+            cost += node.cost;
         return true;
     });
     return cost;
 }
 
-std::string nameOfValue(const Draft& draft, ValueId id) {
-    const auto named = draft.variables.find(id);
-    return named == draft.variables.end() ? "shared value" : draft.plan.program->variables[named->second].path;
+/// The first of the variables that a value is, or else that it is made from.
+const Variable* variableNear(const Draft& draft, ValueId value) {
+    std::optional<u32> found;
+    draft.graph.walk({&value, 1}, [&](ValueId id) {
+        if (found || draft.graph[id].level() != Level::Plane)
+            return false;
+        for (auto [label, end] = draft.variables.equal_range(id); label != end; ++label)
+            found = std::min(found.value_or(label->second), label->second);
+        return true;
+    });
+    return found ? &draft.program.variables[*found] : nullptr;
 }
 
-void chooseStoredValues(Draft& draft) {
-    const std::vector<Demand> demand = findDemand(draft, draft.liveFields());
-    const auto fieldCount = static_cast<u32>(draft.plan.fields.size());
-    std::vector<bool> isChosen(demand.size());
-    std::map<u32, std::vector<Term>> columnStages;
-    for (ValueId id = 0; id < demand.size(); ++id) {
-        const auto [kernel, isFrontier] = demand[id];
+std::pair<std::string, Span> describe(const Draft& draft, const Owner& owner) {
+    if (const auto* field = std::get_if<FieldId>(&owner))
+        return {draft.plan.fields[*field].name, draft.plan.fields[*field].span};
+    const ValueId value = std::get<ValueId>(owner);
+    const Variable* variable = variableNear(draft, value);
+    if (variable == nullptr)
+        return {"shared value", {}};
+    return {(draft.variables.contains(value) ? "" : "value from ") + variable->path, variable->span};
+}
+
+void addStage(Draft& draft, std::string name, Span span, const std::vector<Term>& values) {
+    const FieldId field = draft.addComputed({std::move(name), values}, span);
+    for (u32 channel = 0; channel < values.size(); ++channel)
+        draft.stored[values[channel].id()] = {field, channel};
+}
+
+void chooseStoredValues(Draft& draft, std::span<const FieldId> live) {
+    const IdVector<ValueId, Demand> demand = findDemand(draft, live);
+    IdVector<ValueId, u8> isChosen(demand.size());
+    std::map<Owner, std::vector<Term>> columnStages;
+    for (ValueId id : demand.ids()) {
+        const Demand& wanted = demand[id];
         isChosen[id] = draft.stored.contains(id);
-        if (isChosen[id] || kernel == Demand::kNobody || !canBeStored(draft.graph[id]) ||
-            !(isFrontier || kernel == Demand::kSeveral) || costBeyondStored(draft, id, isChosen) < kWorthStoring)
+        if (isChosen[id] || wanted.owner == Owner() || !canBeStored(draft.graph[id]) ||
+            !(wanted.isFrontier || wanted.isShared()) || costBeyondStored(draft, id, isChosen) < kWorthStoring)
             continue;
         isChosen[id] = true;
-        if (kernel == Demand::kSeveral)
-            draft.stored[id] = {draft.addComputed(nameOfValue(draft, id), {Term(draft.graph, id)}), 0};
-        else
-            columnStages[kernel].emplace_back(draft.graph, id);
+        if (wanted.isShared()) {
+            const auto [name, span] = describe(draft, id);
+            addStage(draft, name, span, {Term(draft.graph, id)});
+        } else {
+            columnStages[wanted.owner].emplace_back(draft.graph, id);
+        }
     }
-    for (const auto& [kernel, values] : columnStages) {
-        const std::string user =
-            kernel < fieldCount ? draft.plan.fields[kernel].name : nameOfValue(draft, kernel - fieldCount);
-        const FieldId field = draft.addComputed("columns of " + user, values);
-        for (u32 channel = 0; channel < values.size(); ++channel)
-            draft.stored[values[channel].idIn(draft.graph)] = {field, channel};
+    for (const auto& [owner, values] : columnStages) {
+        const auto [name, span] = describe(draft, owner);
+        addStage(draft, "columns of " + name, span, values);
     }
 }
 
@@ -113,41 +142,32 @@ Term cheapFirst(Term value) {
     return cost(0) > cost(1) ? make(nullptr, value.node(), {value.arg(1), value.arg(0)}) : value;
 }
 
-void readStoredValues(Draft& draft, FieldId field) {
-    std::vector<u32> variables;
-    Rewriter rewrite([&](Rewriter& self, Term value) {
-        const ValueId id = value.idIn(draft.graph);
-        // A value that is the same for a whole chunk must stay so, since windows and routines may start from it.
-        // A tile that belongs to one frame is seldom read twice, and costs more than the box that is being painted.
-        const auto stored = draft.stored.find(id);
-        if (stored != draft.stored.end() && stored->second.field != field && !value.isUniform() &&
-            (value.variance() & varies::kFrame) == 0)
-            return draft.read(stored->second, draft.own);
-        for (auto [named, end] = draft.variables.equal_range(id); named != end; ++named)
-            variables.push_back(named->second);
-        return cheapFirst(self.rebuild(value));
-    });
-    draft.values[field] = rewrite(draft.values[field]);
-    std::ranges::sort(variables);
-    variables.erase(std::ranges::unique(variables).begin(), variables.end());
-    draft.plan.fields[field].variables = std::move(variables);
-}
-
 } // namespace
 
-void splitIntoStages(Draft& draft) {
+void chooseStages(Draft& draft) {
     // A value that only dead code samples is better computed where it is used.
-    std::vector<FieldId> live = draft.liveFields();
-    std::erase_if(draft.stored,
-                  [&](const auto& entry) { return !std::ranges::binary_search(live, entry.second.field); });
-
-    const auto firstStage = static_cast<FieldId>(draft.plan.fields.size());
+    const FieldGraph graph(draft);
+    std::erase_if(draft.stored, [&](const auto& entry) { return !graph.isLive(entry.second.field); });
     if (draft.switches.columns)
-        chooseStoredValues(draft);
-    for (FieldId stage = firstStage; stage < draft.plan.fields.size(); ++stage)
-        live.push_back(stage);
-    for (FieldId field : live)
-        readStoredValues(draft, field);
+        chooseStoredValues(draft, graph.liveFields());
+}
+
+void readStages(Draft& draft) {
+    for (Definition& definition : draft.definitions) {
+        if (!definition.field)
+            continue;
+        const auto readIfStored = [&](Term value) -> std::optional<Term> {
+            // A value that is the same for a whole chunk must stay so, since windows and routines may start from it.
+            // A tile that belongs to one frame is seldom read twice, and costs more than the box that is being painted.
+            const auto stored = draft.stored.find(value.id());
+            if (stored == draft.stored.end() || stored->second.field == definition.field || value.isUniform() ||
+                (value.variance() & varies::kFrame) != 0)
+                return std::nullopt;
+            return draft.read(stored->second, draft.own);
+        };
+        Rewriter rewrite({readIfStored, [](Term, Term rebuilt) { return cheapFirst(rebuilt); }});
+        definition.values = rewrite(definition.values);
+    }
 }
 
 } // namespace woglac::passes

@@ -100,6 +100,15 @@ struct Box {
     }
 };
 
+/// Visits each point of a box that is not empty, x fastest.
+template <class Visit>
+void forEachPoint(const Box& box, Visit visit) {
+    for (i64 z = box.low[2]; z <= box.high[2]; ++z)
+        for (i64 y = box.low[1]; y <= box.high[1]; ++y)
+            for (i64 x = box.low[0]; x <= box.high[0]; ++x)
+                visit(Int3{static_cast<i32>(x), static_cast<i32>(y), static_cast<i32>(z)});
+}
+
 constexpr Box chunkBox(Int3 origin) { return {origin, origin + Int3{15, 15, 15}}; }
 
 } // namespace woglac

@@ -1,7 +1,7 @@
 find_package(tsl-robin-map CONFIG REQUIRED)
 
 woglac_library(woglac_engine
-  SOURCES biome_map.cpp cache.cpp code.cpp poisson.cpp spawner.cpp tile.cpp warnings.cpp worker.cpp
+  SOURCES biome_map.cpp cache.cpp code.cpp interpreter.cpp poisson.cpp spawner.cpp tile.cpp warnings.cpp worker.cpp
   PUBLIC woglac_structures
   PRIVATE tsl::robin_map)
 # These hold native loops that are written to be vectorised.

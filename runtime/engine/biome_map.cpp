@@ -1,91 +1,92 @@
 #include "runtime/engine/biome_map.h"
 
-#include "compiler/support/clones.h"
 #include "compiler/support/hash.h"
 #include "runtime/engine/tile.h"
 #include "runtime/engine/worker.h"
 
-namespace woglac::engine {
-namespace {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/engine/biome_map.cpp"
+#include "compiler/support/simd.h"
 
-constexpr u32 kRememberedSide = 64;
-
-using Plane = std::array<float, kColumnCells>;
-
-struct Leaders {
-    alignas(64) Plane weight{};
-    std::array<u32, kColumnCells> biome{};
-};
-
-float weightAt(i32 dx, i32 dy, float reach) {
-    return std::max(0.0f, 1 - std::sqrt(static_cast<float>(dx * dx + dy * dy)) / reach);
-}
+HWY_BEFORE_NAMESPACE();
+namespace woglac::engine::HWY_NAMESPACE {
 
 /// Adds one site's weight, given the offset of the column's corner from it.
-WOGLAC_VECTOR_CLONES void addSite(Plane& __restrict weights, Leaders& __restrict leaders, u32 biome, i32 dx, i32 dy,
-                                  float reach) {
+void addSite(Weights& __restrict weights, BiomeLeaders& __restrict leaders, u32 biome, i32 dx, i32 dy, float reach) {
     for (i32 cell = 0; cell < kColumnCells; ++cell) {
-        const float weight = weights[cell] += weightAt(dx + (cell & 15), dy + (cell >> 4), reach);
+        const float weight = weights[cell] + weightAt(dx + (cell & 15), dy + (cell >> 4), reach);
+        weights[cell] = weight;
         leaders.biome[cell] = weight > leaders.weight[cell] ? biome : leaders.biome[cell];
         leaders.weight[cell] = std::max(leaders.weight[cell], weight);
     }
 }
 
+} // namespace woglac::engine::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace woglac::engine {
+namespace {
+
+constexpr u32 kRememberedSide = 64;
+
 void append(ir::BiomeTile::List& list, u32 biome, u32 plane) {
     list.present |= 1u << (biome % 32);
     list.biomes[list.count] = biome;
-    list.planes[list.count++] = sizeof(ir::BiomeTile) + plane * sizeof(Plane);
+    list.planes[list.count++] = sizeof(ir::BiomeTile) + plane * sizeof(Weights);
 }
 
 } // namespace
 
-u32 BiomeMapper::bestBiome(const u32* conditionValues) const {
-    const std::vector<ir::Biome>& biomes = worker_.engine().plan().program->biomes;
+u32 BiomeMapper::bestBiome(const ir::BiomeMap& map, const u32* conditionValues) {
+    const auto& biomes = map.biomes;
     u32 best = 0;
     float lowest = INFINITY;
     bool isAnyFinite = false;
     for (u32 biome = 0; biome < biomes.size(); ++biome) {
-        float score = static_cast<float>(biomes[biome].conditions.size()) * -0.2f;
-        for (const ir::BiomeCondition& condition : biomes[biome].conditions) {
-            const double d = std::abs(condition.mean - ir::asFloat(*conditionValues++)) / condition.deviation;
+        float score = static_cast<float>(biomes[biome].size()) * -0.2f;
+        for (const ir::BiomeMap::Condition& condition : biomes[biome]) {
+            const double d = std::abs(condition.mean - asFloat(*conditionValues++)) / condition.deviation;
             score = static_cast<float>(score + (d > 1 ? (d * d) * (d * d) : d));
         }
         isAnyFinite |= std::isfinite(score);
-        if (score < lowest)
-            lowest = score, best = biome;
+        if (score < lowest) {
+            lowest = score;
+            best = biome;
+        }
     }
     return isAnyFinite ? best : 0;
 }
 
-BiomeMapper::Cell BiomeMapper::cellAt(const ir::Field& field, i32 x, i32 y) {
-    const ir::Plan& plan = worker_.engine().plan();
-    const u32 size = plan.program->biomeGridSize;
+BiomeMapper::Cell BiomeMapper::cellAt(const ir::BiomeMap& map, i32 x, i32 y) {
+    const u32 size = map.gridSize;
     cells_.resize(kRememberedSide * kRememberedSide);
     const auto along = [&](i32 corner) {
         return (static_cast<u32>(corner) >> std::countr_zero(size)) % kRememberedSide;
     };
     Cell& cell = cells_[along(x) * kRememberedSide + along(y)];
     if (cell.corner != std::array{x, y}) {
-        const u32 random = hash::of(plan.worldSeed, x, y);
+        const u32 random = hash::of(map.seed, x, y);
         const Int3 site{x + static_cast<i32>(random & (size - 1)),
                         y + static_cast<i32>(hash::step(8455123, random) & (size - 1)), 0};
-        cell = {{x, y}, {site[0], site[1]}, bestBiome(worker_.evaluateAt(*field.settings, chunkOrigin(site), nullptr))};
+        cell = {
+            {x, y}, {site[0], site[1]}, bestBiome(map, worker_.evaluateAt(map.conditions, chunkOrigin(site), nullptr))};
     }
     return cell;
 }
 
-Cached BiomeMapper::map(const ir::Field& field, Int3 origin) {
-    const auto size = static_cast<i32>(worker_.engine().plan().program->biomeGridSize);
+Cached BiomeMapper::tileOf(const ir::BiomeMap& map, Int3 origin) {
+    const auto size = static_cast<i32>(map.gridSize);
     const float reach = static_cast<float>(size) * 1.42f;
 
     // The biomes in order of first visit, and a plane for each that gets any weight, in order of first weight.
     constexpr u32 kNoPlane = ~0u;
     std::array<std::pair<u32, u32>, ir::kBiomeCellsInReach> visited;
-    alignas(64) std::array<Plane, ir::kBiomeCellsInReach> planes;
+    alignas(64) std::array<Weights, ir::kBiomeCellsInReach> planes;
     u32 visitedCount = 0, planeCount = 0;
-    Leaders leaders;
+    BiomeLeaders leaders;
     for (i32 visit = 0; visit < ir::kBiomeCellsInReach; ++visit) {
-        const Cell cell = cellAt(field, wrappingAdd(origin[0] & -size, (visit % 5 - 2) * size),
+        const Cell cell = cellAt(map, wrappingAdd(origin[0] & -size, (visit % 5 - 2) * size),
                                  wrappingAdd(origin[1] & -size, (visit / 5 - 2) * size));
         auto* entry =
             std::ranges::find(visited.begin(), visited.begin() + visitedCount, cell.biome, &std::pair<u32, u32>::first);
@@ -98,15 +99,18 @@ Cached BiomeMapper::map(const ir::Field& field, Int3 origin) {
         const i32 dx = offset(0), dy = offset(1);
         if (weightAt(std::clamp(0, dx, dx + 15), std::clamp(0, dy, dy + 15), reach) == 0)
             continue;
-        if (entry->second == kNoPlane)
-            planes[entry->second = planeCount++].fill(0);
-        addSite(planes[entry->second], leaders, cell.biome, dx, dy, reach);
+        if (entry->second == kNoPlane) {
+            entry->second = planeCount++;
+            planes[entry->second].fill(0);
+        }
+        WOGLAC_SIMD(addSite)(planes[entry->second], leaders, cell.biome, dx, dy, reach);
     }
 
-    NewTile tile(sizeof(ir::BiomeTile) + (planeCount + 1) * sizeof(Plane));
+    NewTile tile(sizeof(ir::BiomeTile) + (planeCount + 1) * sizeof(Weights));
     ir::BiomeTile& head = *new (tile.data()) ir::BiomeTile{};
     std::ranges::copy(leaders.biome, head.nearest.begin());
-    std::copy_n(planes.begin(), planeCount, tile.at<Plane>(sizeof head))->fill(0);
+    std::copy_n(planes.begin(), planeCount, tile.at<Weights>(sizeof head));
+    tile.at<Weights>(sizeof head)[planeCount].fill(0);
     for (const auto& [biome, plane] : std::span(visited).first(visitedCount)) {
         append(head.local, biome, plane == kNoPlane ? planeCount : plane);
         if (plane != kNoPlane)
@@ -116,3 +120,4 @@ Cached BiomeMapper::map(const ir::Field& field, Int3 origin) {
 }
 
 } // namespace woglac::engine
+#endif

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -24,6 +25,7 @@ constexpr std::size_t kGrowthPerRegret = 16;
 struct alignas(64) Cache::Shard {
     struct Entry {
         Cached cached; ///< Empty while it is being computed.
+        const void* computer = nullptr;
         bool wasUsed = false;
     };
 
@@ -63,15 +65,18 @@ Cache::Cache(std::size_t budgetBytes) : budget_(budgetBytes), shards_(std::make_
 
 Cache::~Cache() = default;
 
-Cached Cache::get(const CacheKey& key, const std::function<Cached()>& compute) {
+Cached Cache::get(const CacheKey& key, const void* worker, const std::function<Cached()>& compute) {
     Shard& shard = shards_[(key.hash() >> 56) % kShards];
     std::unique_lock lock(shard.mutex);
-    for (auto found = shard.entries.try_emplace(key); !found.second; found = shard.entries.try_emplace(key)) {
+    for (auto found = shard.entries.try_emplace(key, Shard::Entry{.computer = worker}); !found.second;
+         found = shard.entries.try_emplace(key, Shard::Entry{.computer = worker})) {
         Shard::Entry& entry = found.first.value();
         if (entry.cached.value) {
             entry.wasUsed = true;
             return entry.cached;
         }
+        if (entry.computer == worker)
+            throw std::logic_error("a tile waits for itself");
         shard.computed.wait(lock);
     }
 

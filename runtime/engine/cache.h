@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir/abi.h"
+#include "compiler/plan/abi.h"
 
 #include <functional>
 #include <memory>
@@ -8,7 +8,7 @@
 namespace woglac::engine {
 
 struct CacheKey {
-    ir::FieldId field = ~0u;
+    ir::FieldId field{~0u};
     Int3 origin{};
     u64 frame = 0; ///< The frame's serial, if the field needs one.
 
@@ -19,7 +19,7 @@ struct CacheKey {
     }
 
     u64 hash() const {
-        const u64 sum = (u64{field} << 32 | static_cast<u32>(origin[2])) * 0x9e3779b97f4a7c15 +
+        const u64 sum = (u64{indexOf(field)} << 32 | static_cast<u32>(origin[2])) * 0x9e3779b97f4a7c15 +
                         (u64{static_cast<u32>(origin[0])} << 32 | static_cast<u32>(origin[1])) +
                         frame * 0xd6e8feb86659fd93;
         const u64 mixed = (sum ^ (sum >> 32)) * 0xd6e8feb86659fd93;
@@ -47,8 +47,9 @@ public:
     std::size_t budget() const { return budget_; }
 
     /// Finds the value, waits for the worker that is computing it, or else computes it, holding no lock.
-    /// What `compute` asks for comes earlier in an acyclic order, so waiting cannot deadlock.
-    Cached get(const CacheKey& key, const std::function<Cached()>& compute);
+    /// The compiler has proven that no field needs itself, so no wait is for ever. A worker that would wait for
+    /// itself all the same throws a `std::logic_error`.
+    Cached get(const CacheKey& key, const void* worker, const std::function<Cached()>& compute);
 
 private:
     static constexpr std::size_t kShards = 16;

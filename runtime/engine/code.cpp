@@ -11,7 +11,7 @@ constexpr std::size_t kMostCompiledInstructions = 60'000, kMostStackWords = 64 <
 bool canBeCompiled(const ir::Kernel& kernel) {
     std::size_t words = 0;
     for (const ir::Instruction& instruction : kernel.code)
-        words += instruction.op == ir::Op::Buffer ? instruction.index : 0;
+        words += instruction.op == ir::Op::Buffer ? instruction.as<ir::Size>().words : 0;
     return kernel.code.size() <= kMostCompiledInstructions && words <= kMostStackWords;
 }
 
@@ -19,7 +19,7 @@ bool canBeCompiled(const ir::Kernel& kernel) {
 
 Code::Code(const ir::Plan& plan, std::unique_ptr<ir::Backend> backend, u32 callsUntilHot)
     : plan_(plan), backend_(std::move(backend)), states_(plan.kernels.size()) {
-    for (std::size_t id = 0; id < states_.size(); ++id)
+    for (ir::KernelId id : states_.ids())
         if (backend_ && canBeCompiled(plan.kernels[id]))
             states_[id].callsUntilHot = plan.kernels[id].shape == ir::Shape::Point ? callsUntilHot : 0;
 }
@@ -34,7 +34,7 @@ bool Code::compile(ir::KernelId kernel, bool waits) {
 }
 
 void Code::compileAll() {
-    for (ir::KernelId kernel = 0; kernel < states_.size(); ++kernel)
+    for (ir::KernelId kernel : states_.ids())
         if (states_[kernel].callsUntilHot == 0)
             compile(kernel, true);
 }
@@ -48,8 +48,8 @@ void Code::runCold(ir::KernelId kernel, const ir::Invocation& call) {
     }
     // Rather than wait for the thread that is compiling this kernel, compile others that will be wanted soon.
     if (!compile(kernel, false)) {
-        for (ir::KernelId other = 0; other < states_.size() && state.function.load() == nullptr; ++other)
-            if (states_[other].callsUntilHot == 0)
+        for (ir::KernelId other : states_.ids())
+            if (states_[other].callsUntilHot == 0 && state.function.load() == nullptr)
                 compile(other, false);
         compile(kernel, true);
     }

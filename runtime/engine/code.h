@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compiler/ir/interpreter.h"
-#include "compiler/ir/plan.h"
+#include "compiler/plan/plan.h"
+#include "runtime/engine/interpreter.h"
 
 #include <atomic>
 #include <memory>
@@ -42,7 +42,7 @@ private:
 
     const ir::Plan& plan_;
     std::unique_ptr<ir::Backend> backend_;
-    std::vector<State> states_;
+    IdVector<ir::KernelId, State> states_;
 };
 
 } // namespace woglac::engine

@@ -3,7 +3,6 @@
 #include "runtime/engine/cache.h"
 #include "runtime/engine/code.h"
 #include "runtime/engine/warnings.h"
-#include "runtime/structures/catalogue.h"
 
 namespace woglac::engine {
 
@@ -20,7 +19,9 @@ public:
     /// Without a back end, kernels are interpreted.
     Engine(ir::Plan plan, std::unique_ptr<ir::Backend> backend, const EngineOptions& options = {})
         : plan_(std::move(plan)), code_(plan_, std::move(backend), options.callsUntilHot), cache_(options.cacheBytes),
-          catalogue_(plan_), warnings_(*plan_.program, options.warn), zeros_(sizeof(ir::BiomeTile)) {
+          warnings_(plan_, options.warn),
+          zeros_(std::max({sizeof(ir::BiomeTile), plan_.structures.params.size() * sizeof(ir::ParamSlot),
+                           plan_.structures.pinCount * sizeof(ir::PinSlot)})) {
         for (const ir::Field& field : plan_.fields)
             zeros_.resize(std::max<std::size_t>(zeros_.size(), field.tileBytes));
     }
@@ -28,10 +29,9 @@ public:
     const ir::Plan& plan() const { return plan_; }
     Code& code() { return code_; }
     Cache& cache() { return cache_; }
-    const structures::Catalogue& catalogue() const { return catalogue_; }
     Warnings& warnings() { return warnings_; }
 
-    /// Stands in for any field's tile where the values will not be used.
+    /// Stands in for any field's tile where the values will not be used, and for empty slots.
     const std::byte* zeros() const { return zeros_.data(); }
 
     /// The first of 2^32 frame serials that no one else gets.
@@ -41,7 +41,6 @@ private:
     ir::Plan plan_;
     Code code_;
     Cache cache_;
-    structures::Catalogue catalogue_;
     Warnings warnings_;
     std::vector<std::byte> zeros_;
     std::atomic<u64> serialRanges_ = 0;

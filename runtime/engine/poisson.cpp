@@ -1,41 +1,38 @@
 #include "runtime/engine/poisson.h"
 
-#include "compiler/support/clones.h"
 #include "compiler/support/hash.h"
 #include "runtime/engine/tile.h"
 #include "runtime/engine/worker.h"
 
-namespace woglac::engine {
-namespace {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/engine/poisson.cpp"
+#include "compiler/support/simd.h"
 
-constexpr int kTries = 512;
+HWY_BEFORE_NAMESPACE();
+namespace woglac::engine::HWY_NAMESPACE {
 
-struct Disc {
-    float x, y, radius;
-};
-
-/// The language tests each try against the discs so far. Striking out all the tries that a disc rules out gives the
-/// same discs, and is a vector loop without a branch.
-struct Tries {
-    alignas(64) std::array<float, kTries> x, y, radius;
-    std::array<u32, kTries> isOut{};
-};
-
-WOGLAC_VECTOR_CLONES void strikeOut(Tries& tries, int first, Disc disc) {
+void strikeOut(Tries& tries, int first, Disc disc) {
     for (int i = first & ~15; i < kTries; ++i) {
         const float dx = tries.x[i] - disc.x, dy = tries.y[i] - disc.y, reach = tries.radius[i] + disc.radius;
         tries.isOut[i] |= static_cast<u32>(dx * dx + dy * dy <= reach * reach);
     }
 }
 
+} // namespace woglac::engine::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace woglac::engine {
+namespace {
+
 std::span<const Disc> discsOf(const ir::Field& field, const Cached& tile) {
     const std::byte* list = bytesOf(tile) + field.tileBytes;
     return {reinterpret_cast<const Disc*>(list + sizeof(u32)), *reinterpret_cast<const u32*>(list)};
 }
 
-void drawTries(Worker& worker, const ir::Field& field, Int3 origin, const Frame* frame, Tries& tries) {
-    const u32* settings = worker.evaluateAt(*field.settings, {}, frame);
-    u32 random = hash::of(settings[0], origin[0], origin[1], 0);
+void drawTries(Worker& worker, const ir::Discs& discs, Int3 origin, const Frame* frame, Tries& tries) {
+    const auto settings = ir::wordsAs<ir::DiscWords>(worker.evaluateAt(discs.settings, {}, frame));
+    u32 random = hash::of(settings.seed, origin[0], origin[1], 0);
     const auto next = [&](i32 corner) {
         random = hash::scramble(random);
         return static_cast<float>(corner) + static_cast<float>(static_cast<i32>(random % 2048)) / 128;
@@ -44,15 +41,15 @@ void drawTries(Worker& worker, const ir::Field& field, Int3 origin, const Frame*
         tries.x[i] = next(origin[0]);
         tries.y[i] = next(origin[1]);
     }
-    if (field.inputs.empty())
-        tries.radius.fill(ir::asFloat(settings[1]));
+    if (!discs.radii)
+        tries.radius.fill(settings.radius);
     ir::GatherRow row{};
-    for (int first = 0; first < kTries && !field.inputs.empty(); first += kChunkSide) {
+    for (int first = 0; first < kTries && discs.radii; first += kChunkSide) {
         for (int lane = 0; lane < kChunkSide; ++lane) {
-            row.x[lane] = ir::truncate(tries.x[first + lane]);
-            row.y[lane] = ir::truncate(tries.y[first + lane]);
+            row.x[lane] = toInt32(tries.x[first + lane]);
+            row.y[lane] = toInt32(tries.y[first + lane]);
         }
-        worker.gather(field.inputs[0], 0, row, 0xffff, frame);
+        worker.gather(*discs.radii, 0, row, 0xffff, frame);
         std::memcpy(&tries.radius[first], row.values.data(), sizeof row.values);
     }
     for (float& radius : tries.radius)
@@ -73,7 +70,7 @@ bool mayReach(const Disc& disc, Int3 origin, float widest) {
 Cached placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* frame) {
     const ir::Field& field = worker.engine().plan().fields[id];
     Tries tries;
-    drawTries(worker, field, origin, frame, tries);
+    drawTries(worker, *field.as<ir::Discs>(), origin, frame, tries);
 
     // A column yields to its neighbours along each axis on which it is odd.
     const float widest = *std::ranges::max_element(tries.radius);
@@ -85,7 +82,7 @@ Cached placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* fram
             for (const Disc& disc :
                  discsOf(field, worker.tile(id, {wrappingAdd(origin[0], dx), wrappingAdd(origin[1], dy), 0}, frame)))
                 if (mayReach(disc, origin, widest))
-                    strikeOut(tries, 0, disc);
+                    WOGLAC_SIMD(strikeOut)(tries, 0, disc);
         }
     }
 
@@ -95,7 +92,7 @@ Cached placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* fram
         if (tries.isOut[i] != 0)
             continue;
         discs[count] = {tries.x[i], tries.y[i], tries.radius[i]};
-        strikeOut(tries, i, discs[count++]);
+        WOGLAC_SIMD(strikeOut)(tries, i, discs[count++]);
     }
 
     NewTile tile(field.tileBytes + sizeof count + count * sizeof(Disc));
@@ -103,9 +100,7 @@ Cached placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* fram
     *tile.at<u32>(field.tileBytes) = count;
     std::copy_n(discs.begin(), count, tile.at<Disc>(field.tileBytes + sizeof count));
     for (const Disc& disc : std::span(discs).first(count)) {
-        const auto local = [](float centre, i32 corner) {
-            return ir::truncate(centre - static_cast<float>(corner)) & 15;
-        };
+        const auto local = [](float centre, i32 corner) { return toInt32(centre - static_cast<float>(corner)) & 15; };
         ir::storeElement(tile.data() + field.channels[0].offset, ir::Storage::Bit,
                          local(disc.x, origin[0]) + 16 * local(disc.y, origin[1]), 1);
     }
@@ -113,3 +108,4 @@ Cached placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* fram
 }
 
 } // namespace woglac::engine
+#endif

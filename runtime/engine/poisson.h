@@ -7,6 +7,19 @@ namespace woglac::engine {
 
 class Worker;
 
+constexpr int kTries = 512;
+
+struct Disc {
+    float x, y, radius;
+};
+
+/// The language tests each try against the discs so far. Striking out all the tries that a disc rules out gives the
+/// same discs, and is a vector loop without a branch.
+struct Tries {
+    alignas(64) std::array<float, kTries> x, y, radius;
+    std::array<u32, kTries> isOut{};
+};
+
 /// The tile of a Poisson field. Its column's discs follow the bits, for the neighbours that must keep clear of them.
 Cached placeDiscs(Worker& worker, ir::FieldId field, Int3 origin, const structures::Frame* frame);
 

@@ -25,15 +25,38 @@ NewTile blankTile(const ir::Field& field, ir::ChannelBounds bounds) {
 
 } // namespace
 
+Spawning spawningOf(Worker& worker, const ir::Field& field) {
+    return {field.span, ir::wordsAs<ir::SpawnWords>(worker.evaluateAt(field.as<ir::Spawn>()->settings, {}, nullptr))};
+}
+
+std::vector<SpawnSite> sitesIn(Worker& worker, const ir::Field& field, Int3 column) {
+    const ir::FieldId id = field.as<ir::Spawn>()->sites;
+    const std::vector<ir::Channel>& channels = worker.engine().plan().fields[id].channels;
+    const std::byte* tile = bytesOf(worker.tile(id, column, nullptr));
+    const auto word = [&](ir::Spawn::SiteChannel channel, u32 index) {
+        return ir::loadElement(tile + channels[channel].offset, ir::Storage::Word, index);
+    };
+    std::vector<SpawnSite> sites;
+    for (u32 index = 0; index < kColumnCells / 32; ++index) {
+        for (u32 spawns = word(ir::Spawn::kSpawns, index); spawns != 0; spawns &= spawns - 1) {
+            const i32 cell = static_cast<i32>(index) * 32 + std::countr_zero(spawns);
+            const auto height = static_cast<i32>(word(ir::Spawn::kHeight, cell));
+            sites.push_back({word(ir::Spawn::kRule, cell), {column[0] + cell % 16, column[1] + cell / 16, height}});
+        }
+    }
+    return sites;
+}
+
 Spawner::Source::Source(Worker& worker, const ir::Field& field)
-    : spawning(field, worker.evaluateAt(*field.settings, {}, nullptr)),
+    : spawning(spawningOf(worker, field)),
       nothing{blankTile(field, {kUndefinedBlock, kUndefinedBlock}).finish().value, 0},
-      search(worker.engine().catalogue(), worker) {}
+      search(worker.engine().plan(), worker) {}
 
 template <class Visit>
 void Spawner::forEachStroke(ir::FieldId id, Source& source, const Box& box, Visit visit) {
     // Past the limit nothing grows, and visiting this column alone is enough to say so.
-    const i32 radius = source.spawning.radius > kMaxSpawnRadius ? 0 : std::max(source.spawning.radius, -1);
+    const i32 radius =
+        source.spawning.settings.radius > kMaxSpawnRadius ? 0 : std::max(source.spawning.settings.radius, -1);
     for (i32 y = -radius; y <= radius; ++y) {
         for (i32 x = -radius; x <= radius; ++x) {
             const Int3 home = Int3{box.low[0], box.low[1], 0} + Int3{x, y, 0} * kChunkSide;
@@ -110,24 +133,12 @@ void Spawner::collect(ir::FieldId id, Source& source, Int3 foot) {
 }
 
 Cached Spawner::grow(ir::FieldId id, Source& source, Int3 column) {
-    const ir::Plan& plan = worker_.engine().plan();
-    const ir::Field& field = plan.fields[id];
-    const std::vector<ir::Channel>& channels = plan.fields[field.inputs[0]].channels;
-    const Cached sites = worker_.tile(field.inputs[0], column, nullptr);
-    const auto read = [&](int channel, u32 cell) {
-        return ir::loadElement(bytesOf(sites) + channels[channel].offset, ir::Storage::Word, cell);
-    };
-
     auto grove = std::make_shared<Grove>();
-    for (u32 word = 0; word < kColumnCells / 32; ++word) {
-        for (u32 spawns = read(0, word); spawns != 0; spawns &= spawns - 1) {
-            const i32 cell = static_cast<i32>(word) * 32 + std::countr_zero(spawns);
-            const Int3 origin{column[0] + cell % 16, column[1] + cell / 16, static_cast<i32>(read(1, cell))};
-            try {
-                grove->grow(source.search, source.spawning, read(2, cell), origin);
-            } catch (const Failure& failure) {
-                worker_.engine().warnings().add(read(2, cell), origin, failure);
-            }
+    for (const auto& [rule, origin] : sitesIn(worker_, worker_.engine().plan().fields[id], column)) {
+        try {
+            grove->grow(source.search, source.spawning, rule, origin);
+        } catch (const Failure& failure) {
+            worker_.engine().warnings().add(rule, origin, failure);
         }
     }
     return {grove, grove->bytes()};

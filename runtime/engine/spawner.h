@@ -9,6 +9,15 @@ namespace woglac::engine {
 
 class Worker;
 
+struct SpawnSite {
+    u32 rule;
+    Int3 origin;
+};
+
+structures::Spawning spawningOf(Worker& worker, const ir::Field& spawn);
+/// Where a spawn's structures start in one chunk column, in painting order.
+std::vector<SpawnSite> sitesIn(Worker& worker, const ir::Field& spawn, Int3 column);
+
 /// Computes one worker's tiles of `spawn2D` fields: finds or grows the structures near a chunk, and paints them.
 class Spawner {
 public:

@@ -1,13 +1,13 @@
 #include "runtime/engine/tile.h"
 
-#include "compiler/ir/interpreter.h"
-#include "compiler/support/clones.h"
+#include "compiler/plan/elements.h"
 
-namespace woglac::engine {
-namespace {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/engine/tile.cpp"
+#include "compiler/support/simd.h"
 
-constexpr std::size_t kCacheLine = 64;
-constexpr u32 kCanonicalNan = 0x7fc00000;
+HWY_BEFORE_NAMESPACE();
+namespace woglac::engine::HWY_NAMESPACE {
 
 /// The least and the greatest of a column's words, as signed integers, after `order` has mapped them.
 template <class Element, class Order>
@@ -21,7 +21,7 @@ template <class Element, class Order>
     return {order(lowest), order(highest)};
 }
 
-WOGLAC_VECTOR_CLONES ir::ChannelBounds boundsOf(const ir::Channel& channel, const std::byte* array) {
+ir::ChannelBounds boundsOf(const ir::Channel& channel, const std::byte* array) {
     if (channel.storage == ir::Storage::Bit) {
         const auto* words = reinterpret_cast<const u64*>(array);
         return {(words[0] & words[1] & words[2] & words[3]) == ~u64{0},
@@ -38,13 +38,58 @@ WOGLAC_VECTOR_CLONES ir::ChannelBounds boundsOf(const ir::Channel& channel, cons
                   : ir::ChannelBounds{static_cast<u32>(lowest), static_cast<u32>(highest)};
 }
 
+void fill(std::byte* array, ir::Storage storage, std::size_t count, u32 word) {
+    const u32 pattern = storage == ir::Storage::Bit ? 0 - word : storage == ir::Storage::Half ? word * 0x10001 : word;
+    const std::size_t words = ir::bytesFor(storage, count) / sizeof(u32);
+    for (std::size_t i = 0; i < words; ++i)
+        ir::storeElement(array, ir::Storage::Word, i, pattern);
+}
+
+u32 gatherFromTile(const std::byte* values, ir::Storage storage, u32 cells, Int3 origin, ir::GatherRow& row,
+                   u32 lanes) {
+    // Half a row at a time, and all its lanes, so that no branch depends on which of them are wanted.
+    using Words = u32 __attribute__((vector_size(32)));
+    constexpr Words kLaneBits{1, 2, 4, 8, 16, 32, 64, 128};
+    const int cellShift = storage == ir::Storage::Bit ? 0 : storage == ir::Storage::Half ? 4 : 5;
+    const u32 valueMask = ~0u >> (32 - (1 << cellShift));
+    for (int first = 0; first < kChunkSide && lanes >> first != 0; first += 8) {
+        Words x, y, z, found, loaded;
+        std::memcpy(&x, &row.x[first], sizeof x);
+        std::memcpy(&y, &row.y[first], sizeof y);
+        std::memcpy(&z, &row.z[first], sizeof z);
+        std::memcpy(&found, &row.values[first], sizeof found);
+        x ^= origin[0], y ^= origin[1], z ^= origin[2];
+        const Words bit = ((x + 16 * y + 256 * z) & (cells - 1)) << cellShift;
+        const Words isInside = (x | y | z) >> 4 == 0;
+        for (int lane = 0; lane < 8; ++lane)
+            loaded[lane] = ir::loadElement(values, ir::Storage::Word, bit[lane] / 32);
+        found = (loaded >> (bit % 32) & valueMask & isInside) | (found & ~isInside);
+        std::memcpy(&row.values[first], &found, sizeof found);
+
+        Words served = kLaneBits & isInside;
+        served |= __builtin_shufflevector(served, served, 4, 5, 6, 7, 0, 1, 2, 3);
+        served |= __builtin_shufflevector(served, served, 2, 3, 0, 1, 6, 7, 4, 5);
+        lanes &= ~((served[0] | served[1]) << first);
+    }
+    return lanes;
+}
+
+} // namespace woglac::engine::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace woglac::engine {
+namespace {
+
+constexpr std::size_t kCacheLine = 64;
+
 template <int kChannels>
 void interleaveFloats(const std::byte* channels, std::size_t channelBytes, std::size_t count, std::byte* records) {
     for (std::size_t cell = 0; cell < count; ++cell) {
         for (int c = 0; c < kChannels; ++c) {
             const u32 bits = ir::loadElement(channels + c * channelBytes, ir::Storage::Word, cell);
             ir::storeElement(records, ir::Storage::Word, cell * kChannels + c,
-                             (bits & INT32_MAX) > ir::asBits(INFINITY) ? kCanonicalNan : bits);
+                             (bits & INT32_MAX) > asBits(INFINITY) ? kCanonicalNan : bits);
         }
     }
 }
@@ -62,18 +107,20 @@ Cached NewTile::finish() && {
     return {std::shared_ptr<const void>(std::move(owner_), data_), (bytes_ + step - 1) / step * step};
 }
 
-WOGLAC_VECTOR_CLONES void fill(std::byte* array, ir::Storage storage, std::size_t count, u32 word) {
-    const u32 pattern = storage == ir::Storage::Bit ? 0 - word : storage == ir::Storage::Half ? word * 0x10001 : word;
-    const std::size_t words = ir::bytesFor(storage, count) / sizeof(u32);
-    for (std::size_t i = 0; i < words; ++i)
-        ir::storeElement(array, ir::Storage::Word, i, pattern);
+void fill(std::byte* array, ir::Storage storage, std::size_t count, u32 word) {
+    WOGLAC_SIMD(fill)(array, storage, count, word);
+}
+
+u32 gatherFromTile(const std::byte* values, ir::Storage storage, u32 cells, Int3 origin, ir::GatherRow& row,
+                   u32 lanes) {
+    return WOGLAC_SIMD(gatherFromTile)(values, storage, cells, origin, row, lanes);
 }
 
 void measureBounds(const ir::Field& field, std::byte* tile) {
     for (std::size_t i = 0; i < field.channels.size(); ++i)
         if (field.channels[i].needsBounds)
             reinterpret_cast<ir::ChannelBounds*>(tile)[i] =
-                boundsOf(field.channels[i], tile + field.channels[i].offset);
+                WOGLAC_SIMD(boundsOf)(field.channels[i], tile + field.channels[i].offset);
 }
 
 void copyIntoWindow(const ir::Field& field, Int3 shift, Int3 corner, const std::byte* tile, std::byte* window) {
@@ -106,35 +153,6 @@ void copyIntoWindow(const ir::Field& field, Int3 shift, Int3 corner, const std::
     }
 }
 
-WOGLAC_VECTOR_CLONES u32 gatherFromTile(const std::byte* values, ir::Storage storage, u32 cells, Int3 origin,
-                                        ir::GatherRow& row, u32 lanes) {
-    // Half a row at a time, and all its lanes, so that no branch depends on which of them are wanted.
-    using Words = u32 __attribute__((vector_size(32)));
-    constexpr Words kLaneBits{1, 2, 4, 8, 16, 32, 64, 128};
-    const int cellShift = storage == ir::Storage::Bit ? 0 : storage == ir::Storage::Half ? 4 : 5;
-    const u32 valueMask = ~0u >> (32 - (1 << cellShift));
-    for (int first = 0; first < kChunkSide && lanes >> first != 0; first += 8) {
-        Words x, y, z, found, loaded;
-        std::memcpy(&x, &row.x[first], sizeof x);
-        std::memcpy(&y, &row.y[first], sizeof y);
-        std::memcpy(&z, &row.z[first], sizeof z);
-        std::memcpy(&found, &row.values[first], sizeof found);
-        x ^= origin[0], y ^= origin[1], z ^= origin[2];
-        const Words bit = ((x + 16 * y + 256 * z) & (cells - 1)) << cellShift;
-        const Words isInside = (x | y | z) >> 4 == 0;
-        for (int lane = 0; lane < 8; ++lane)
-            loaded[lane] = ir::loadElement(values, ir::Storage::Word, bit[lane] / 32);
-        found = (loaded >> (bit % 32) & valueMask & isInside) | (found & ~isInside);
-        std::memcpy(&row.values[first], &found, sizeof found);
-
-        Words served = kLaneBits & isInside;
-        served |= __builtin_shufflevector(served, served, 4, 5, 6, 7, 0, 1, 2, 3);
-        served |= __builtin_shufflevector(served, served, 2, 3, 0, 1, 6, 7, 4, 5);
-        lanes &= ~((served[0] | served[1]) << first);
-    }
-    return lanes;
-}
-
 void encodeRecords(const ir::Output& output, const ir::Field& field, const std::byte* channels, std::byte* records) {
     const std::size_t wanted = recordCount(output.dim), count = std::min<std::size_t>(wanted, cellCount(field.shape));
     const std::size_t channelBytes = ir::bytesFor(ir::Storage::Word, cellCount(field.shape)),
@@ -154,3 +172,4 @@ void encodeRecords(const ir::Output& output, const ir::Field& field, const std::
 }
 
 } // namespace woglac::engine
+#endif

@@ -2,7 +2,8 @@
 
 #include "runtime/engine/cache.h"
 
-#include "compiler/ir/plan.h"
+#include "compiler/plan/elements.h"
+#include "compiler/plan/plan.h"
 
 namespace woglac::engine {
 

@@ -11,10 +11,10 @@ void Warnings::add(u32 entryRule, Int3 origin, const structures::Failure& failur
     Seen& seen = seen_[{span.file, span.line, span.column, static_cast<u32>(failure.kind)}];
     if (seen.count++ > 0 || !sink_)
         return;
-    seen.place = fmt::format("{}:{}", lineOf(program_, span), span.column);
+    seen.place = fmt::format("{}:{}", lineOf(plan_, span), span.column);
     seen.what = failure.what;
     sink_(fmt::format("{}: warning: the structure of rule '{}' at ({}) is left out: {}", seen.place,
-                      program_.rules[entryRule].body.path, fmt::join(origin, ", "), seen.what));
+                      plan_.structures.rules[entryRule].frame.path, fmt::join(origin, ", "), seen.what));
 }
 
 void Warnings::summarise() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/plan/plan.h"
 #include "runtime/structures/observer.h"
 
 #include <functional>
@@ -15,7 +16,7 @@ public:
     /// Takes one line, without its newline. Calls do not overlap.
     using Sink = std::function<void(std::string_view)>;
 
-    Warnings(const ir::Program& program, Sink sink) : program_(program), sink_(std::move(sink)) {}
+    Warnings(const ir::Plan& plan, Sink sink) : plan_(plan), sink_(std::move(sink)) {}
 
     void add(u32 entryRule, Int3 origin, const structures::Failure& failure);
     /// Reports the count of each failure that came more than once.
@@ -27,7 +28,7 @@ private:
         u64 count = 0;
     };
 
-    const ir::Program& program_;
+    const ir::Plan& plan_;
     Sink sink_;
     std::mutex mutex_;
     std::map<std::array<u32, 4>, Seen> seen_;

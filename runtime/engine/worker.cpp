@@ -26,12 +26,13 @@ private:
 };
 
 Cached extremeOf(Worker& worker, const ir::Field& field, Int3 origin, const Frame* frame) {
-    const ir::Field& source = worker.engine().plan().fields[field.inputs[0]];
-    const std::byte* values = bytesOf(worker.tile(field.inputs[0], origin, frame)) + source.channels[0].offset;
+    const ir::Field& source = worker.engine().plan().fields[field.as<ir::Extreme>()->of];
+    const std::byte* values =
+        bytesOf(worker.tile(field.as<ir::Extreme>()->of, origin, frame)) + source.channels[0].offset;
     u32 extreme = ir::loadElement(values, ir::Storage::Word, 0);
     for (u32 cell = 1; cell < cellCount(source.shape); ++cell)
-        extreme = evaluate(field.kind == ir::FieldKind::Lowest ? ir::Op::FMin : ir::Op::FMax, extreme,
-                           ir::loadElement(values, ir::Storage::Word, cell), 0);
+        extreme =
+            evaluate(field.as<ir::Extreme>()->minOrMax, extreme, ir::loadElement(values, ir::Storage::Word, cell), 0);
     NewTile tile(field.tileBytes);
     *tile.at<u32>(field.channels[0].offset) = extreme;
     return std::move(tile).finish();
@@ -41,23 +42,33 @@ Cached extremeOf(Worker& worker, const ir::Field& field, Int3 origin, const Fram
 
 /// Serves one running kernel, and keeps its windows alive until it returns. An exception cannot unwind through
 /// compiled code, so the kernel goes on with zeros, and the exception is thrown once it has returned.
-class Worker::KernelHost final : public ir::Host {
+class Worker::KernelHost {
 public:
-    KernelHost(Worker& worker, const Frame* frame) : worker_(worker), frame_(frame), firstPin_(worker.pinned_.size()) {}
-    ~KernelHost() { worker_.pinned_.resize(firstPin_); }
+    KernelHost(Worker& worker, const Frame* frame) : worker_(worker), frame_(frame), firstHeld_(worker.held_.size()) {}
+    ~KernelHost() { worker_.held_.resize(firstHeld_); }
 
-    const std::byte* window(ir::FieldId field, Int3 start) noexcept override {
+    static ir::Services services() {
+        return {[](const ir::Invocation* call, ir::FieldId field, i32 x, i32 y, i32 z, u32 isWanted) noexcept {
+                    auto& host = *static_cast<KernelHost*>(call->host);
+                    return isWanted != 0 ? host.window(field, {x, y, z}) : host.worker_.engine_.zeros();
+                },
+                [](const ir::Invocation* call, ir::FieldId field, u32 channel, ir::GatherRow* row, u32 lanes) noexcept {
+                    static_cast<KernelHost*>(call->host)->gather(field, channel, *row, lanes);
+                }};
+    }
+
+    const std::byte* window(ir::FieldId field, Int3 start) noexcept {
         const void* tile = worker_.engine_.zeros();
         const bool isAligned = ((start[0] | start[1] | start[2]) & 15) == 0;
         attempt([&] {
             std::shared_ptr<const void> found =
                 isAligned ? worker_.tile(field, start, frame_).value : worker_.window(field, start, frame_).value;
-            tile = worker_.pinned_.emplace_back(std::move(found)).get();
+            tile = worker_.held_.emplace_back(std::move(found)).get();
         });
         return static_cast<const std::byte*>(tile);
     }
 
-    void gather(ir::FieldId field, u32 channel, ir::GatherRow& row, u32 lanes) noexcept override {
+    void gather(ir::FieldId field, u32 channel, ir::GatherRow& row, u32 lanes) noexcept {
         attempt([&] { worker_.gather(field, channel, row, lanes, frame_); });
     }
 
@@ -79,7 +90,7 @@ private:
 
     Worker& worker_;
     const Frame* frame_;
-    std::size_t firstPin_;
+    std::size_t firstHeld_;
     std::exception_ptr failure_;
 };
 
@@ -110,8 +121,8 @@ private:
 };
 
 Worker::Worker(Engine& engine, Instruments instruments)
-    : engine_(engine), plan_(engine.plan()), instruments_(instruments), recent_(kRecentCount),
-      lastTile_(plan_.fields.size()), biomes_(*this), spawner_(*this) {
+    : engine_(engine), plan_(engine.plan()), services_(KernelHost::services()), instruments_(instruments),
+      recent_(kRecentCount), lastTile_(plan_.fields.size()), biomes_(*this), spawner_(*this) {
     if (instruments_.costs != nullptr)
         instruments_.costs->resize(plan_.fields.size());
 }
@@ -122,38 +133,49 @@ void Worker::generate(const ir::Output& output, Int3 origin, std::byte* payload)
 }
 
 std::optional<u16> Worker::generateUnlessUniform(const ir::Output& output, Int3 origin, std::byte* payload) {
+    std::optional<u16> block;
+    const auto work = [&] { block = produce(output, origin, payload); };
+    stack_.run(std::ref(work));
+    return block;
+}
+
+std::optional<u16> Worker::produce(const ir::Output& output, Int3 origin, std::byte* payload) {
     if (std::exchange(deepBytes_, 0) != 0)
         deep_ = decltype(deep_)();
     const Stopwatch stopwatch(*this, output.field);
     const ir::Field& field = plan_.fields[output.field];
     // A 3D tile of blocks has the very layout of the reply.
     if (output.type == Type::Block && field.shape == ir::Shape::Solid)
-        return probeOrRun(field, origin, nullptr, payload);
+        return boundOrRun(field, origin, nullptr, payload);
     channels_.resize(std::max<std::size_t>(channels_.size(), field.tileBytes));
     computeChannels(field, origin, nullptr, channels_.data());
     encodeRecords(output, field, channels_.data(), payload);
     return std::nullopt;
 }
 
-std::optional<u32> Worker::probeOrRun(const ir::Field& field, Int3 origin, const Frame* frame, std::byte* channels) {
-    if (const u32 word = field.probe ? *evaluateAt(*field.probe, origin, nullptr) : ir::kNotUniform;
-        word != ir::kNotUniform)
-        return word;
+std::optional<u32> Worker::boundOrRun(const ir::Field& field, Int3 origin, const Frame* frame, std::byte* channels) {
+    const ir::Computed& computed = *field.as<ir::Computed>();
+    if (computed.bounds) {
+        const u32 word = ir::wordsAs<ir::UniformWords>(evaluateAt(*computed.bounds, origin, nullptr)).value;
+        if (word != ir::UniformWords::kVaries)
+            return word;
+    }
     ir::Invocation call{.origin = origin, .out = channels};
-    run(*field.kernel, call, frame);
+    run(computed.kernel, call, frame);
     return std::nullopt;
 }
 
 void Worker::computeChannels(const ir::Field& field, Int3 origin, const Frame* frame, std::byte* channels) {
-    if (const std::optional<u32> word = probeOrRun(field, origin, frame, channels))
+    if (const std::optional<u32> word = boundOrRun(field, origin, frame, channels))
         fill(channels, field.channels[0].storage, kChunkCells, *word);
 }
 
 void Worker::run(ir::KernelId kernel, ir::Invocation& call, const Frame* frame) {
     KernelHost host(*this, frame);
+    call.services = &services_;
     call.host = &host;
     if (frame != nullptr)
-        call.banks = {&frame->words, frame->inputs, frame->pins};
+        call.banks = {&frame->words, frame->params, frame->pins};
     engine_.code().run(kernel, call);
     host.rethrow();
 }
@@ -179,7 +201,7 @@ void Worker::computeBlocks(ir::FieldId field, const Frame* frame, Int3 origin, c
                         {cells.high[0] + 1, cells.high[1] + 1, cells.high[2] + 1},
                         {},
                         reinterpret_cast<std::byte*>(chunk)};
-    run(*plan_.fields[field].kernel, call, frame);
+    run(plan_.fields[field].as<ir::Computed>()->kernel, call, frame);
 }
 
 u64 Worker::newSerial() {
@@ -189,13 +211,14 @@ u64 Worker::newSerial() {
 }
 
 void Worker::resolveParam(ir::FieldId& field, const Frame*& frame) const {
-    if (plan_.fields[field].kind != ir::FieldKind::Param) [[likely]]
+    const auto* param = plan_.fields[field].as<ir::ParamValue>();
+    if (param == nullptr) [[likely]]
         return;
     // A kernel may read ahead of the choice that will discard the value. Then the slot holds no field to resolve to.
-    const ir::ParamSlot& slot = frame->inputs[plan_.fields[field].param];
-    if (const auto source = plan_.paramSources.find(slot.source - 1);
-        source != plan_.paramSources.end() && slot.frame != nullptr) {
-        field = source->second;
+    const ir::ParamSlot& slot = frame->params[param->param];
+    if (const std::optional<ir::FieldId> source = plan_.structures.sources[slot.source];
+        source && slot.frame != nullptr) {
+        field = *source;
         frame = static_cast<const Frame*>(slot.frame);
     }
 }
@@ -220,7 +243,7 @@ const Cached& Worker::fetch(Recent& recent, const CacheKey& key, const std::func
         return held->second;
     Cached cached = [&] {
         const Nesting nesting(fetchDepth_);
-        return engine_.cache().get(key, compute);
+        return engine_.cache().get(key, this, compute);
     }();
     if (fetchDepth_ >= kDeepFetch && deepBytes_ < kMaxFootprintBytes) {
         deepBytes_ += sizeof cached + cached.bytes;
@@ -235,19 +258,18 @@ const Cached& Worker::fetch(Recent& recent, const CacheKey& key, const std::func
 Cached Worker::computeTile(ir::FieldId id, Int3 origin, const Frame* frame) {
     const Stopwatch stopwatch(*this, id);
     const ir::Field& field = plan_.fields[id];
-    switch (field.kind) {
-    case ir::FieldKind::Poisson: return placeDiscs(*this, id, origin, frame);
-    case ir::FieldKind::Biomes: return biomes_.map(field, origin);
-    case ir::FieldKind::Spawn: return spawner_.paint(id, origin);
-    case ir::FieldKind::Param: return {std::shared_ptr<const void>(engine_.zeros(), [](const void*) {}), 0};
-    case ir::FieldKind::Lowest:
-    case ir::FieldKind::Highest: return extremeOf(*this, field, origin, frame);
-    default: break;
-    }
-    NewTile tile(field.tileBytes);
-    computeChannels(field, origin, frame, tile.data() + field.channels[0].offset);
-    measureBounds(field, tile.data());
-    return std::move(tile).finish();
+    const auto compute = [&](const ir::Computed&) {
+        NewTile tile(field.tileBytes);
+        computeChannels(field, origin, frame, tile.data() + field.channels[0].offset);
+        measureBounds(field, tile.data());
+        return std::move(tile).finish();
+    };
+    return std::visit(Overloaded{compute, [&](const ir::Discs&) { return placeDiscs(*this, id, origin, frame); },
+                                 [&](const ir::Extreme&) { return extremeOf(*this, field, origin, frame); },
+                                 [&](const ir::BiomeMap& map) { return biomes_.tileOf(map, origin); },
+                                 [&](const ir::Spawn&) { return spawner_.paint(id, origin); },
+                                 [&](const ir::ParamValue&) { return Cached{{engine_.zeros(), [](const void*) {}}}; }},
+                      field.source);
 }
 
 Cached Worker::window(ir::FieldId id, Int3 start, const Frame* frame) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/support/stack.h"
 #include "runtime/engine/biome_map.h"
 #include "runtime/engine/engine.h"
 #include "runtime/engine/spawner.h"
@@ -19,7 +20,8 @@ struct Instruments {
         std::chrono::nanoseconds time{};
         u64 runs = 0;
     };
-    std::vector<Cost>* costs = nullptr;
+    using Costs = IdVector<ir::FieldId, Cost>;
+    Costs* costs = nullptr;
 };
 
 /// Generates chunks. It owns its scratch space and serves one thread at a time; an engine may have any number.
@@ -52,6 +54,7 @@ public:
     const u32* evaluate(ir::KernelId kernel, const Frame& frame) override { return evaluateAt(kernel, {}, &frame); }
     void computeBlocks(ir::FieldId field, const Frame* frame, Int3 origin, const Box& cells, u16* chunk) override;
     u64 newSerial() override;
+    const void* zeros() const override { return engine_.zeros(); }
 
 private:
     class KernelHost;
@@ -64,29 +67,32 @@ private:
 
     static constexpr std::size_t kRecentCount = 1024;
 
+    std::optional<u16> produce(const ir::Output& output, Int3 origin, std::byte* payload);
     const Cached& fetch(Recent& recent, const CacheKey& key, const std::function<Cached()>& compute);
     void run(ir::KernelId kernel, ir::Invocation& call, const Frame* frame);
     void resolveParam(ir::FieldId& field, const Frame*& frame) const;
     Cached computeTile(ir::FieldId field, Int3 origin, const Frame* frame);
     Cached window(ir::FieldId field, Int3 start, const Frame* frame);
-    /// Gives the one value of a computed field's tile if its probe finds that, and otherwise runs its kernel.
-    std::optional<u32> probeOrRun(const ir::Field& field, Int3 origin, const Frame* frame, std::byte* channels);
+    /// Gives the one value of a computed field's tile if bounds prove that, and otherwise runs its kernel.
+    std::optional<u32> boundOrRun(const ir::Field& field, Int3 origin, const Frame* frame, std::byte* channels);
     void computeChannels(const ir::Field& field, Int3 origin, const Frame* frame, std::byte* channels);
 
     Engine& engine_;
     const ir::Plan& plan_;
+    const ir::Services services_;
+    Stack stack_; ///< Its caller may have little.
     Instruments instruments_;
     std::chrono::nanoseconds timeInFetches_{};
 
-    std::vector<Recent> recent_;   ///< In front of the shared cache, and free of its locks.
-    std::vector<Recent> lastTile_; ///< For each field that is not cached.
+    std::vector<Recent> recent_;             ///< In front of the shared cache, and free of its locks.
+    IdVector<ir::FieldId, Recent> lastTile_; ///< For each field that is not cached.
     Cached lastLarge_;
     /// Samples of samples reach one tile by exponentially many paths, so it must not be evicted between them.
     /// What is fetched deep inside other fetches is therefore held until the next chunk is asked for.
     std::unordered_map<CacheKey, Cached, CacheKey::Hash> deep_;
     std::size_t deepBytes_ = 0, fetchDepth_ = 0;
-    std::vector<std::shared_ptr<const void>> pinned_; ///< The windows of the kernels that are running.
-    std::deque<std::vector<u32>> pointOutputs_;       ///< For each depth of nesting.
+    std::vector<std::shared_ptr<const void>> held_; ///< The windows of the kernels that are running.
+    std::deque<std::vector<u32>> pointOutputs_;     ///< For each depth of nesting.
     std::size_t pointDepth_ = 0;
     std::vector<std::byte> channels_;
     u64 lastSerial_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir/plan.h"
+#include "compiler/plan/plan.h"
 
 #include <functional>
 #include <memory>

@@ -1,3 +1,3 @@
 woglac_library(woglac_structures
-  SOURCES catalogue.cpp frames.cpp grove.cpp paint.cpp search.cpp
-  PUBLIC woglac_ir)
+  SOURCES frames.cpp grove.cpp paint.cpp search.cpp
+  PUBLIC woglac_plan)

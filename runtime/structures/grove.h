@@ -9,23 +9,17 @@ constexpr std::size_t kMaxGroveBytes = std::size_t{64} << 20;
 
 /// One block statement of a placed component, in the world.
 struct Stroke {
-    static constexpr ir::FieldId kOneBlock = ~0u;
-
     Box box;
-    ir::FieldId field; ///< What computes its blocks, or `kOneBlock`.
+    std::optional<ir::FieldId> field; ///< What computes its blocks, unless `block` fills it.
     u32 block;
-    const Frame* frame;      ///< If the field or the model needs it.
-    const VoxelModel* model; ///< If it covers only those voxels of its box.
+    const Frame* frame;          ///< If the field or the model needs it.
+    const ir::VoxelModel* model; ///< If it covers only those voxels of its box.
 };
 
 /// What all the structures of one `spawn2D` share.
 struct Spawning {
-    Spawning(const ir::Field& field, const u32* settings)
-        : call(field.span), radius(static_cast<i32>(settings[0])), seed(settings[1]) {}
-
     Span call;
-    i32 radius;
-    u32 seed;
+    ir::SpawnWords settings;
 };
 
 /// All the structures that start in one chunk column, as the strokes that paint them, in order.
@@ -46,7 +40,7 @@ public:
     }
 
 private:
-    Box add(std::span<const Placement> placements, const Catalogue& catalogue, Evaluator& evaluator);
+    Box add(std::span<const Piece> pieces, const ir::Plan& plan, Evaluator& evaluator);
 
     Box bounds_ = Box::empty();
     std::vector<Structure> structures_;

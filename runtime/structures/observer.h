@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir/program.h"
+#include "compiler/plan/structures.h"
 
 #include <string>
 
@@ -16,21 +16,21 @@ struct Failure {
 };
 
 /// Follows the search, for tools that explain it to an author.
-/// Rules, expansions and components are named by their bodies in the program.
+/// Rules, expansions and components are named by their frames' code in the plan.
 class Observer {
 public:
     virtual ~Observer() = default;
 
     /// A frame was made for it.
-    virtual void tried(const ir::FrameBody& body) = 0;
+    virtual void tried(const ir::FrameCode& code) = 0;
     /// `cause` is a false condition, an area that broke its demand, a node whose rule would not open, or the rule
     /// itself if it has no expansions.
     enum class Reason : u8 { Condition, Area, Node, NoExpansions };
-    virtual void rejected(const ir::FrameBody& body, Reason reason, Span cause) = 0;
+    virtual void rejected(const ir::FrameCode& code, Reason reason, Span cause) = 0;
     /// The same component already stood there.
-    virtual void merged(const ir::FrameBody& body) = 0;
+    virtual void merged(const ir::FrameCode& code) = 0;
     /// It is part of a finished structure. The other tries that passed were taken back.
-    virtual void placed(const ir::FrameBody& body) = 0;
+    virtual void placed(const ir::FrameCode& code) = 0;
 };
 
 } // namespace woglac::structures

@@ -1,14 +1,16 @@
 #include "runtime/structures/paint.h"
 
-#include "compiler/support/clones.h"
-
 #include <cstring>
 
-namespace woglac::structures {
-namespace {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/structures/paint.cpp"
+#include "compiler/support/simd.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace woglac::structures::HWY_NAMESPACE {
 
 /// Writes `blocks` over the cells of a box, but for those that are undefined. A stride of 0 repeats one row.
-WOGLAC_VECTOR_CLONES void overlay(u16* chunk, const Box& cells, const u16* blocks, int stride) {
+void overlay(u16* chunk, const Box& cells, const u16* blocks, int stride) {
     using Row = short __attribute__((vector_size(kChunkSide * sizeof(u16))));
     const Row x{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const auto [low, high] = cells;
@@ -25,6 +27,13 @@ WOGLAC_VECTOR_CLONES void overlay(u16* chunk, const Box& cells, const u16* block
     }
 }
 
+} // namespace woglac::structures::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace woglac::structures {
+namespace {
+
 template <class BlockAt>
 void paintVoxels(const Stroke& stroke, Int3 origin, const Box& cells, u16* chunk, BlockAt blockAt) {
     const ir::FrameWords& frame = stroke.frame->words;
@@ -34,10 +43,10 @@ void paintVoxels(const Stroke& stroke, Int3 origin, const Box& cells, u16* chunk
     const Int3 first = chunkOrigin(local.low);
     for (int corner = 0; corner < 8; ++corner) {
         const Int3 start = first + Int3{corner & 1, corner >> 1 & 1, corner >> 2} * kChunkSide;
-        const auto brick = stroke.model->bricks.find(start);
-        if (brick == stroke.model->bricks.end() || !local.meets(chunkBox(start)))
+        const auto cube = stroke.model->cubes.find(start);
+        if (cube == stroke.model->cubes.end() || !local.meets(chunkBox(start)))
             continue;
-        for (const Int3& voxel : brick->second) {
+        for (const Int3& voxel : cube->second) {
             if (!local.meets({voxel, voxel}))
                 continue;
             const auto [x, y, z] = shift + frame.rows * voxel;
@@ -52,17 +61,18 @@ void paintVoxels(const Stroke& stroke, Int3 origin, const Box& cells, u16* chunk
 void paint(const Stroke& stroke, Int3 origin, u16* chunk, Evaluator& evaluator) {
     const Box inChunk = stroke.box.clippedTo(chunkBox(origin));
     const Box cells{inChunk.low - origin, inChunk.high - origin};
-    const bool varies = stroke.field != Stroke::kOneBlock;
+    const bool varies = stroke.field.has_value();
     alignas(64) std::array<u16, kChunkCells> blocks;
     if (varies)
-        evaluator.computeBlocks(stroke.field, stroke.frame, origin, cells, blocks.data());
+        evaluator.computeBlocks(*stroke.field, stroke.frame, origin, cells, blocks.data());
     else
         std::fill_n(blocks.begin(), kChunkSide, stroke.block);
 
     if (stroke.model != nullptr)
         paintVoxels(stroke, origin, cells, chunk, [&](u32 cell) { return blocks[varies ? cell : 0]; });
     else
-        overlay(chunk, cells, blocks.data(), varies ? 1 : 0);
+        WOGLAC_SIMD(overlay)(chunk, cells, blocks.data(), varies ? 1 : 0);
 }
 
 } // namespace woglac::structures
+#endif

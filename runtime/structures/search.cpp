@@ -21,11 +21,11 @@ void shuffle(std::span<T> items, u32 seed) {
 
 } // namespace
 
-std::optional<std::span<const Placement>> Search::grow(u32 entryRule, Int3 origin, u32 seed) {
+std::optional<std::span<const Piece>> Search::grow(u32 entryRule, Int3 origin, u32 seed) {
     checkpoints_.assign(1, Checkpoint{});
     rollBack();
     structureSeed_ = hash::of(seed, origin[0], origin[1], origin[2]);
-    if (!open(entryRule, frames_.root(origin, structureSeed_), origin, std::nullopt))
+    if (!open(entryRule, frames_.root(entryRule, origin, structureSeed_), origin, std::nullopt))
         return std::nullopt;
     setCheckpoint();
     startNextTask();
@@ -45,7 +45,7 @@ void Search::checkLimits(u32 round, u32 entryRule) const {
     if (!stack_.empty() && round < kMaxRounds && stack_.size() <= kMaxStackedTasks &&
         arena_.bytesInUse() <= kMaxSearchBytes) [[likely]]
         return;
-    const ir::FrameBody& rule = program_.rules[stack_.empty() ? entryRule : stack_.back().task->rule].body;
+    const ir::FrameCode& rule = rules_[stack_.empty() ? entryRule : stack_.back().task->rule].frame;
     const auto fail = [&](Failure::Kind kind, std::string_view why) {
         return Failure{kind, rule.span, fmt::format("the search stopped at rule '{}' {}", rule.path, why)};
     };
@@ -60,12 +60,12 @@ void Search::checkLimits(u32 round, u32 entryRule) const {
 
 void Search::reportPlaced() const {
     for (const Cursor& cursor : stack_) {
-        const ir::Rule& rule = program_.rules[cursor.task->rule];
-        observer_->placed(rule.body);
-        observer_->placed(rule.expansions[cursor.choice.expansion].body);
+        const ir::RuleCode& rule = rules_[cursor.task->rule];
+        observer_->placed(rule.frame);
+        observer_->placed(rule.expansions[cursor.choice.expansion].frame);
     }
-    for (const Placement& placement : placed_)
-        observer_->placed(program_.components[placement.component].body);
+    for (const Piece& piece : placed_)
+        observer_->placed(components_[piece.component].frame);
 }
 
 void Search::setCheckpoint() {
@@ -93,17 +93,17 @@ bool Search::startNextTask() {
         task = back_[queue_.backBegin++];
     else
         return false;
-    const std::span<Choice> room = arena_.array<Choice>(catalogue_.rules[task->rule].widestTier);
+    const std::span<ir::Choice> room = arena_.array<ir::Choice>(rules_[task->rule].widestTier);
     stack_.push_back({.task = task, .random = hash::step(13713, task->frame->words.seed), .undrawn = room.first(0)});
     return true;
 }
 
 bool Search::draw(Cursor& cursor) {
-    const std::vector<Tier>& tiers = catalogue_.rules[cursor.task->rule].tiers;
+    const std::vector<ir::Tier>& tiers = rules_[cursor.task->rule].tiers;
     if (cursor.undrawn.empty()) {
         if (cursor.nextTier == tiers.size())
             return false;
-        const Tier& tier = tiers[cursor.nextTier++];
+        const ir::Tier& tier = tiers[cursor.nextTier++];
         cursor.undrawn = {cursor.undrawn.data(), tier.choices.size()};
         std::ranges::copy(tier.choices, cursor.undrawn.begin());
         cursor.total = tier.total;
@@ -115,8 +115,11 @@ bool Search::draw(Cursor& cursor) {
         cursor.random = hash::scramble(cursor.random);
         const float wanted = hash::unit(cursor.random) * cursor.total;
         float sum = 0;
-        for (drawn = cursor.undrawn.begin(); drawn != end && !((sum += drawn->ratio) >= wanted);)
-            ++drawn;
+        for (drawn = cursor.undrawn.begin(); drawn != end; ++drawn) {
+            sum += drawn->ratio;
+            if (sum >= wanted)
+                break;
+        }
     }
     drawn = drawn == end ? cursor.undrawn.begin() : drawn;
     cursor.choice = *drawn;
@@ -132,21 +135,20 @@ bool Search::findOption(Cursor& cursor) {
     while (cursor.entrances.empty()) {
         if (!draw(cursor))
             return false;
-        const ir::Expansion& expansion = program_.rules[task.rule].expansions[cursor.choice.expansion];
-        const ir::FrameCode& code = catalogue_.plan.rules[task.rule].expansions[cursor.choice.expansion];
-        Frame& frame = frames_.child(*task.frame, task.frame->words.origin, expansion.body, code);
+        const ir::ExpansionCode& expansion = rules_[task.rule].expansions[cursor.choice.expansion];
+        Frame& frame = frames_.child(*task.frame, task.frame->words.origin, expansion.frame);
         if (observer_ != nullptr)
-            observer_->tried(expansion.body);
-        if (!passesConditions(expansion.body, code, frame))
+            observer_->tried(expansion.frame);
+        if (!passesConditions(expansion.frame, frame))
             continue;
-        frames_.passOn(frame, expansion.body, code);
+        frames_.passOn(frame, expansion.frame);
         cursor.frame = &frame;
         if (expansion.kind != ir::ExpansionKind::Component)
             return true;
 
-        cursor.entrances = catalogue_.rules[task.rule].entrances[cursor.choice.expansion];
+        cursor.entrances = expansion.entrances;
         if (cursor.entrances.size() > 1) {
-            const std::span<Entrance> shuffled = arena_.copy(cursor.entrances);
+            const std::span<ir::Entrance> shuffled = arena_.copy(cursor.entrances);
             shuffle(shuffled, hash::step(16512, frame.words.seed));
             cursor.entrances = shuffled;
         }
@@ -155,12 +157,12 @@ bool Search::findOption(Cursor& cursor) {
 }
 
 bool Search::tryOption(Cursor& cursor) {
-    const ir::Expansion& expansion = program_.rules[cursor.task->rule].expansions[cursor.choice.expansion];
+    const ir::ExpansionCode& expansion = rules_[cursor.task->rule].expansions[cursor.choice.expansion];
     // `void` sets no checkpoint, so a later rollback passes over its task's other options.
     if (expansion.kind == ir::ExpansionKind::Void)
         return true;
     if (expansion.kind == ir::ExpansionKind::Component) {
-        const Entrance& entrance = cursor.entrances.front();
+        const ir::Entrance& entrance = cursor.entrances.front();
         cursor.entrances = cursor.entrances.subspan(1);
         return tryComponent(cursor, expansion.target, entrance);
     }
@@ -172,8 +174,9 @@ bool Search::tryOption(Cursor& cursor) {
 }
 
 bool Search::isAlreadyPlaced(u32 component, const Frame& frame, u32 key) const {
-    for (auto at = placedKeys_.begin(); (at = std::find(at, placedKeys_.end(), key)) != placedKeys_.end(); ++at) {
-        const Placement& other = placed_[at - placedKeys_.begin()];
+    for (auto at = std::ranges::find(placedKeys_, key); at != placedKeys_.end();
+         at = std::find(at + 1, placedKeys_.end(), key)) {
+        const Piece& other = placed_[at - placedKeys_.begin()];
         if (other.component == component && other.frame->words.origin == frame.words.origin &&
             other.frame->words.rows == frame.words.rows)
             return true;
@@ -181,81 +184,78 @@ bool Search::isAlreadyPlaced(u32 component, const Frame& frame, u32 key) const {
     return false;
 }
 
-bool Search::tryComponent(const Cursor& cursor, u32 component, const Entrance& entrance) {
-    const ir::FrameBody& body = program_.components[component].body;
-    Frame& frame = frames_.entered(*cursor.frame, cursor.task->joint, component, entrance, cursor.choice.isMirrored);
+bool Search::tryComponent(const Cursor& cursor, u32 component, const ir::Entrance& entrance) {
+    const ir::FrameCode& code = components_[component].frame;
+    Frame& frame =
+        frames_.entered(*cursor.frame, cursor.task->joint, components_[component], entrance, cursor.choice.isMirrored);
     if (observer_ != nullptr)
-        observer_->tried(body);
+        observer_->tried(code);
 
     const auto [x, y, z] = frame.words.origin;
     const u32 key = component + static_cast<u32>(x) * 0x9e3779b1 + static_cast<u32>(y) * 0x85ebca77 +
                     static_cast<u32>(z) * 0xc2b2ae3d;
     if (isAlreadyPlaced(component, frame, key)) {
         if (observer_ != nullptr)
-            observer_->merged(body);
+            observer_->merged(code);
         return true;
     }
-    if (!passesConditions(body, catalogue_.plan.components[component].frame, frame))
+    if (!passesConditions(code, frame))
         return false;
 
     setCheckpoint();
     placed_.push_back({component, &frame});
     placedKeys_.push_back(key);
-    if (claimAreas(component, frame) && openNodes(component, frame, entrance.node))
+    if (claimAreas(components_[component], frame) && openNodes(components_[component], frame, entrance.node))
         return true;
     rollBack();
     return false;
 }
 
-bool Search::claimAreas(u32 id, const Frame& frame) {
-    const ir::Component& component = program_.components[id];
-    if (component.areas.empty())
+bool Search::claimAreas(const ir::ComponentCode& component, const Frame& frame) {
+    if (!component.areasKernel)
         return true;
-    const u32* corners = evaluator_.evaluate(catalogue_.plan.components[id].areas, frame);
-    for (const ir::Area& area : component.areas) {
-        const Box box =
-            Box::spanning(frame.toWorld(ir::wordsAs<Int3>(corners, 0)), frame.toWorld(ir::wordsAs<Int3>(corners, 1)));
-        corners += 6;
+    const u32* words = evaluator_.evaluate(*component.areasKernel, frame);
+    for (std::size_t i = 0; i < component.areas.size(); ++i) {
+        const ir::AreaCode& area = component.areas[i];
+        const auto [corners] = ir::wordsAs<ir::AreaWords>(words, i);
+        const Box box = Box::spanning(frame.toWorld(corners[0]), frame.toWorld(corners[1]));
         if ((area.mustOverlap || !area.mayOverlap) && areas_.meets(area.name, box) != area.mustOverlap)
-            return reject(component.body, Observer::Reason::Area, area.span);
+            return reject(component.frame, Observer::Reason::Area, area.span);
         if (!area.isVirtual)
             areas_.add(area.name, box);
     }
     return true;
 }
 
-bool Search::openNodes(u32 id, Frame& frame, u32 entryNode) {
-    if (!catalogue_.opensRules[id])
+bool Search::openNodes(const ir::ComponentCode& component, Frame& frame, u32 entryNode) {
+    if (!component.nodesKernel)
         return true;
-    const ir::Component& component = program_.components[id];
-    const ir::ComponentCode& code = catalogue_.plan.components[id];
-    frames_.passOn(frame, component.body, code.frame);
+    frames_.passOn(frame, component.frame);
 
-    const std::span<const u32> positions =
-        arena_.copy(std::span(evaluator_.evaluate(code.nodes, frame), 3 * component.nodes.size()));
+    const std::span<const u32> words = arena_.copy(std::span(evaluator_.evaluate(*component.nodesKernel, frame),
+                                                             kWordsIn<ir::NodeWords> * component.nodes.size()));
     const std::span<u32> order = arena_.array<u32>(component.nodes.size());
     std::iota(order.begin(), order.end(), 0);
     shuffle(order, hash::step(frame.words.seed ^ 1531, structureSeed_));
     for (u32 i : order) {
-        const ir::Node& node = program_.nodes[component.nodes[i]];
-        if (node.rule && component.nodes[i] != entryNode &&
-            !open(*node.rule, frame, frame.toWorld(ir::wordsAs<Int3>(positions.data(), i)), node.orientation))
-            return reject(component.body, Observer::Reason::Node, node.span);
+        const ir::NodeCode& node = component.nodes[i];
+        const Int3 position = ir::wordsAs<ir::NodeWords>(words.data(), i).position;
+        if (node.rule && i != entryNode && !open(*node.rule, frame, frame.toWorld(position), node.orientation))
+            return reject(component.frame, Observer::Reason::Node, node.span);
     }
     return true;
 }
 
 bool Search::open(u32 id, const Frame& parent, Int3 origin, std::optional<Orientation> joint) {
-    const ir::Rule& rule = program_.rules[id];
-    const ir::FrameCode& code = catalogue_.plan.rules[id].frame;
-    Frame& frame = frames_.child(parent, origin, rule.body, code);
+    const ir::RuleCode& rule = rules_[id];
+    Frame& frame = frames_.child(parent, origin, rule.frame);
     if (observer_ != nullptr)
-        observer_->tried(rule.body);
-    if (!passesConditions(rule.body, code, frame))
+        observer_->tried(rule.frame);
+    if (!passesConditions(rule.frame, frame))
         return false;
     if (rule.expansions.empty())
-        return reject(rule.body, Observer::Reason::NoExpansions, rule.body.span);
-    frames_.passOn(frame, rule.body, code);
+        return reject(rule.frame, Observer::Reason::NoExpansions, rule.frame.span);
+    frames_.passOn(frame, rule.frame);
 
     const Task* task = arena_.make(Task{id, joint, &frame, queue_.front});
     if (static_cast<float>(hash::step(136841, frame.words.seed) % 1000) < rule.depthFirstProbability * 1000) {
@@ -267,17 +267,18 @@ bool Search::open(u32 id, const Frame& parent, Int3 origin, std::optional<Orient
     return true;
 }
 
-bool Search::passesConditions(const ir::FrameBody& body, const ir::FrameCode& code, const Frame& frame) {
-    if (!code.conditions)
+bool Search::passesConditions(const ir::FrameCode& code, const Frame& frame) {
+    if (!code.conditionsKernel)
         return true;
-    const u32 firstFalse = *evaluator_.evaluate(*code.conditions, frame);
-    return firstFalse == body.conditions.size() ||
-           reject(body, Observer::Reason::Condition, body.conditions[firstFalse].span);
+    const u32 firstFalse =
+        ir::wordsAs<ir::ConditionWords>(evaluator_.evaluate(*code.conditionsKernel, frame)).firstFalse;
+    return firstFalse == code.conditions.size() ||
+           reject(code, Observer::Reason::Condition, code.conditions[firstFalse]);
 }
 
-bool Search::reject(const ir::FrameBody& body, Observer::Reason reason, Span cause) {
+bool Search::reject(const ir::FrameCode& code, Observer::Reason reason, Span cause) {
     if (observer_ != nullptr)
-        observer_->rejected(body, reason, cause);
+        observer_->rejected(code, reason, cause);
     return false;
 }
 

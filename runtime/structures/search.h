@@ -9,7 +9,8 @@ constexpr u32 kMaxRounds = 16384;
 constexpr std::size_t kMaxStackedTasks = 4096;
 constexpr std::size_t kMaxSearchBytes = std::size_t{64} << 20;
 
-struct Placement {
+/// A component where it has been placed.
+struct Piece {
     u32 component;
     const Frame* frame;
 };
@@ -17,15 +18,15 @@ struct Placement {
 /// The backtracking search that grows one structure at a time. Its memory is used again for the next.
 class Search {
 public:
-    Search(const Catalogue& catalogue, Evaluator& evaluator, Observer* observer = nullptr)
-        : catalogue_(catalogue), program_(catalogue.program), evaluator_(evaluator), observer_(observer),
-          frames_(catalogue, evaluator, arena_) {}
+    Search(const ir::Plan& plan, Evaluator& evaluator, Observer* observer = nullptr)
+        : plan_(plan), rules_(plan.structures.rules), components_(plan.structures.components), evaluator_(evaluator),
+          observer_(observer), frames_(plan, evaluator, arena_) {}
 
     /// The components in the order placed, valid until the next call; nothing if the entry rule does not open.
     /// Throws a `Failure` if the search fails.
-    std::optional<std::span<const Placement>> grow(u32 entryRule, Int3 origin, u32 seed);
+    std::optional<std::span<const Piece>> grow(u32 entryRule, Int3 origin, u32 seed);
 
-    const Catalogue& catalogue() const { return catalogue_; }
+    const ir::Plan& plan() const { return plan_; }
     Evaluator& evaluator() const { return evaluator_; }
 
 private:
@@ -42,11 +43,11 @@ private:
         const Task* task;
         u32 random;
         u32 nextTier = 0;
-        std::span<Choice> undrawn;
+        std::span<ir::Choice> undrawn;
         float total = 0;
-        Choice choice{};
+        ir::Choice choice{};
         const Frame* frame = nullptr; ///< The expansion's.
-        std::span<const Entrance> entrances;
+        std::span<const ir::Entrance> entrances;
     };
 
     /// Tasks put in front form a list and those put behind an array, so that three words remember the queue.
@@ -67,18 +68,19 @@ private:
     bool draw(Cursor& cursor);
     bool findOption(Cursor& cursor);
     bool tryOption(Cursor& cursor);
-    bool tryComponent(const Cursor& cursor, u32 component, const Entrance& entrance);
+    bool tryComponent(const Cursor& cursor, u32 component, const ir::Entrance& entrance);
     bool isAlreadyPlaced(u32 component, const Frame& frame, u32 key) const;
-    bool claimAreas(u32 component, const Frame& frame);
-    bool openNodes(u32 component, Frame& frame, u32 entryNode);
+    bool claimAreas(const ir::ComponentCode& component, const Frame& frame);
+    bool openNodes(const ir::ComponentCode& component, Frame& frame, u32 entryNode);
     bool open(u32 rule, const Frame& parent, Int3 origin, std::optional<Orientation> joint);
-    bool passesConditions(const ir::FrameBody& body, const ir::FrameCode& code, const Frame& frame);
-    bool reject(const ir::FrameBody& body, Observer::Reason reason, Span cause);
+    bool passesConditions(const ir::FrameCode& code, const Frame& frame);
+    bool reject(const ir::FrameCode& code, Observer::Reason reason, Span cause);
     void checkLimits(u32 round, u32 entryRule) const;
     void reportPlaced() const;
 
-    const Catalogue& catalogue_;
-    const ir::Program& program_;
+    const ir::Plan& plan_;
+    std::span<const ir::RuleCode> rules_;
+    std::span<const ir::ComponentCode> components_;
     Evaluator& evaluator_;
     Observer* observer_;
     Arena arena_;
@@ -89,8 +91,8 @@ private:
     std::vector<const Task*> back_;
     std::vector<Cursor> stack_;
     std::vector<Checkpoint> checkpoints_;
-    std::vector<Placement> placed_;
-    std::vector<u32> placedKeys_; ///< A hash of each placement, to find a loop's end quickly.
+    std::vector<Piece> placed_;
+    std::vector<u32> placedKeys_; ///< A hash of each piece, to find a loop's end quickly.
     AreaIndex areas_;
 };
 

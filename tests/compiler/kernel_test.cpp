@@ -154,7 +154,7 @@ TEST(Lowering, FollowsAChainOfTenThousandVariables) {
 #ifdef __x86_64__
 TEST(Codegen, UsesEachInstructionSetsWidestVectorsAndNeverFuses) {
     const TestWorld world("export Float v = osimplex3D(2, #1) * worldPos()::x() + 1;");
-    using codegen::Cpu;
+    using Cpu;
     for (const auto& [cpu, product] :
          {std::pair{Cpu::Sse2, "\tmulps\t%xmm"}, {Cpu::Avx2, "vmulps\t%ymm"}, {Cpu::Avx512, "vmulps\t%zmm"}}) {
         const std::string assembly = list(world.plan().kernels, codegen::Target::of(cpu), codegen::Listing::Assembly);

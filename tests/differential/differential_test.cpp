@@ -17,8 +17,8 @@ u32 fromEnvironment(const char* name, u32 otherwise) {
 std::vector<std::pair<std::string, WorldOptions>> setUpsFor(u32 seed) {
     std::vector<std::pair<std::string, WorldOptions>> setUps;
     setUps.emplace_back("interpreter", WorldOptions{.interprets = true});
-    for (const auto& [name, cpu] : codegen::kCpuNames)
-        if (cpu != codegen::Cpu::Native && codegen::hostSupports(cpu))
+    for (const auto& [name, cpu] : kCpuNames)
+        if (cpu != Cpu::Native && hostSupports(cpu))
             setUps.emplace_back(name, WorldOptions{.target = codegen::Target::of(cpu), .engine = {.callsUntilHot = 0}});
 
     // LLVM can lower AVX-512's kind of code for any CPU, so it is tested on machines without it too.

@@ -131,7 +131,7 @@ TEST(NestedSampling, IsRefusedPastTheLimit) {
 
 TEST(Workers, ThrowWhatFailsBeneathARunningKernel) {
     struct FailsLater : ir::Backend {
-        std::unique_ptr<ir::Backend> jit = codegen::makeJit(codegen::Target::of(codegen::Cpu::Native));
+        std::unique_ptr<ir::Backend> jit = codegen::makeJit(codegen::Target::of(Cpu::Native));
         ir::KernelFunction compile(const ir::Kernel& kernel) override {
             return kernel.name == "v" ? jit->compile(kernel) : throw std::bad_alloc();
         }

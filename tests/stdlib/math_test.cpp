@@ -1,4 +1,4 @@
-#include "stdlib/portable_math.h"
+#include "stdlib/native/portable_math.h"
 #include "tests/support/test_world.h"
 
 #include <fmt/format.h>
@@ -18,7 +18,7 @@ constexpr std::array kSpecials{0.0f,  -0.0f, INFINITY, -INFINITY, NAN,  1.0f,   
 double ulpsOff(float actual, double exact) {
     const auto rounded = static_cast<float>(exact);
     if (!std::isfinite(rounded) || exact == 0)
-        return (std::isnan(rounded) && std::isnan(actual)) || ir::asBits(actual) == ir::asBits(rounded) ? 0 : HUGE_VAL;
+        return (std::isnan(rounded) && std::isnan(actual)) || asBits(actual) == asBits(rounded) ? 0 : HUGE_VAL;
     const double off = std::abs(actual - exact) / (std::abs(rounded) - std::nextafter(std::abs(rounded), -1.0f));
     return std::isnan(off) ? HUGE_VAL : off;
 }
@@ -30,16 +30,16 @@ TEST(PortableMath, RoundsAlmostPerfectlyForEveryKindOfFloat) {
         for (float y : kSpecials)
             pairs.emplace_back(x, y);
     for (int i = 0; i < 50'000; ++i) {
-        pairs.emplace_back(ir::asFloat(random()), ir::asFloat(random()));
+        pairs.emplace_back(asFloat(random()), asFloat(random()));
         pairs.emplace_back(static_cast<float>(random() % 100'000) / 1000,
                            static_cast<float>(random() % 4000) / 100 - 20);
     }
     for (const auto& [x, y] : pairs) {
         const auto each = [&](auto function) {
-            const u32 a = ir::asBits(x), b = ir::asBits(y);
+            const u32 a = asBits(x), b = asBits(y);
             u32 result = 0;
             function(&a, &b, &result, 1);
-            return ir::asFloat(result);
+            return asFloat(result);
         };
         const double a = x, b = y;
         const double worst = std::max(

@@ -1,5 +1,5 @@
-#include "stdlib/perlin.h"
-#include "stdlib/simplex.h"
+#include "stdlib/native/perlin.h"
+#include "stdlib/native/simplex.h"
 #include "tests/support/test_world.h"
 
 #include <fmt/format.h>
@@ -33,7 +33,7 @@ TEST(PerlinGradients, AddUpToTheKnownChecksum) {
     u32 sum = 0;
     for (u32 hash = 0; hash < 65536; ++hash)
         for (float component : stdlib::perlinGradient(hash))
-            sum += ir::asBits(component);
+            sum += asBits(component);
     EXPECT_EQ(sum, 0xaa3c2ff8);
 }
 

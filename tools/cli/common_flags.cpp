@@ -76,8 +76,8 @@ void CommonFlags::addTo(Command& command) {
     command.choice("--backend", "How kernels run (default jit)",
                    std::array<Named<bool>, 2>{{{"jit", false}, {"interpreter", true}}},
                    [this](const Named<bool>& choice) { world.interprets = choice.value; });
-    command.choice("--cpu", "The instruction set to compile for (default native)", codegen::kCpuNames,
-                   [this](const codegen::CpuName& choice) { world.target = codegen::Target::of(choice.cpu); });
+    command.choice("--cpu", "The instruction set to compile for (default native)", kCpuNames,
+                   [this](const CpuName& choice) { world.target = codegen::Target::of(choice.cpu); });
     command.choice("--disable", "Turn off an optimisation; repeatable", kSwitches,
                    [this](const SwitchInfo& choice) { world.switches.*choice.member = false; });
     command.heading("Options");
@@ -86,7 +86,7 @@ void CommonFlags::addTo(Command& command) {
 void CommonFlags::check(bool runsKernels) const {
     if (world.source.sourceFiles.empty())
         throw UsageError("no source file; name one with -f");
-    if (runsKernels && !codegen::hostSupports(world.target.cpu))
+    if (runsKernels && !hostSupports(world.target.cpu))
         throw UsageError("--cpu: this machine does not have that instruction set");
 }
 

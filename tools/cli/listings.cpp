@@ -39,11 +39,18 @@ void Listings::addTo(Command& command) {
         {{"ir", Stage::Ir}, {"kernel", Stage::Kernel}, {"llvm", Stage::Llvm}, {"asm", Stage::Assembly}}};
     command.choice("--emit", "The program at a stage of compilation", kStages,
                    [this](const Named<Stage>& choice) { stage_ = choice.value; });
+    std::vector<Named<std::string_view>> passes;
+    for (std::string_view name : passes::passNames())
+        passes.push_back({name, name});
+    command.choice("--after", "With --emit kernel, the pass to stop at (default: the last)", passes,
+                   [this](const Named<std::string_view>& choice) { after_ = choice.value; });
 }
 
 std::optional<int> Listings::print(const CommonFlags& common) const {
     if (functions_ + exports_ + blocks_ + stage_.has_value() > 1)
         throw UsageError("give only one of --functionList, --exportList, --blockList and --emit");
+    if (after_ && stage_ != Stage::Kernel)
+        throw UsageError("--after needs --emit kernel");
     if (functions_)
         return printResult(functionList());
     if (!exports_ && !blocks_ && !stage_)
@@ -51,18 +58,21 @@ std::optional<int> Listings::print(const CommonFlags& common) const {
 
     common.check(false);
     World world(common.withAutoMapping());
-    const std::optional<ir::Plan> plan =
-        world.isValid() && stage_ > Stage::Ir ? world.plan(world.exports()) : std::nullopt;
-    if (!report(world))
-        return 1;
+    const std::optional<std::string> text = world.isValid() ? listing(world, common.world.target) : std::nullopt;
+    return report(world) ? printResult(*text) : 1;
+}
+
+std::optional<std::string> Listings::listing(World& world, const codegen::Target& target) const {
     if (!stage_)
-        return printResult(exports_ ? exportList(world.program()) : blockList(world));
-    if (!plan)
-        return printResult(toString(world.program(), stdlib::library().signatures()));
+        return exports_ ? exportList(world.program()) : blockList(world);
+    if (stage_ == Stage::Ir)
+        return toString(world.program(), stdlib::library().signatures());
     if (stage_ == Stage::Kernel)
-        return printResult(toString(*plan));
-    return printResult(codegen::list(plan->kernels, common.world.target,
-                                     stage_ == Stage::Llvm ? codegen::Listing::Llvm : codegen::Listing::Assembly));
+        return world.printAfter(after_.value_or(passes::passNames().back()));
+    const std::optional<ir::Plan> plan = world.plan(world.exports());
+    if (!plan)
+        return std::nullopt;
+    return codegen::list(*plan, target, stage_ == Stage::Llvm ? codegen::Listing::Llvm : codegen::Listing::Assembly);
 }
 
 } // namespace woglac::cli

@@ -14,8 +14,12 @@ public:
 private:
     enum class Stage { Ir, Kernel, Llvm, Assembly };
 
+    /// Gives nothing if the world's diagnostics have gained an error.
+    std::optional<std::string> listing(World& world, const codegen::Target& target) const;
+
     bool functions_ = false, exports_ = false, blocks_ = false;
     std::optional<Stage> stage_;
+    std::optional<std::string_view> after_;
 };
 
 } // namespace woglac::cli

@@ -22,24 +22,17 @@ i32 reachOf(const Box& bounds, Int3 origin) {
 class Counter final : public structures::Observer {
 public:
     Counter(engine::Worker& worker, const ir::Field& field, Census& census)
-        : worker_(worker), search_(worker.engine().catalogue(), worker, this), tallies_(census.tallies),
-          spawn_(census.spawns.emplace_back()), spawning_(field, worker.evaluateAt(*field.settings, {}, nullptr)) {
+        : worker_(worker), search_(worker.engine().plan(), worker, this), tallies_(census.tallies),
+          spawn_(census.spawns.emplace_back()), spawning_(engine::spawningOf(worker, field)) {
         spawn_.field = &field;
-        spawn_.radius = spawning_.radius;
+        spawn_.radius = spawning_.settings.radius;
     }
 
     void countColumn(Int3 foot, const Box& area) {
-        const ir::Output sites{.field = spawn_.field->inputs[0]};
-        std::vector<std::pair<u32, Int3>> starts;
-        const Words spawns(worker_, sites, foot, 0), heights(worker_, sites, foot, 1), rules(worker_, sites, foot, 2);
-        for (i32 cell = 0; cell < kColumnCells; ++cell) {
-            const Int3 origin{foot[0] + cell % 16, foot[1] + cell / 16, static_cast<i32>(heights[cell])};
-            if (spawns[cell] != 0 && area.meetsAlong(0, {origin, origin}) && area.meetsAlong(1, {origin, origin}))
-                starts.emplace_back(rules[cell], origin);
-        }
         structures::Grove grove;
-        for (const auto& [rule, origin] : starts)
-            grow(grove, rule, origin);
+        for (const auto& [rule, origin] : engine::sitesIn(worker_, *spawn_.field, foot))
+            if (area.meetsAlong(0, {origin, origin}) && area.meetsAlong(1, {origin, origin}))
+                grow(grove, rule, origin);
     }
 
 private:
@@ -56,20 +49,20 @@ private:
         }
     }
 
-    void tried(const ir::FrameBody& body) override { ++tallies_[&body].tried; }
-    void merged(const ir::FrameBody& body) override { ++tallies_[&body].merged; }
-    void placed(const ir::FrameBody& body) override { pending_.push_back(&body); }
+    void tried(const ir::FrameCode& code) override { ++tallies_[&code].tried; }
+    void merged(const ir::FrameCode& code) override { ++tallies_[&code].merged; }
+    void placed(const ir::FrameCode& code) override { pending_.push_back(&code); }
 
-    void rejected(const ir::FrameBody& body, Reason reason, Span cause) override {
-        std::vector<Tally::Rejection>& all = tallies_[&body].rejections;
+    void rejected(const ir::FrameCode& code, Reason reason, Span cause) override {
+        std::vector<Tally::Rejection>& all = tallies_[&code].rejections;
         const auto known = std::ranges::find_if(all, [&](const auto& one) { return isSamePlace(one.cause, cause); });
         ++(known != all.end() ? *known : all.emplace_back(Tally::Rejection{reason, cause})).count;
     }
 
     void grown(u32 rule, Int3 origin, i32 radiusNeeded) {
         ++spawn_.grown;
-        for (const ir::FrameBody* body : pending_)
-            ++tallies_[body].placed;
+        for (const ir::FrameCode* code : pending_)
+            ++tallies_[code].placed;
         if (radiusNeeded > spawn_.radius)
             spawn_.cutOff.push_back({rule, origin, radiusNeeded});
     }
@@ -84,10 +77,10 @@ private:
 
     engine::Worker& worker_;
     structures::Search search_;
-    std::map<const ir::FrameBody*, Tally>& tallies_;
+    std::map<const ir::FrameCode*, Tally>& tallies_;
     SpawnTally& spawn_;
     structures::Spawning spawning_;
-    std::vector<const ir::FrameBody*> pending_; ///< Placed, unless the structure fails when its blocks are listed.
+    std::vector<const ir::FrameCode*> pending_; ///< Placed, unless the structure fails when its blocks are listed.
 };
 
 } // namespace
@@ -104,7 +97,7 @@ Census takeCensus(engine::Engine& engine, const Box& area) {
     engine::Worker worker(engine);
     const ChunkGrid grid({{area.low[0], area.low[1], 0}, {area.high[0], area.high[1], 0}});
     for (const ir::Field& field : engine.plan().fields) {
-        if (field.kind != ir::FieldKind::Spawn)
+        if (!field.as<ir::Spawn>())
             continue;
         Counter counter(worker, field, census);
         for (std::size_t column = 0; column < grid.columnCount(); ++column)

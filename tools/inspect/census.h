@@ -43,7 +43,7 @@ struct SpawnTally {
 
 struct Census {
     std::vector<SpawnTally> spawns;
-    std::map<const ir::FrameBody*, Tally> tallies;
+    std::map<const ir::FrameCode*, Tally> tallies;
 };
 
 /// Grows each structure that starts in one of the area's columns, at any height, exactly once. Generating the chunks

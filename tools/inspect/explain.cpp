@@ -32,7 +32,7 @@ std::optional<std::string> explain(World& world, const Box& area, const std::vec
         return std::nullopt;
     // The census would fill the caches, so the clock runs first.
     const std::string time = timeReport(*engine, area, threads);
-    return structureReport(world, takeCensus(*engine, area)) + '\n' + time;
+    return structureReport(world, engine->plan(), takeCensus(*engine, area)) + '\n' + time;
 }
 
 } // namespace woglac::inspect

@@ -6,7 +6,7 @@
 /// The two parts of what `explain` prints.
 namespace woglac::inspect {
 
-std::string structureReport(const World& world, Census census);
+std::string structureReport(const World& world, const ir::Plan& plan, Census census);
 
 /// Generates the area, and says where the time went.
 std::string timeReport(engine::Engine& engine, const Box& area, unsigned threads);

@@ -55,10 +55,10 @@ void Crew::forEach(std::size_t count, const std::function<void(engine::Worker&, 
         shift.get();
 }
 
-std::vector<engine::Instruments::Cost> Crew::costs() const {
-    std::vector<engine::Instruments::Cost> total(costs_[0].size());
+engine::Instruments::Costs Crew::costs() const {
+    engine::Instruments::Costs total(costs_[0].size());
     for (const auto& costs : costs_) {
-        for (std::size_t field = 0; field < costs.size(); ++field) {
+        for (ir::FieldId field : costs.ids()) {
             total[field].time += costs[field].time;
             total[field].runs += costs[field].runs;
         }

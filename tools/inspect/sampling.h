@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/plan/elements.h"
 #include "runtime/engine/worker.h"
 
 /// Reading any output over an area, on several threads.
@@ -59,10 +60,10 @@ public:
     /// Runs a job for each index below `count`, and throws what a job throws.
     void forEach(std::size_t count, const std::function<void(engine::Worker&, std::size_t)>& job);
     /// For each field, summed over the threads.
-    std::vector<engine::Instruments::Cost> costs() const;
+    engine::Instruments::Costs costs() const;
 
 private:
-    std::vector<std::vector<engine::Instruments::Cost>> costs_;
+    std::vector<engine::Instruments::Costs> costs_;
     std::deque<engine::Worker> workers_;
 };
 

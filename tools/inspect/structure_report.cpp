@@ -10,9 +10,9 @@ namespace {
 /// Words a census.
 class StructureReport {
 public:
-    StructureReport(const World& world, Census census) : program_(world.program()), census_(std::move(census)) {
+    StructureReport(const World& world, const ir::Plan& plan, Census census) : plan_(plan), census_(std::move(census)) {
         for (const LoadedFile& file : world.analysis().files)
-            if (std::ranges::find(program_.files, file.path) != program_.files.end())
+            if (std::ranges::find(plan_.files, file.path) != plan_.files.end())
                 lines_[file.path] = splitLines(withoutBom(*file.bytes));
     }
 
@@ -24,21 +24,21 @@ public:
             text += describe(spawn);
 
         addHeading("Rules");
-        for (const ir::Rule& rule : program_.rules) {
-            add("  ", rule.body.path, rule.body);
-            for (const ir::Expansion& expansion : rule.expansions)
-                add("    ", "-> " + targetOf(expansion), expansion.body);
+        for (const ir::RuleCode& rule : plan_.structures.rules) {
+            add("  ", rule.frame.path, rule.frame);
+            for (const ir::ExpansionCode& expansion : rule.expansions)
+                add("    ", "-> " + targetOf(expansion), expansion.frame);
         }
         addHeading("Components");
-        for (const ir::Component& component : program_.components)
-            add("  ", component.body.path, component.body);
+        for (const ir::ComponentCode& component : plan_.structures.components)
+            add("  ", component.frame.path, component.frame);
         return text + tabulate(rows_, "<>>>>><");
     }
 
 private:
     std::string describe(const SpawnTally& spawn) const {
         std::string text = fmt::format("  spawn2D at {}: {} started, {} grown, {} failed, {} not opened\n",
-                                       lineOf(program_, spawn.field->span), spawn.started, spawn.grown,
+                                       lineOf(plan_, spawn.field->span), spawn.started, spawn.grown,
                                        spawn.started - spawn.grown - spawn.unopened, spawn.unopened);
         if (spawn.started == 0)
             text += "    its condition holds in none of these columns\n";
@@ -46,21 +46,21 @@ private:
             text += fmt::format("    {} not opened: the entry rule was rejected\n", spawn.unopened);
         for (const auto& [failure, origin, count] : spawn.failures)
             text += fmt::format("    {} failed, the first at {}: {} ({})\n", count, fmt::join(origin, ","),
-                                failure.what, lineOf(program_, failure.span));
+                                failure.what, lineOf(plan_, failure.span));
         if (!spawn.cutOff.empty())
             text += fmt::format("    {} cut off by maxRadius {}; {} would show them all\n", spawn.cutOff.size(),
                                 spawn.radius,
                                 std::ranges::max(spawn.cutOff, {}, &SpawnTally::CutOff::radiusNeeded).radiusNeeded);
         for (const auto& [rule, origin, radiusNeeded] : spawn.cutOff)
-            text += fmt::format("      {} at {} needs maxRadius {}\n", program_.rules[rule].body.path,
+            text += fmt::format("      {} at {} needs maxRadius {}\n", plan_.structures.rules[rule].frame.path,
                                 fmt::join(origin, ","), radiusNeeded);
         return text;
     }
 
-    std::string targetOf(const ir::Expansion& expansion) const {
+    std::string targetOf(const ir::ExpansionCode& expansion) const {
         switch (expansion.kind) {
-        case ir::ExpansionKind::Rule: return program_.rules[expansion.target].body.path;
-        case ir::ExpansionKind::Component: return program_.components[expansion.target].body.path;
+        case ir::ExpansionKind::Rule: return plan_.structures.rules[expansion.target].frame.path;
+        case ir::ExpansionKind::Component: return plan_.structures.components[expansion.target].frame.path;
         default: return "void";
         }
     }
@@ -70,12 +70,12 @@ private:
         rows_.push_back({title, "tried", "placed", "merged", "rejected", "undone"});
     }
 
-    void add(const std::string& indent, const std::string& name, const ir::FrameBody& body) {
-        Tally& tally = census_.tallies[&body];
+    void add(const std::string& indent, const std::string& name, const ir::FrameCode& code) {
+        Tally& tally = census_.tallies[&code];
         Row row{indent + name};
         for (u64 count : {tally.tried, tally.placed, tally.merged, tally.rejected(), tally.undone()})
             row.push_back(fmt::to_string(count));
-        row.push_back(lineOf(program_, body.span));
+        row.push_back(lineOf(plan_, code.span));
         rows_.push_back(std::move(row));
 
         constexpr std::array kCauses{"by the condition", "by the area", "by the rule of the node",
@@ -85,19 +85,19 @@ private:
         });
         for (const auto& [reason, cause, count] : tally.rejections)
             rows_.push_back({fmt::format("{}    {} rejected {} at {}: {}", indent, count,
-                                         kCauses[static_cast<int>(reason)], lineOf(program_, cause), quote(cause))});
+                                         kCauses[static_cast<int>(reason)], lineOf(plan_, cause), quote(cause))});
     }
 
     /// The part of the line that holds the statement at a place.
     std::string_view quote(Span span) const {
         constexpr std::size_t kLongestQuote = 100;
-        const std::string_view line = lines_.at(program_.files[span.file]).at(span.line - 1);
+        const std::string_view line = lines_.at(plan_.files[span.file]).at(span.line - 1);
         const std::string_view before = firstCodePoints(line, span.column - 1);
         const std::size_t start = before.find_last_of(";{}") + 1;
         return firstCodePoints(trimmed(line.substr(start, line.find(';', before.size()) - start)), kLongestQuote);
     }
 
-    const ir::Program& program_;
+    const ir::Plan& plan_;
     Census census_;
     std::map<std::string, std::vector<std::string_view>> lines_;
     std::vector<Row> rows_;
@@ -105,8 +105,8 @@ private:
 
 } // namespace
 
-std::string structureReport(const World& world, Census census) {
-    return StructureReport(world, std::move(census)).toString();
+std::string structureReport(const World& world, const ir::Plan& plan, Census census) {
+    return StructureReport(world, plan, std::move(census)).toString();
 }
 
 } // namespace woglac::inspect

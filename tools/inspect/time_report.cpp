@@ -4,20 +4,18 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 namespace woglac::inspect {
 namespace {
 
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
 /// The variables of a stage, as lines that hang below it.
-void addVariables(std::vector<Row>& rows, const ir::Program& program, const ir::Field& field) {
+void addVariables(std::vector<Row>& rows, const ir::Field& field) {
     constexpr std::size_t kWidth = 110;
     const std::string indent(12, ' ');
     std::string line = indent + "with";
-    for (const u32& variable : field.variables) {
-        const std::string& path = program.variables[variable].path;
+    for (const ir::VariableShare& variable : field.variables) {
+        const std::string& path = variable.path;
         if (line.size() + path.size() > kWidth)
             rows.push_back({std::exchange(line, indent + "    ")});
         line += fmt::format(" {}{}", path, &variable == &field.variables.back() ? "" : ",");
@@ -43,9 +41,9 @@ std::string timeReport(engine::Engine& engine, const Box& area, unsigned threads
                 worker.generateUnlessUniform(output, grid.origin(column, layer), payload.data());
     });
 
-    const std::vector<engine::Instruments::Cost> costs = crew.costs();
-    std::vector<ir::FieldId> order(costs.size());
-    std::iota(order.begin(), order.end(), 0);
+    const engine::Instruments::Costs costs = crew.costs();
+    const auto ids = costs.ids();
+    std::vector<ir::FieldId> order(ids.begin(), ids.end());
     std::erase_if(order, [&](ir::FieldId id) { return costs[id].runs == 0; });
     std::ranges::sort(order, std::greater(), [&](ir::FieldId id) { return costs[id].time; });
     Milliseconds total{};
@@ -59,7 +57,7 @@ std::string timeReport(engine::Engine& engine, const Box& area, unsigned threads
         constexpr std::array kShapes{"PC", "2D", "3D"};
         rows.push_back({fmt::format("{:.1f}%", time / total * 100), fmt::format("{:.2f}", time.count()),
                         fmt::to_string(costs[id].runs), kShapes[static_cast<int>(field.shape)], field.name});
-        addVariables(rows, *plan.program, field);
+        addVariables(rows, field);
     }
     return fmt::format("Time: {:.1f} ms over all threads for {}, after {:.0f} ms of compiling\n{}", total.count(),
                        counted(grid.columnCount() * grid.counts[2], "chunk"), compiling.count(),

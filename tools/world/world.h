@@ -14,7 +14,7 @@ struct WorldOptions {
     bool autoMapping = false;
 
     bool interprets = false; ///< Instead of compiling with LLVM.
-    codegen::Target target = codegen::Target::of(codegen::Cpu::Native);
+    codegen::Target target = codegen::Target::of(Cpu::Native);
     Switches switches;
     engine::EngineOptions engine;
 };

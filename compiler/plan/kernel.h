@@ -1,28 +1,23 @@
 #pragma once
 
-#include "compiler/ir/abi.h"
-#include "compiler/ir/graph.h"
+#include "compiler/plan/abi.h"
 
+#include <span>
 #include <string>
-#include <vector>
 
 namespace woglac::ir {
 
-/// The cells that a kernel computes or a tile holds.
-enum class Shape : u8 { Point, Flat, Solid };
-
-constexpr u32 cellCount(Shape shape) {
-    return shape == Shape::Solid ? kChunkCells : shape == Shape::Flat ? kColumnCells : 1;
-}
-
-/// An instruction's result is named by its position in the kernel.
-using Register = u32;
+/// The loop that computes a value. One that varies along a single axis is computed once a chunk, as a row.
+enum class Level : u8 { Uniform, Y, Z, X, Plane, Cell };
+constexpr u32 kLevelCount = 6;
 
 struct Instruction : Operation {
-    std::array<Register, 3> args{};
+    std::array<Register, 4> args{};
     u8 argCount = 0;
     Level level = Level::Uniform;
     bool isVector = false; ///< Differs from cell to cell along its level's row.
+
+    std::span<const Register> operands() const { return std::span(args).first(argCount); }
 };
 
 /// Kernel IR after scheduling: structured code for each level of the loops over a chunk, which nest like this:
@@ -31,16 +26,14 @@ struct Instruction : Operation {
 struct Kernel {
     std::string name;
     Shape shape = Shape::Point;
-    std::vector<Instruction> code;
+    IdVector<Register, Instruction> code;
     std::array<Register, kLevelCount + 1> levelStarts{};
     /// A point kernel's output is an array of words. These are the constant ones; it stores only the others.
     std::vector<u32> constantOutput;
 
-    Register begin(Level level) const { return levelStarts[static_cast<int>(level)]; }
-    Register end(Level level) const { return levelStarts[static_cast<int>(level) + 1]; }
+    Register begin(Level level) const { return levelStarts[indexOf(level)]; }
+    Register end(Level level) const { return levelStarts[indexOf(level) + 1]; }
 };
-
-std::string toString(const Kernel& kernel);
 
 /// Turns kernels into machine code. Thread-safe. The code lives as long as the back end.
 class Backend {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/support/types.h"
+#include "compiler/plan/ops.h"
 
 #include <cstddef>
 #include <cstring>
@@ -8,10 +8,9 @@
 /// What kernels and the runtime agree on: how a kernel is called, and the layout of all that it reads.
 namespace woglac::ir {
 
-using FieldId = u32;
-
-/// The arrays of words that `Op::Input` reads. Together they describe the current frame.
-enum class Bank : u8 { Frame, Params, Pins };
+/// Numbers the expressions that give params their values, from 1.
+enum class SourceId : u32 {};
+constexpr SourceId kNoSource{};
 
 /// `Bank::Frame`. A local position `l` lies at `translation + rows * l` in the world.
 struct FrameWords {
@@ -19,13 +18,14 @@ struct FrameWords {
     Int3 origin; ///< Where conditions and positions are read. It is the translation, except for an entry position.
     Int3 translation;
     std::array<Int3, 3> rows;
+    u32 entryRule; ///< Of the whole structure.
 };
 
 /// `Bank::Params` has one for each of the program's params.
 struct ParamSlot {
     std::array<u32, 3> value; ///< If it is C.
     u32 dim;
-    u32 source;        ///< The expression that gave it, plus 1. 0 if there is no such param.
+    SourceId source;   ///< `kNoSource` if the frame lacks the param.
     u32 isOwnDefault;  ///< Set only while the entry position is read: the frame's own default, not something passed.
     const void* frame; ///< Where that expression stands, if it is not C.
 };
@@ -36,16 +36,49 @@ struct PinSlot {
     std::array<u32, 3> value;
 };
 
-template <class T>
-constexpr u32 kWordsIn = sizeof(T) / sizeof(u32);
+// What each kind of point kernel gives.
 
-/// What a point kernel gives for a param's default or setting.
+/// For a param's default or setting.
 struct ParamWords {
     std::array<u32, 3> value; ///< If it is C.
     u32 dim;
 };
 
-/// What a point kernel gives for a block statement.
+struct AreaWords {
+    std::array<Int3, 2> corners; ///< Local.
+};
+
+struct NodeWords {
+    Int3 position; ///< Local. 0 for a node that has no rule.
+};
+
+/// For an entry node. If it can pin anything, a `PinSlot` for each of the program's pins follows.
+struct EntryWords {
+    Int3 position;
+};
+
+struct ConditionWords {
+    u32 firstFalse; ///< The number of conditions if all hold.
+};
+
+struct DiscWords {
+    u32 seed;
+    float radius; ///< Unless it varies from column to column.
+};
+
+struct SpawnWords {
+    i32 radius;
+    u32 seed;
+};
+
+/// For a 3D field's chunk.
+struct UniformWords {
+    static constexpr u32 kVaries = ~0u;
+
+    u32 value; ///< The word that fills the chunk, or `kVaries` if bounds do not prove one.
+};
+
+/// For a block statement.
 struct BlockWords {
     std::array<Int3, 2> corners; ///< Local. Unused for voxels.
     u32 block;                   ///< Unless it varies over the box.
@@ -83,7 +116,7 @@ struct alignas(64) BiomeTile {
     List weighted; ///< Without the biomes whose weight is 0 all over the column.
 };
 
-class Host;
+struct Services;
 
 struct Invocation {
     Int3 origin{};
@@ -92,25 +125,23 @@ struct Invocation {
     Int3 end{kChunkSide, kChunkSide, kChunkSide};
     std::array<const void*, 3> banks{};
     std::byte* out = nullptr;
-    Host* host = nullptr;
+    const Services* services = nullptr;
+    void* host = nullptr; ///< For the services.
 };
 
 /// Up to a row of positions, and the values found there.
 struct GatherRow {
-    alignas(64) std::array<i32, kChunkSide> x, y, z;
+    alignas(64) std::array<i32, kChunkSide> x, y, z, spare;
     std::array<u32, kChunkSide> values;
 };
 
-/// Where a running kernel gets other fields. Both calls are re-entrant.
-class Host {
-public:
-    /// A tile whose first cell is at `start`. It stays valid until the kernel returns.
-    virtual const std::byte* window(FieldId field, Int3 start) noexcept = 0;
+/// All that a running kernel calls. The calls are re-entrant.
+struct Services {
+    /// A tile whose first cell is at x, y, z, or zeros unless `isWanted`. It stays valid until the kernel returns.
+    const std::byte* (*window)(const Invocation*, FieldId, i32 x, i32 y, i32 z, u32 isWanted) noexcept;
     /// Fills the values of the lanes whose bits are set.
-    virtual void gather(FieldId field, u32 channel, GatherRow& row, u32 lanes) noexcept = 0;
-
-protected:
-    ~Host() = default;
+    void (*gather)(const Invocation*, FieldId, u32 channel, GatherRow*, u32 lanes) noexcept;
+    native::Routines routines;
 };
 
 using KernelFunction = void (*)(const Invocation*);

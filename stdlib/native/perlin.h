@@ -1,12 +1,11 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include "stdlib/native/lattice.h"
 
-namespace woglac::stdlib {
+namespace woglac::native {
 
 /// The unit vector (sin, cos) that `perlin2D` puts at a corner whose hash has these low 16 bits.
-std::array<float, 2> perlinGradient(std::uint16_t hash);
+std::array<float, 2> perlinGradient(u16 hash);
 
 /// No Perlin noise is further from 0 than these, as long as a cell is under 2^28 chunks wide.
 ///
@@ -17,4 +16,14 @@ std::array<float, 2> perlinGradient(std::uint16_t hash);
 constexpr float kPerlin2DBound = 0.71f;
 constexpr float kPerlin3DBound = 1.06f;
 
-} // namespace woglac::stdlib
+using Row = std::array<float, kChunkSide>;
+
+/// Perlin noise over one chunk. All but the final blend varies along one axis only, and is tabulated here.
+template <int kAxes>
+struct PerlinRows {
+    std::array<std::array<Row, kAxes>, 1 << kAxes> terms; ///< What each axis adds to each corner's value.
+    std::array<Row, kAxes> fades;
+    float lowest, highest;
+};
+
+} // namespace woglac::native

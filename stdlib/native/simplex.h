@@ -1,6 +1,6 @@
 #pragma once
 
-namespace woglac::stdlib {
+namespace woglac::native {
 
 /// No simplex noise of a finite position is further from 0 than these.
 ///
@@ -11,4 +11,4 @@ namespace woglac::stdlib {
 constexpr float kSimplex2DBound = 2.8f;
 constexpr float kSimplex3DBound = 1.05f;
 
-} // namespace woglac::stdlib
+} // namespace woglac::native

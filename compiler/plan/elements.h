@@ -1,14 +1,11 @@
 #pragma once
 
-#include "compiler/ir/kernel.h"
+#include "compiler/plan/ops.h"
 
 #include <cstring>
 
+/// The elements of a tile's arrays, as words.
 namespace woglac::ir {
-
-/// Runs a kernel one cell at a time. It is the reference that the JIT is tested against, and runs the point kernels
-/// that are too seldom used to be worth compiling.
-void interpret(const Kernel& kernel, const Invocation& call);
 
 inline u32 loadElement(const std::byte* array, Storage storage, u32 element) {
     if (storage == Storage::Bit)

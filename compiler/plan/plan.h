@@ -1,0 +1,120 @@
+#pragma once
+
+#include "compiler/plan/kernel.h"
+#include "compiler/plan/structures.h"
+
+/// A compiled program: the fields that the runtime computes tile by tile, and the kernels that do it.
+/// It is plain data, with no pointer into the compiler.
+namespace woglac::ir {
+
+struct Computed {
+    KernelId kernel;
+    std::optional<KernelId> bounds; ///< `UniformWords`.
+};
+
+/// `poissonDisc2DBool`
+struct Discs {
+    KernelId settings; ///< `DiscWords`.
+    std::optional<FieldId> radii;
+};
+
+/// `minPC` or `maxPC`
+struct Extreme {
+    FieldId of;
+    Op minOrMax;
+};
+
+/// Its tiles are `BiomeTile`s.
+struct BiomeMap {
+    struct Condition {
+        float mean, deviation;
+    };
+
+    u32 gridSize, seed;
+    std::vector<std::vector<Condition>> biomes;
+    KernelId conditions; ///< At a site: the value of every biome's every condition.
+};
+
+/// `spawn2D`
+struct Spawn {
+    enum SiteChannel : u32 { kSpawns, kHeight, kRule };
+
+    KernelId settings; ///< `SpawnWords`.
+    FieldId sites;
+    std::vector<u32> entryRules; ///< All that a column may start with.
+};
+
+/// Stands for the field that the current frame has for a param, and has its layout.
+struct ParamValue {
+    u32 param;
+    std::vector<SourceId> sources; ///< Those that kernels fetch through it.
+};
+
+struct Channel {
+    Kind kind;
+    Storage storage;
+    u32 offset = 0;
+    bool needsBounds = false; ///< Some kernel reads its `ChannelBounds`.
+};
+
+/// A variable that a field's kernel computes.
+struct VariableShare {
+    std::string path;
+    Span span;
+    float share; ///< An estimate of its part of the kernel's time.
+};
+
+struct Field {
+    std::variant<Computed, Discs, Extreme, BiomeMap, Spawn, ParamValue> source;
+    Shape shape = Shape::Flat; ///< A `Point` field has one value for each chunk column.
+    bool usesFrame = false;
+    bool isCached = true; ///< Otherwise no tile is likely to be wanted twice.
+    std::vector<Channel> channels;
+    u32 tileBytes = 0;
+
+    std::string name;
+    Span span;
+    std::vector<VariableShare> variables; ///< Only in a plan that is to be explained.
+
+    /// The source, if it is of that kind.
+    template <class Source>
+    const Source* as() const {
+        return std::get_if<Source>(&source);
+    }
+};
+
+/// Something that a client can ask for.
+struct Output {
+    std::string name;
+    Type type;
+    Dim dim;
+    FieldId field;
+};
+
+/// The size of an output's reply for one chunk.
+inline std::size_t payloadBytes(const Output& output) {
+    return static_cast<std::size_t>(recordCount(output.dim)) * recordBytes(output.type);
+}
+
+/// What became of a request for an output's chunk.
+struct Produced {
+    /// The payload's size. A stored chunk keeps its own, even if the output's dimensionality has changed since.
+    std::size_t bytes = 0;
+    /// If set, this block fills the 3D chunk, and the payload was not written.
+    std::optional<u16> onlyBlock;
+};
+
+struct Plan {
+    std::vector<std::string> files; ///< For the spans in messages.
+    std::vector<Output> outputs;
+    IdVector<FieldId, Field> fields;
+    IdVector<KernelId, Kernel> kernels;
+    Structures structures;
+};
+
+/// `FILE:LINE`
+inline std::string lineOf(const Plan& plan, Span span) {
+    return plan.files[span.file] + ':' + std::to_string(span.line);
+}
+
+} // namespace woglac::ir

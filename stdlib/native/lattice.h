@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compiler/support/types.h"
+
+/// The lattice of cells, a whole number of chunks wide, that value, Perlin and Voronoi noise share.
+/// A chunk never straddles two cells, so all that concerns the cell is worked out once a chunk, in native code.
+namespace woglac::native {
+
+constexpr u32 kLatticeBias = 0x7fffffff;
+
+/// Where a chunk lies along one axis. A block `l` into it is at `start + l * step` in the cell, from 0 to 1.
+struct LatticeAxis {
+    u32 cell;
+    float start;
+    float step;
+
+    LatticeAxis() = default;
+    LatticeAxis(u32 origin, u32 chunksPerCell) {
+        const u32 chunk = static_cast<u32>(static_cast<i32>(origin) >> 4) + kLatticeBias;
+        cell = chunk / chunksPerCell;
+        start = static_cast<float>(chunk % chunksPerCell) / static_cast<float>(chunksPerCell);
+        step = 1 / static_cast<float>(16 * chunksPerCell);
+    }
+
+    float at(int local) const { return start + static_cast<float>(local) * step; }
+};
+
+/// Where a chunk column lies in the lattice of value noise.
+using ValueCell = std::array<LatticeAxis, 2>;
+
+/// Blends values at a cell's corners along x, then y, then z. Bit `a` of a corner's index is its side on axis `a`.
+template <class T, std::size_t kCorners, class Blend>
+[[gnu::always_inline]] inline T blendCorners(std::array<T, kCorners> corners, Blend blend) {
+    int axis = 0;
+    for (std::size_t count = kCorners / 2; count > 0; count /= 2, ++axis)
+        for (std::size_t i = 0; i < count; ++i)
+            corners[i] = blend(corners[2 * i], corners[2 * i + 1], axis);
+    return corners[0];
+}
+
+} // namespace woglac::native
