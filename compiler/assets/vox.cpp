@@ -1,5 +1,6 @@
 #include "compiler/assets/vox.h"
 
+#include "compiler/support/bytes.h"
 #include "compiler/support/stack.h"
 
 #include <fmt/core.h>
@@ -24,67 +25,46 @@ template <class... Args>
     throw FormatError(fmt::format(format, std::forward<Args>(args)...));
 }
 
-/// Takes values from the front of some bytes, never past their end.
-class Cursor {
-public:
-    /// `what` names the bytes in a message.
-    Cursor(std::string_view bytes, std::string_view what) : bytes_(bytes), what_(what) {}
+struct CutShort {
+    std::string_view what; ///< Names the bytes that are being read.
 
-    bool isAtEnd() const { return bytes_.empty(); }
-
-    std::string_view take(u64 count) {
-        if (count > bytes_.size())
-            fail("{} is cut short: {} more bytes were announced, and {} are left", what_, count, bytes_.size());
-        const std::string_view taken = bytes_.substr(0, count);
-        bytes_.remove_prefix(count);
-        return taken;
+    [[noreturn]] void operator()(u64 wanted, u64 left) const {
+        fail("{} is cut short: {} more bytes were announced, and {} are left", what, wanted, left);
     }
-
-    u32 word() {
-        const std::string_view bytes = take(4);
-        u32 value = 0;
-        for (int i = 0; i < 4; ++i)
-            value |= u32{static_cast<u8>(bytes[i])} << 8 * i;
-        return value;
-    }
-
-    Dictionary dictionary() {
-        Dictionary entries;
-        for (u32 count = word(); count > 0; --count) {
-            const std::string_view key = take(word());
-            entries[key] = take(word());
-        }
-        return entries;
-    }
-
-private:
-    std::string_view bytes_;
-    std::string_view what_;
 };
+
+using Reader = ByteReader<CutShort>;
+
+Dictionary readDictionary(Reader& in) {
+    Dictionary entries;
+    for (u32 count = in.read<u32>(); count > 0; --count) {
+        const std::string_view key = textOf(in.takeSized());
+        entries[key] = textOf(in.takeSized());
+    }
+    return entries;
+}
 
 struct Chunk {
     std::string_view tag;
-    std::string_view content;
-    std::string_view children;
+    ByteView content;
+    ByteView children;
 };
 
-Chunk takeChunk(Cursor& cursor) {
-    const std::string_view tag = cursor.take(4);
-    const u32 contentBytes = cursor.word();
-    const u32 childBytes = cursor.word();
-    return {tag, cursor.take(contentBytes), cursor.take(childBytes)};
+Chunk takeChunk(Reader& in) {
+    const std::string_view tag = textOf(in.take(4));
+    const u32 contentBytes = in.read<u32>();
+    const u32 childBytes = in.read<u32>();
+    return {tag, in.take(contentBytes), in.take(childBytes)};
 }
 
 struct Model {
     Vector size;
-    std::string_view records; ///< x, y, z and palette index, a byte each.
+    ByteView records; ///< x, y, z and palette index, a byte each.
 
     template <class Visit>
     void forEachVoxel(Visit visit) const {
-        for (std::size_t at = 0; at < records.size(); at += 4) {
-            const auto byte = [&](int offset) { return static_cast<u8>(records[at + offset]); };
-            visit(Int3{byte(0), byte(1), byte(2)}, byte(3));
-        }
+        for (std::size_t at = 0; at < records.size(); at += 4)
+            visit(Int3{records[at], records[at + 1], records[at + 2]}, records[at + 3]);
     }
 };
 
@@ -147,9 +127,9 @@ bool isHidden(const Dictionary& attributes) {
     return attributes.contains("_hidden") && attributes.at("_hidden") == "1";
 }
 
-class Scene {
+class SceneGraph {
 public:
-    Scene(std::span<const Chunk> chunks, std::span<const Model> models) : models_(models) {
+    SceneGraph(std::span<const Chunk> chunks, std::span<const Model> models) : models_(models) {
         for (const Chunk& chunk : chunks)
             add(chunk);
     }
@@ -192,9 +172,9 @@ private:
     };
 
     void add(const Chunk& chunk) {
-        Cursor cursor(chunk.content, "a chunk of the scene graph");
-        const u32 id = cursor.word();
-        const Dictionary attributes = cursor.dictionary();
+        Reader in(chunk.content, {"a chunk of the scene graph"});
+        const u32 id = in.read<u32>();
+        const Dictionary attributes = readDictionary(in);
         if (chunk.tag == "LAYR") {
             if (isHidden(attributes))
                 hiddenLayers_.insert(id);
@@ -203,16 +183,16 @@ private:
         Node& node = nodes_[id] = {};
         if (chunk.tag == "nTRN") {
             node.isHidden = isHidden(attributes);
-            node.children = {cursor.word()};
-            cursor.word(); // Reserved.
-            node.layer = cursor.word();
-            if (cursor.word() > 0)
-                node.transform = parseFrame(cursor.dictionary());
+            node.children = {in.read<u32>()};
+            in.read<u32>(); // Reserved.
+            node.layer = in.read<u32>();
+            if (in.read<u32>() > 0)
+                node.transform = parseFrame(readDictionary(in));
         } else if (chunk.tag == "nGRP") {
-            for (u32 count = cursor.word(); count > 0; --count)
-                node.children.push_back(cursor.word());
-        } else if (cursor.word() > 0) {
-            const u32 model = cursor.word();
+            for (u32 count = in.read<u32>(); count > 0; --count)
+                node.children.push_back(in.read<u32>());
+        } else if (in.read<u32>() > 0) {
+            const u32 model = in.read<u32>();
             if (model >= models_.size())
                 fail("node {} shows model {}, but there are only {}", id, model, models_.size());
             node.model = &models_[model];
@@ -283,11 +263,11 @@ private:
 };
 
 /// Checks the header, and returns the children of the main chunk.
-std::string_view mainChunks(std::string_view bytes) {
+ByteView mainChunks(std::string_view bytes) {
     if (!bytes.starts_with("VOX "))
         fail("it does not start with 'VOX ', as a MagicaVoxel file does");
-    Cursor file(bytes.substr(4), "the file");
-    if (const u32 version = file.word(); version != 150 && version != 200)
+    Reader file(bytesOf(bytes.substr(4)), {"the file"});
+    if (const u32 version = file.read<u32>(); version != 150 && version != 200)
         fail("its version is {}, and only 150 and 200 are known", version);
     const Chunk main = takeChunk(file);
     if (main.tag != "MAIN")
@@ -301,16 +281,16 @@ Voxels read(std::string_view bytes) {
     std::vector<Model> models;
     std::vector<Chunk> sceneChunks;
     std::optional<Vector> size;
-    for (Cursor chunks(mainChunks(bytes), "a chunk"); !chunks.isAtEnd();) {
+    for (Reader chunks(mainChunks(bytes), {"a chunk"}); !chunks.isAtEnd();) {
         const Chunk chunk = takeChunk(chunks);
         if (chunk.tag == "SIZE") {
-            Cursor content(chunk.content, "a SIZE chunk");
-            size = {content.word(), content.word(), content.word()};
+            Reader content(chunk.content, {"a SIZE chunk"});
+            size = {content.read<u32>(), content.read<u32>(), content.read<u32>()};
         } else if (chunk.tag == "XYZI") {
             if (!size)
                 fail("an XYZI chunk comes before any SIZE chunk");
-            Cursor content(chunk.content, "an XYZI chunk");
-            models.push_back({*size, content.take(u64{4} * content.word())});
+            Reader content(chunk.content, {"an XYZI chunk"});
+            models.push_back({*size, content.takeTable(4)});
         } else if (chunk.tag == "nTRN" || chunk.tag == "nGRP" || chunk.tag == "nSHP" || chunk.tag == "LAYR") {
             sceneChunks.push_back(chunk);
         }
@@ -318,8 +298,8 @@ Voxels read(std::string_view bytes) {
     if (models.empty())
         fail("it holds no model");
     if (models.size() > 1)
-        if (Scene scene(sceneChunks, models); !scene.isEmpty())
-            return scene.flatten();
+        if (SceneGraph graph(sceneChunks, models); !graph.isEmpty())
+            return graph.flatten();
 
     Voxels voxels;
     models.front().forEachVoxel([&](Int3 voxel, u8 index) { voxels[index].push_back(voxel); });

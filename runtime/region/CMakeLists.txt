@@ -4,9 +4,9 @@ find_package(zstd CONFIG REQUIRED)
 woglac_library(woglac_region
   SOURCES
     background_saver.cpp
-    bytes.cpp
     catalog.cpp
     compression.cpp
+    encoding.cpp
     file_system.cpp
     index.cpp
     maintenance.cpp

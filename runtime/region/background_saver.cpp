@@ -1,55 +1,55 @@
 #include "runtime/region/background_saver.h"
 
-#include "runtime/region/result.h"
+#include "runtime/region/error.h"
 
 #include <system_error>
 
 namespace woglac::region {
 
 void BackgroundSaver::start(std::optional<std::chrono::milliseconds> interval) {
-    const std::scoped_lock lock(lifecycle, mutex);
-    if (running)
+    const std::scoped_lock lock(lifecycle_, mutex_);
+    if (running_)
         return;
     try {
-        thread = std::thread([this, interval] { run(interval); });
+        thread_ = std::thread([this, interval] { run(interval); });
     } catch (const std::system_error& error) {
         fail(ErrorCode::Io, "cannot start the saving thread: {}", error.what());
     }
-    running = true;
+    running_ = true;
 }
 
 void BackgroundSaver::stop() {
-    const std::lock_guard joining(lifecycle);
+    const std::lock_guard joining(lifecycle_);
     {
-        const std::lock_guard lock(mutex);
-        running = false;
+        const std::lock_guard lock(mutex_);
+        running_ = false;
     }
-    wake.notify_one();
-    if (thread.joinable())
-        thread.join();
+    wake_.notify_one();
+    if (thread_.joinable())
+        thread_.join();
 }
 
 void BackgroundSaver::request() {
-    if (requested || !running)
+    if (requested_ || !running_)
         return;
-    const std::lock_guard lock(mutex);
-    if (running)
-        requested = true;
-    wake.notify_one();
+    const std::lock_guard lock(mutex_);
+    if (running_)
+        requested_ = true;
+    wake_.notify_one();
 }
 
 void BackgroundSaver::run(std::optional<std::chrono::milliseconds> interval) {
-    const auto isCalled = [&] { return requested || !running; };
-    std::unique_lock lock(mutex);
+    const auto isCalled = [&] { return requested_ || !running_; };
+    std::unique_lock lock(mutex_);
     for (;;) {
         if (interval)
-            wake.wait_for(lock, *interval, isCalled);
+            wake_.wait_for(lock, *interval, isCalled);
         else
-            wake.wait(lock, isCalled);
-        if (!requested.exchange(false) && !running)
+            wake_.wait(lock, isCalled);
+        if (!requested_.exchange(false) && !running_)
             return;
         lock.unlock();
-        job();
+        job_();
         lock.lock();
     }
 }

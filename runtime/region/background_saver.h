@@ -13,7 +13,7 @@ namespace woglac::region {
 /// One thread that runs a job on request and, optionally, at an interval. Thread-safe.
 class BackgroundSaver {
 public:
-    explicit BackgroundSaver(std::function<void()> saveJob) : job(std::move(saveJob)) {}
+    explicit BackgroundSaver(std::function<void()> job) : job_(std::move(job)) {}
     ~BackgroundSaver() { stop(); }
 
     /// Does nothing if the thread is running.
@@ -26,16 +26,16 @@ public:
 private:
     void run(std::optional<std::chrono::milliseconds> interval);
 
-    std::function<void()> job;
+    std::function<void()> job_;
     /// Held while the thread is started or joined.
-    std::mutex lifecycle;
-    std::thread thread;
+    std::mutex lifecycle_;
+    std::thread thread_;
 
-    std::mutex mutex;
-    std::condition_variable wake;
-    /// Written under `mutex`. Atomic so that a request which would change nothing takes no lock.
-    std::atomic<bool> running = false;
-    std::atomic<bool> requested = false;
+    std::mutex mutex_;
+    std::condition_variable wake_;
+    /// Written under `mutex_`. Atomic so that a request which would change nothing takes no lock.
+    std::atomic<bool> running_ = false;
+    std::atomic<bool> requested_ = false;
 };
 
 } // namespace woglac::region

@@ -13,37 +13,37 @@ namespace woglac::region {
 using WarningSink = std::function<void(const std::string&)>;
 
 /// The part of an open store that is not chunks: the manifest, the Pile extras, and which version is current.
-/// Thread-safe, except that one thread saves at a time. Methods throw a Failure.
+/// Thread-safe, except that one thread saves at a time.
 class Catalog {
 public:
-    Catalog(StoreDirectory& storeDirectory, WarningSink warningSink);
+    Catalog(StoreDirectory& directory, WarningSink warn);
 
-    template <typename Reader>
+    template <class Reader>
     auto read(const Reader& reader) const {
-        const std::shared_lock lock(mutex);
-        return reader(manifest);
+        const std::shared_lock lock(mutex_);
+        return reader(manifest_);
     }
 
-    template <typename Editor>
+    template <class Editor>
     void edit(const Editor& editor) {
-        const std::unique_lock lock(mutex);
-        editor(manifest);
-        ++revision;
+        const std::unique_lock lock(mutex_);
+        editor(manifest_);
+        ++revision_;
     }
 
     /// The number of an equal row of the version table, which is added if need be.
-    uint32_t addVersion(const WorldVersion& version);
+    u32 addVersion(const WorldVersion& version);
     /// Adds a version and makes it the current one. If `keepsStaleChunks`, a new program is worth a warning.
-    uint32_t useProgram(const WorldVersion& version, const BlockMapping& loadOnly, bool keepsStaleChunks);
+    u32 useProgram(const WorldVersion& version, const BlockMapping& loadOnly, bool keepsStaleChunks);
     /// 0 until a program is in use.
-    uint32_t currentVersion() const { return current; }
+    u32 currentVersion() const { return current_; }
 
-    bool hasVersion(uint32_t version) const { return version >= 1 && version <= versionCount; }
-    bool isImported(uint32_t version) const;
+    bool hasVersion(u32 version) const { return version >= 1 && version <= versionCount_; }
+    bool isImported(u32 version) const;
     /// Whether the version is that of a program other than the one in use.
-    bool isStale(uint32_t version) const;
+    bool isStale(u32 version) const;
     /// Null if the version's block IDs need no translation.
-    std::shared_ptr<const PaletteFilter> translationFrom(uint32_t version);
+    std::shared_ptr<const PaletteFilter> translationFrom(u32 version);
     void warnOfSeams();
 
     std::optional<Bytes> extras(const std::string& dimension) const;
@@ -57,24 +57,24 @@ public:
 private:
     void warnOnce(const std::string& message);
 
-    StoreDirectory& directory;
+    StoreDirectory& directory_;
 
-    mutable std::shared_mutex mutex;
-    Manifest manifest;
+    mutable std::shared_mutex mutex_;
+    Manifest manifest_;
     /// The current version, with the further blocks that loads may translate to.
-    WorldVersion loadTarget;
-    uint64_t revision = 0;
-    uint64_t savedRevision = 0;
-    std::map<std::string, std::shared_ptr<const Bytes>> unsavedExtras;
+    WorldVersion loadTarget_;
+    u64 revision_ = 0;
+    u64 savedRevision_ = 0;
+    std::map<std::string, std::shared_ptr<const Bytes>> unsavedExtras_;
     /// From a stored version to the current one, made on first use.
-    std::map<uint32_t, std::shared_ptr<const PaletteFilter>> translations;
-    std::atomic<uint32_t> current = 0;
-    std::atomic<uint32_t> versionCount = 0;
+    std::map<u32, std::shared_ptr<const PaletteFilter>> translations_;
+    std::atomic<u32> current_ = 0;
+    std::atomic<u32> versionCount_ = 0;
 
-    std::mutex warningMutex;
-    WarningSink warn;
-    std::set<std::string> warnings;
-    std::atomic<bool> warnedOfSeams = false;
+    std::mutex warningMutex_;
+    WarningSink warn_;
+    std::set<std::string> warnings_;
+    std::atomic<bool> warnedOfSeams_ = false;
 };
 
 } // namespace woglac::region

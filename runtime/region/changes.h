@@ -9,46 +9,48 @@ namespace woglac::region {
 struct Change {
     Slot slot = 0;
     CompressionLevel level = CompressionLevel::None;
-    uint32_t version = 0;
+    u32 version = 0;
     Bytes record;
 };
 
 /// The latest change to each slot of a region, in order of first arrival. It takes no memory while it is empty.
 class Changes {
 public:
-    bool empty() const { return changes.empty(); }
-    auto begin() const { return changes.begin(); }
-    auto end() const { return changes.end(); }
+    bool empty() const { return changes_.empty(); }
+    auto begin() const { return changes_.begin(); }
+    auto end() const { return changes_.end(); }
 
     /// Roughly what the changes take, with the allocator's overhead.
-    size_t memory() const { return recordBytes + changes.size() * (sizeof(Change) + 32); }
+    std::size_t memory() const { return recordBytes_ + changes_.size() * (sizeof(Change) + 32); }
 
-    const Change* find(Slot slot) const { return empty() || places[slot] == 0 ? nullptr : &changes[places[slot] - 1]; }
+    const Change* find(Slot slot) const {
+        return empty() || places_[slot] == 0 ? nullptr : &changes_[places_[slot] - 1];
+    }
 
     void put(Change change) {
-        places.resize(kRegionSlots);
-        uint16_t& place = places[change.slot];
+        places_.resize(kRegionSlots);
+        u16& place = places_[change.slot];
         if (place == 0) {
-            changes.emplace_back();
-            place = uint16_t(changes.size());
+            changes_.emplace_back();
+            place = static_cast<u16>(changes_.size());
         }
-        recordBytes += change.record.size() - changes[place - 1].record.size();
-        changes[place - 1] = std::move(change);
+        recordBytes_ += change.record.size() - changes_[place - 1].record.size();
+        changes_[place - 1] = std::move(change);
     }
 
     /// Lays later changes over these.
     void absorb(Changes later) {
         if (empty())
             std::swap(*this, later);
-        for (Change& change : later.changes)
+        for (Change& change : later.changes_)
             put(std::move(change));
     }
 
 private:
-    std::vector<Change> changes;
+    std::vector<Change> changes_;
     /// By slot: the change's index plus one, or 0.
-    std::vector<uint16_t> places;
-    size_t recordBytes = 0;
+    std::vector<u16> places_;
+    std::size_t recordBytes_ = 0;
 };
 
 } // namespace woglac::region

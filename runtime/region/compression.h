@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/region/bytes.h"
+#include "runtime/region/encoding.h"
 
 #include <functional>
 #include <memory>
@@ -11,13 +11,13 @@ struct ZSTD_DCtx_s;
 namespace woglac::region {
 
 /// No compression, and zstd's levels 1, 3 and 9.
-enum class CompressionLevel : uint8_t { None, Fast, Default, Best };
+enum class CompressionLevel : u8 { None, Fast, Default, Best };
 
 /// Appends `plain` as one zstd frame and returns true, unless the level is None or the frame would be no smaller.
 bool appendIfSmaller(Bytes& out, ByteView plain, CompressionLevel level);
 
 /// Throws Malformed unless `frame` is one zstd frame that fills `plain` exactly.
-void decompressFrame(ByteView frame, std::span<uint8_t> plain);
+void decompressFrame(ByteView frame, std::span<u8> plain);
 
 using ByteSink = std::function<void(ByteView)>;
 
@@ -33,7 +33,7 @@ public:
     void write(ByteView plain, bool last, const ByteSink& sink);
 
 private:
-    std::unique_ptr<ZSTD_CCtx_s, ZstdDeleter> context;
+    std::unique_ptr<ZSTD_CCtx_s, ZstdDeleter> context_;
 };
 
 /// Reads any sequence of frames, a piece at a time.
@@ -45,10 +45,10 @@ public:
     ByteView next();
 
 private:
-    std::unique_ptr<ZSTD_DCtx_s, ZstdDeleter> context;
-    ByteView input;
-    Bytes piece;
-    bool insideFrame = true;
+    std::unique_ptr<ZSTD_DCtx_s, ZstdDeleter> context_;
+    ByteView input_;
+    Bytes piece_;
+    bool insideFrame_ = true;
 };
 
 } // namespace woglac::region

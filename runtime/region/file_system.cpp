@@ -18,7 +18,7 @@ namespace {
 }
 
 /// Makes a system call, again if a signal interrupts it.
-template <typename Call>
+template <class Call>
 auto checkedCall(std::string_view action, const std::string& path, const Call& call) {
     const auto result = TEMP_FAILURE_RETRY(call());
     if (result < 0)
@@ -29,59 +29,60 @@ auto checkedCall(std::string_view action, const std::string& path, const Call& c
 /// A descriptor of a file or a directory. That of a directory is also its lock, since closing it ends the `flock`.
 class PosixFile final : public File, public DirectoryLock {
 public:
-    PosixFile(std::string filePath, int flags)
-        : path(std::move(filePath)),
-          descriptor(int(checkedCall("open", path, [&] { return ::open(path.c_str(), flags | O_CLOEXEC, 0666); }))) {}
+    PosixFile(std::string path, int flags)
+        : path_(std::move(path)),
+          descriptor_(static_cast<int>(
+              checkedCall("open", path_, [&] { return ::open(path_.c_str(), flags | O_CLOEXEC, 0666); }))) {}
     PosixFile(const PosixFile&) = delete;
     PosixFile& operator=(const PosixFile&) = delete;
-    ~PosixFile() override { ::close(descriptor); }
+    ~PosixFile() override { ::close(descriptor_); }
 
-    uint64_t size() override {
+    u64 size() override {
         struct stat status{};
-        checkedCall("inspect", path, [&] { return ::fstat(descriptor, &status); });
-        return uint64_t(status.st_size);
+        checkedCall("inspect", path_, [&] { return ::fstat(descriptor_, &status); });
+        return static_cast<u64>(status.st_size);
     }
 
-    void read(uint64_t offset, std::span<uint8_t> bytes) override {
+    void read(u64 offset, std::span<u8> bytes) override {
         while (!bytes.empty()) {
             const auto done =
-                checkedCall("read", path, [&] { return ::pread(descriptor, bytes.data(), bytes.size(), offset); });
+                checkedCall("read", path_, [&] { return ::pread(descriptor_, bytes.data(), bytes.size(), offset); });
             if (done == 0)
-                fail(ErrorCode::Truncated, "{}: the file ends early", path);
+                fail(ErrorCode::Truncated, "{}: the file ends early", path_);
             offset += done;
             bytes = bytes.subspan(done);
         }
     }
 
-    void write(uint64_t offset, ByteView bytes) override {
+    void write(u64 offset, ByteView bytes) override {
         while (!bytes.empty()) {
             const auto done =
-                checkedCall("write", path, [&] { return ::pwrite(descriptor, bytes.data(), bytes.size(), offset); });
+                checkedCall("write", path_, [&] { return ::pwrite(descriptor_, bytes.data(), bytes.size(), offset); });
             offset += done;
             bytes = bytes.subspan(done);
         }
     }
 
-    void truncate(uint64_t size) override {
-        checkedCall("truncate", path, [&] { return ::ftruncate(descriptor, size); });
+    void truncate(u64 size) override {
+        checkedCall("truncate", path_, [&] { return ::ftruncate(descriptor_, size); });
     }
 
     void sync(SyncReason reason) override {
         const bool dataOnly = reason == SyncReason::Tail || reason == SyncReason::Head;
-        checkedCall("sync", path, [&] { return dataOnly ? ::fdatasync(descriptor) : ::fsync(descriptor); });
+        checkedCall("sync", path_, [&] { return dataOnly ? ::fdatasync(descriptor_) : ::fsync(descriptor_); });
     }
 
     void lock(Access access) {
-        if (::flock(descriptor, (access == Access::Write ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0)
+        if (::flock(descriptor_, (access == Access::Write ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0)
             return;
         if (errno == EWOULDBLOCK)
-            fail(ErrorCode::Locked, "{}: the store is already in use", path);
-        failIo("lock", path);
+            fail(ErrorCode::Locked, "{}: the store is already in use", path_);
+        failIo("lock", path_);
     }
 
 private:
-    std::string path;
-    int descriptor;
+    std::string path_;
+    int descriptor_;
 };
 
 class PosixFileSystem final : public FileSystem {
@@ -149,6 +150,16 @@ private:
     }
 };
 
+/// For cleaning up after an error. Should this fail too, the first error is the one worth telling.
+bool removeIfPossible(FileSystem& files, const std::string& path) {
+    try {
+        files.remove(path);
+        return true;
+    } catch (const StoreError&) {
+        return false;
+    }
+}
+
 } // namespace
 
 FileSystem& posixFileSystem() {
@@ -178,8 +189,8 @@ std::unique_ptr<File> replaceFile(FileSystem& files, const std::string& path, co
         file->sync(SyncReason::Replacement);
         files.rename(temporary, path);
     } catch (...) {
-        // A full disk needs the space back. Should this fail too, the first error is the one worth telling.
-        (void)guarded([&] { files.remove(temporary); });
+        // A full disk needs the space back.
+        removeIfPossible(files, temporary);
         throw;
     }
     files.syncDirectory(parentOf(path), SyncReason::Renamed);

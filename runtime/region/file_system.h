@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/region/bytes.h"
+#include "runtime/region/encoding.h"
 
 #include <functional>
 #include <memory>
@@ -9,7 +9,7 @@
 namespace woglac::region {
 
 /// Every sync says what it is for. These are all the points at which the store relies on the disk.
-enum class SyncReason : uint8_t {
+enum class SyncReason : u8 {
     /// The store's own directory is in its parent before anything is saved in it.
     StoreCreated,
     /// The directories that lead to a file, which this writer or a killed one may have just changed.
@@ -28,14 +28,14 @@ enum class SyncReason : uint8_t {
     Head,
 };
 
-/// An open file. Methods throw a Failure that names the path. Reads may run on several threads, and beside a write.
+/// An open file. Methods throw a StoreError that names the path. Reads may run on several threads, and beside a write.
 class File {
 public:
     virtual ~File() = default;
-    virtual uint64_t size() = 0;
-    virtual void read(uint64_t offset, std::span<uint8_t> bytes) = 0;
-    virtual void write(uint64_t offset, ByteView bytes) = 0;
-    virtual void truncate(uint64_t size) = 0;
+    virtual u64 size() = 0;
+    virtual void read(u64 offset, std::span<u8> bytes) = 0;
+    virtual void write(u64 offset, ByteView bytes) = 0;
+    virtual void truncate(u64 size) = 0;
     virtual void sync(SyncReason reason) = 0;
 };
 
@@ -45,9 +45,9 @@ public:
     virtual ~DirectoryLock() = default;
 };
 
-enum class Access : uint8_t { Read, Write };
+enum class Access : u8 { Read, Write };
 
-/// All file operations of the store, so that tests can fail or crash each one. Methods throw a Failure.
+/// All file operations of the store, so that tests can fail or crash each one. Methods throw a StoreError.
 class FileSystem {
 public:
     virtual ~FileSystem() = default;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/region/bytes.h"
 #include "runtime/region/chunk.h"
+#include "runtime/region/encoding.h"
 
 #include <map>
 #include <optional>
@@ -9,32 +9,32 @@
 namespace woglac::region {
 
 struct IndexEntry {
-    uint64_t offset = 0;
-    uint32_t length = 0;
-    uint32_t flags = 0;
+    u64 offset = 0;
+    u32 length = 0;
+    u32 flags = 0;
     bool operator==(const IndexEntry&) const = default;
 };
 
 struct FreeSpan {
-    uint64_t offset = 0;
-    uint32_t length = 0;
+    u64 offset = 0;
+    u32 length = 0;
     bool operator==(const FreeSpan&) const = default;
 };
 
 /// A `SYNR` index as plain data. It gives offsets no meaning; RegionFile does.
 struct RegionIndex {
-    uint32_t baseVersion = 0;
+    u32 baseVersion = 0;
     /// Tells level-of-detail caches that the region changed.
-    uint32_t tileVersion = 0;
+    u32 tileVersion = 0;
     std::map<ChunkPos, IndexEntry> entries;
     std::vector<FreeSpan> freeSpans;
     /// The versions of chunks that do not have the base version.
-    std::map<ChunkPos, uint32_t> stamps;
+    std::map<ChunkPos, u32> stamps;
 
     bool operator==(const RegionIndex&) const = default;
 
-    uint32_t versionOf(ChunkPos pos) const;
-    void setVersion(ChunkPos pos, uint32_t version);
+    u32 versionOf(ChunkPos pos) const;
+    void setVersion(ChunkPos pos, u32 version);
 
     /// Replaces any earlier entry. Takes constant time when positions come in ascending order.
     void insert(ChunkPos pos, IndexEntry entry) { entries.insert_or_assign(entries.end(), pos, entry); }
@@ -44,13 +44,13 @@ struct RegionIndex {
     void bumpTileVersion() { tileVersion += tileVersion != UINT32_MAX; }
 };
 
-Result<Bytes> encodeIndex(const RegionIndex& index);
+Bytes encodeIndex(const RegionIndex& index);
 
 /// Ignores whatever follows the index.
-Result<RegionIndex> decodeIndex(ByteView bytes);
+RegionIndex decodeIndex(ByteView bytes);
 
 /// A seal is `SYNS`, the index's length and its CRC. It follows the index, where plain readers ignore it.
-constexpr size_t kSealSize = 12;
+constexpr std::size_t kSealSize = 12;
 
 Bytes sealIndex(const RegionIndex& index);
 

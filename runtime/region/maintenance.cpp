@@ -11,21 +11,22 @@ using RegionVisitor = std::function<void(const LayerName&, LayerHandle, const Re
 
 /// Visits the regions that open, layer by layer, and adds the others to `damage`.
 void forEachRegion(Provider& store, std::vector<Damage>& damage, const RegionVisitor& visit) {
-    for (const LayerName& name : store.layers().value()) {
-        const LayerHandle layer = store.layer(name).value();
-        for (const RegionPos pos : store.regions(layer).value()) {
-            const Result<RegionListing> listing = store.listRegion(layer, pos);
-            if (listing.ok())
-                visit(name, layer, listing.value());
-            else
-                damage.push_back({listing.error(), name});
+    for (const LayerName& name : store.layers()) {
+        const LayerHandle layer = store.layer(name);
+        for (const RegionPos pos : store.regions(layer)) {
+            RegionListing listing;
+            try {
+                listing = store.listRegion(layer, pos);
+            } catch (const StoreError& error) {
+                damage.push_back({error, name});
+                continue;
+            }
+            visit(name, layer, listing);
         }
     }
 }
 
-Result<pile::Extras> extrasOf(Provider& store, const std::string& dimension) {
-    return guarded([&] { return pile::Extras(store.extras(dimension).value(), dimension); });
-}
+pile::Extras extrasOf(Provider& store, const std::string& dimension) { return {store.extras(dimension), dimension}; }
 
 void addChunk(LayerInfo& layer, ChunkPos pos) {
     if (layer.chunks++ == 0)
@@ -39,175 +40,194 @@ void addChunk(LayerInfo& layer, ChunkPos pos) {
 /// The merge of one input.
 class Merger {
 public:
-    Merger(Provider& into, Provider& from, std::string_view fromPath, MergeReport& mergeReport)
-        : target(into), source(from), path(fromPath), report(mergeReport), manifest(source.manifest().value()) {}
+    Merger(Provider& target, Provider& source, std::string_view path, MergeReport& report)
+        : target_(target), source_(source), path_(path), report_(report), manifest_(source.manifest()) {}
 
     void run() {
-        for (const WorldVersion& version : manifest.versions)
-            versions.push_back(target.addVersion(version).value());
+        for (const WorldVersion& version : manifest_.versions)
+            versions_.push_back(target_.addVersion(version));
         mergeSettings();
         mergeSpawns();
-        for (const std::string& dimension : source.dimensions().value()) {
+        for (const std::string& dimension : source_.dimensions()) {
             mergeUserData(dimension);
             mergeExtras(dimension);
         }
-        forEachRegion(source, report.damage, [&](const LayerName& name, LayerHandle from, const RegionListing& region) {
-            const LayerHandle to = target.layer(name).value();
-            for (const ChunkListing& chunk : region.chunks)
-                mergeChunk(name, from, to, chunk.pos);
-            target.save().check();
-        });
+        forEachRegion(source_, report_.damage,
+                      [&](const LayerName& name, LayerHandle from, const RegionListing& region) {
+                          const LayerHandle to = target_.layer(name);
+                          for (const ChunkListing& chunk : region.chunks)
+                              mergeChunk(name, from, to, chunk.pos);
+                          target_.save();
+                      });
     }
 
 private:
     void conflict(std::string_view what) {
-        report.conflicts.push_back(fmt::format("{}: not taken, because it differs from earlier data: {}", path, what));
+        report_.conflicts.push_back(
+            fmt::format("{}: not taken, because it differs from earlier data: {}", path_, what));
     }
 
     void mergeSettings() {
-        const Settings kept = target.settings().value();
-        if (manifest.settings == kept || manifest.settings == Settings())
+        const Settings kept = target_.settings();
+        if (manifest_.settings == kept || manifest_.settings == Settings())
             return;
         if (kept == Settings())
-            target.saveSettings(manifest.settings).check();
+            target_.saveSettings(manifest_.settings);
         else
             conflict("the settings");
     }
 
     void mergeSpawns() {
-        size_t differing = 0;
-        for (const auto& [player, spawn] : manifest.playerSpawns) {
-            if (const std::optional<BlockPos> kept = target.loadPlayerSpawn(player).value())
+        std::size_t differing = 0;
+        for (const auto& [player, spawn] : manifest_.playerSpawns) {
+            if (const std::optional<Int3> kept = target_.loadPlayerSpawn(player))
                 differing += *kept != spawn;
             else
-                target.savePlayerSpawn(player, spawn).check();
+                target_.savePlayerSpawn(player, spawn);
         }
         if (differing > 0)
             conflict(fmt::format("{} of the player spawns", differing));
     }
 
     void mergeUserData(const std::string& dimension) {
-        const auto data = manifest.userData.find(dimension);
-        if (data == manifest.userData.end())
+        const auto data = manifest_.userData.find(dimension);
+        if (data == manifest_.userData.end())
             return;
-        const Bytes kept = target.userData(dimension).value();
+        const Bytes kept = target_.userData(dimension);
         if (kept.empty())
-            target.setUserData(dimension, data->second).check();
+            target_.setUserData(dimension, data->second);
         else if (kept != data->second)
             conflict(fmt::format("the user data of '{}'", dimension));
     }
 
     void mergeExtras(const std::string& dimension) {
-        const Result<pile::Extras> extras = extrasOf(source, dimension);
-        if (!extras.ok())
-            return report.damage.push_back({extras.error().at(path)});
-        if (!extras.value().range())
+        pile::Extras extras;
+        try {
+            extras = extrasOf(source_, dimension);
+        } catch (const StoreError& error) {
+            report_.damage.push_back({error.at(path_)});
             return;
-        pile::Extras kept = extrasOf(target, dimension).value();
-        if (const size_t differing = kept.absorb(extras.value()))
+        }
+        if (!extras.range())
+            return;
+        pile::Extras kept = extrasOf(target_, dimension);
+        if (const std::size_t differing = kept.absorb(extras))
             conflict(fmt::format("{} of the columns in the Pile extras of '{}'", differing, dimension));
-        target.setExtras(dimension, kept.encode()).check();
+        target_.setExtras(dimension, kept.encode());
+    }
+
+    /// The target's chunk, unless it is absent or damaged.
+    std::optional<LoadedChunk> loadKept(LayerHandle layer, ChunkPos pos) {
+        try {
+            return target_.loadUntranslated(layer, pos, keptValues_);
+        } catch (const StoreError& error) {
+            if (error.code == ErrorCode::Io)
+                throw;
+            return std::nullopt;
+        }
     }
 
     void mergeChunk(const LayerName& name, LayerHandle from, LayerHandle to, ChunkPos pos) {
-        const auto loaded = source.loadPinned(from, pos, values);
-        if (!loaded.ok())
-            return report.damage.push_back({loaded.error(), name, pos});
-        const LoadedChunk chunk = loaded.value().value();
-        const auto bytes = std::span(values).first(chunk.count * valueSize(name.type));
-        const uint32_t version = versions[chunk.version - 1];
-
-        const auto kept = target.loadPinned(to, pos, keptValues);
-        if (!kept.ok() && kept.error().code == ErrorCode::Io)
-            kept.check();
-        if (kept.ok() && kept.value()) {
-            const bool identical = kept.value()->version == version && kept.value()->count == chunk.count &&
-                                   std::memcmp(bytes.data(), keptValues.data(), bytes.size()) == 0;
-            ++(identical ? report.identicalChunks : report.conflictingChunks);
+        LoadedChunk chunk;
+        try {
+            chunk = source_.loadUntranslated(from, pos, values_).value();
+        } catch (const StoreError& error) {
+            report_.damage.push_back({error, name, pos});
             return;
         }
-        target.storePinned(to, pos, bytes, version).check();
-        ++report.copiedChunks;
+        const auto bytes = std::span(values_).first(chunk.count * valueSize(name.type));
+        const u32 version = versions_[chunk.version - 1];
+
+        if (const std::optional<LoadedChunk> kept = loadKept(to, pos)) {
+            const bool identical = kept->version == version && kept->count == chunk.count &&
+                                   std::memcmp(bytes.data(), keptValues_.data(), bytes.size()) == 0;
+            ++(identical ? report_.identicalChunks : report_.conflictingChunks);
+            return;
+        }
+        target_.storeWithVersion(to, pos, bytes, version);
+        ++report_.copiedChunks;
     }
 
-    Provider& target;
-    Provider& source;
-    std::string_view path;
-    MergeReport& report;
-    const Manifest manifest;
+    Provider& target_;
+    Provider& source_;
+    std::string_view path_;
+    MergeReport& report_;
+    const Manifest manifest_;
     /// The target's number for each row of the source's version table.
-    std::vector<uint32_t> versions;
-    std::vector<std::byte> values = std::vector<std::byte>(kMaxChunkBytes);
-    std::vector<std::byte> keptValues = values;
+    std::vector<u32> versions_;
+    std::vector<std::byte> values_ = std::vector<std::byte>(kMaxChunkBytes);
+    std::vector<std::byte> keptValues_ = values_;
 };
 
 } // namespace
 
-Result<StoreInfo> describeStore(Provider& store) {
-    return guarded([&] {
-        StoreInfo info;
-        std::map<std::string, uint64_t> chunksByDimension;
-        std::map<uint32_t, uint64_t> chunksByVersion;
-        forEachRegion(store, info.damage, [&](const LayerName& name, LayerHandle, const RegionListing& region) {
-            if (info.layers.empty() || info.layers.back().name != name)
-                info.layers.push_back({name});
-            LayerInfo& layer = info.layers.back();
-            ++layer.regions;
-            layer.fileBytes += region.fileSize;
-            for (const ChunkListing& chunk : region.chunks) {
-                addChunk(layer, chunk.pos);
-                ++chunksByVersion[chunk.version];
-            }
-            chunksByDimension[name.dimension] += region.chunks.size();
-            info.chunks += region.chunks.size();
-            info.fileBytes += region.fileSize;
-        });
-
-        Manifest manifest = store.manifest().value();
-        for (const std::string& name : store.dimensions().value())
-            info.dimensions.push_back({name, chunksByDimension[name], manifest.userData[name].size(),
-                                       store.extras(name).value().value_or(Bytes()).size()});
-        for (const WorldVersion& row : manifest.versions) {
-            const auto number = uint32_t(info.versions.size() + 1);
-            info.versions.push_back(
-                {number, row.fingerprint, row.seed, row.imported, row.blocks.size(), chunksByVersion[number]});
+StoreInfo describeStore(Provider& store) {
+    StoreInfo info;
+    std::map<std::string, u64> chunksByDimension;
+    std::map<u32, u64> chunksByVersion;
+    forEachRegion(store, info.damage, [&](const LayerName& name, LayerHandle, const RegionListing& region) {
+        if (info.layers.empty() || info.layers.back().name != name)
+            info.layers.push_back({name});
+        LayerInfo& layer = info.layers.back();
+        ++layer.regions;
+        layer.fileBytes += region.fileSize;
+        for (const ChunkListing& chunk : region.chunks) {
+            addChunk(layer, chunk.pos);
+            ++chunksByVersion[chunk.version];
         }
-        info.settings = manifest.settings;
-        info.playerSpawns = manifest.playerSpawns.size();
-        return info;
+        chunksByDimension[name.dimension] += region.chunks.size();
+        info.chunks += region.chunks.size();
+        info.fileBytes += region.fileSize;
     });
+
+    Manifest manifest = store.manifest();
+    for (const std::string& name : store.dimensions())
+        info.dimensions.push_back({name, chunksByDimension[name], manifest.userData[name].size(),
+                                   store.extras(name).value_or(Bytes()).size()});
+    for (const WorldVersion& row : manifest.versions) {
+        const auto number = static_cast<u32>(info.versions.size() + 1);
+        info.versions.push_back(
+            {number, row.fingerprint, row.seed, row.imported, row.blocks.size(), chunksByVersion[number]});
+    }
+    info.settings = manifest.settings;
+    info.playerSpawns = manifest.playerSpawns.size();
+    return info;
 }
 
-Result<VerifyReport> verifyStore(Provider& store) {
-    return guarded([&] {
-        VerifyReport report;
-        std::vector<std::byte> values(kMaxChunkBytes);
-        forEachRegion(store, report.damage, [&](const LayerName& name, LayerHandle layer, const RegionListing& region) {
-            ++report.regions;
-            report.chunks += region.chunks.size();
-            for (const ChunkListing& chunk : region.chunks)
-                if (const auto loaded = store.loadPinned(layer, chunk.pos, values); !loaded.ok())
-                    report.damage.push_back({loaded.error(), name, chunk.pos});
-        });
-        for (const std::string& dimension : store.dimensions().value())
-            if (const Result<pile::Extras> extras = extrasOf(store, dimension); !extras.ok())
-                report.damage.push_back({extras.error()});
-        return report;
+VerifyReport verifyStore(Provider& store) {
+    VerifyReport report;
+    std::vector<std::byte> values(kMaxChunkBytes);
+    forEachRegion(store, report.damage, [&](const LayerName& name, LayerHandle layer, const RegionListing& region) {
+        ++report.regions;
+        report.chunks += region.chunks.size();
+        for (const ChunkListing& chunk : region.chunks) {
+            try {
+                store.loadUntranslated(layer, chunk.pos, values);
+            } catch (const StoreError& error) {
+                report.damage.push_back({error, name, chunk.pos});
+            }
+        }
     });
+    for (const std::string& dimension : store.dimensions()) {
+        try {
+            extrasOf(store, dimension);
+        } catch (const StoreError& error) {
+            report.damage.push_back({error});
+        }
+    }
+    return report;
 }
 
-Result<MergeReport> mergeStores(Provider& target, std::span<const std::string> inputPaths, FileSystem* files) {
-    return guarded([&] {
-        // Inputs are open one at a time, as there may be more shards than file descriptors.
-        const OpenOptions options{.readOnly = true, .mustExist = true, .files = files};
-        for (const std::string& path : inputPaths)
-            Provider::open(path, options).check();
-        MergeReport report;
-        for (const std::string& path : inputPaths)
-            Merger(target, *Provider::open(path, options).value(), path, report).run();
-        target.save().check();
-        return report;
-    });
+MergeReport mergeStores(Provider& target, std::span<const std::string> inputPaths, FileSystem* files) {
+    // Inputs are open one at a time, as there may be more shards than file descriptors.
+    const OpenOptions options{.readOnly = true, .mustExist = true, .files = files};
+    for (const std::string& path : inputPaths)
+        Provider::open(path, options);
+    MergeReport report;
+    for (const std::string& path : inputPaths)
+        Merger(target, *Provider::open(path, options), path, report).run();
+    target.save();
+    return report;
 }
 
 } // namespace woglac::region

@@ -8,77 +8,77 @@ namespace woglac::region {
 /// A chunk, a region's index or a dimension's extras that cannot be read.
 struct Damage {
     /// Its message names the file, and the chunk if there is one.
-    Error error;
+    StoreError error;
     std::optional<LayerName> layer;
     std::optional<ChunkPos> chunk;
 };
 
 struct LayerInfo {
     LayerName name;
-    uint64_t regions = 0;
-    uint64_t chunks = 0;
-    uint64_t fileBytes = 0;
+    u64 regions = 0;
+    u64 chunks = 0;
+    u64 fileBytes = 0;
     /// The corners of the smallest box around the chunks, if there are any.
     ChunkPos lowest, highest;
 };
 
 struct DimensionInfo {
     std::string name;
-    uint64_t chunks = 0;
-    uint64_t userDataBytes = 0;
-    uint64_t extrasBytes = 0;
+    u64 chunks = 0;
+    u64 userDataBytes = 0;
+    u64 extrasBytes = 0;
 };
 
 struct VersionInfo {
-    uint32_t number = 0;
-    Fingerprint fingerprint{};
-    int64_t seed = 0;
+    u32 number = 0;
+    Sha256 fingerprint{};
+    i64 seed = 0;
     bool imported = false;
-    uint64_t mappedBlocks = 0;
-    uint64_t chunks = 0;
+    u64 mappedBlocks = 0;
+    u64 chunks = 0;
 };
 
 struct StoreInfo {
-    uint64_t chunks = 0;
+    u64 chunks = 0;
     /// The size of all region files.
-    uint64_t fileBytes = 0;
+    u64 fileBytes = 0;
     std::vector<DimensionInfo> dimensions;
     std::vector<LayerInfo> layers;
     std::vector<VersionInfo> versions;
     Settings settings;
-    uint64_t playerSpawns = 0;
+    u64 playerSpawns = 0;
     /// Regions whose index cannot be read. Their chunks are not counted.
     std::vector<Damage> damage;
 };
 
 /// Reads the indexes, and no chunk.
-Result<StoreInfo> describeStore(Provider& store);
+StoreInfo describeStore(Provider& store);
 
 struct VerifyReport {
-    uint64_t regions = 0;
+    u64 regions = 0;
     /// Damaged ones included.
-    uint64_t chunks = 0;
+    u64 chunks = 0;
     std::vector<Damage> damage;
 };
 
 /// Decodes every chunk and all extras.
-Result<VerifyReport> verifyStore(Provider& store);
+VerifyReport verifyStore(Provider& store);
 
 struct MergeReport {
-    uint64_t copiedChunks = 0;
+    u64 copiedChunks = 0;
     /// Chunks that the target already had, with the same version and values.
-    uint64_t identicalChunks = 0;
+    u64 identicalChunks = 0;
     /// Chunks that the target already had, with another version or other values.
-    uint64_t conflictingChunks = 0;
+    u64 conflictingChunks = 0;
     /// One line for each input's settings, spawns, user data or extras that lost to different ones.
     std::vector<std::string> conflicts;
     /// What could not be read from the inputs, and was left out.
     std::vector<Damage> damage;
 };
 
-/// Copies the input stores into `target` and saves it. Equal versions become one, and every chunk stays pinned to its
-/// own. In a conflict the first to arrive wins: the target's own data, then the inputs' in order. Default settings
-/// and damaged chunks give way. Nothing is changed unless every input opens.
-Result<MergeReport> mergeStores(Provider& target, std::span<const std::string> inputPaths, FileSystem* files = nullptr);
+/// Copies the input stores into `target` and saves it. Equal versions become one, and every chunk keeps its own. In a
+/// conflict the first to arrive wins: the target's own data, then the inputs' in order. Default settings and damaged
+/// chunks give way. Nothing is changed unless every input opens.
+MergeReport mergeStores(Provider& target, std::span<const std::string> inputPaths, FileSystem* files = nullptr);
 
 } // namespace woglac::region

@@ -4,54 +4,43 @@ namespace woglac::region {
 namespace {
 
 constexpr std::string_view kMagic = "WGLM";
-constexpr uint32_t kFormatVersion = 1;
+constexpr u32 kFormatVersion = 1;
 
-void appendSized(Bytes& out, ByteView bytes) {
-    appendRaw(out, uint32_t(bytes.size()));
-    appendBytes(out, bytes);
-}
-
-template <typename Container>
-Container readSized(ByteReader& in) {
-    const ByteView bytes = in.takeTable(1);
-    return Container(bytes.begin(), bytes.end());
-}
-
-bool readFlag(ByteReader& in) {
-    const auto flag = in.read<uint8_t>();
+bool readFlag(StoreReader& in) {
+    const auto flag = in.read<u8>();
     if (flag > 1)
         fail(ErrorCode::Malformed, "a flag has the value {}", flag);
     return flag;
 }
 
 /// Rows are added as they are read, so a count that is too high runs out of input before it runs out of memory.
-template <typename ReadRow>
-void readRows(ByteReader& in, const ReadRow& readRow) {
-    for (auto count = in.read<uint32_t>(); count > 0; --count)
+template <class ReadRow>
+void readRows(StoreReader& in, const ReadRow& readRow) {
+    for (auto count = in.read<u32>(); count > 0; --count)
         readRow();
 }
 
-WorldVersion readVersion(ByteReader& in) {
-    WorldVersion version{in.read<Fingerprint>(), in.read<int64_t>(), readFlag(in)};
+WorldVersion readVersion(StoreReader& in) {
+    WorldVersion version{in.read<Sha256>(), in.read<i64>(), readFlag(in)};
     readRows(in, [&] {
         MappedBlock& block = version.blocks.emplace_back();
-        block.id = in.read<uint16_t>();
-        block.uid = readSized<std::string>(in);
-        block.importedName = readSized<std::string>(in);
+        block.id = in.read<u16>();
+        block.uid = textOf(in.takeSized());
+        block.importedName = textOf(in.takeSized());
     });
     return version;
 }
 
-Settings readSettings(ByteReader& in) {
+Settings readSettings(StoreReader& in) {
     Settings settings;
-    settings.name = readSized<std::string>(in);
-    settings.spawn = in.read<BlockPos>();
-    for (int64_t* time : {&settings.time, &settings.rainTime, &settings.thunderTime, &settings.currentTick})
-        *time = in.read<int64_t>();
+    settings.name = textOf(in.takeSized());
+    settings.spawn = in.read<Int3>();
+    for (i64* time : {&settings.time, &settings.rainTime, &settings.thunderTime, &settings.currentTick})
+        *time = in.read<i64>();
     for (bool* flag : {&settings.timeCycle, &settings.weatherCycle, &settings.raining, &settings.thundering})
         *flag = readFlag(in);
-    settings.defaultGameMode = in.read<int32_t>();
-    settings.difficulty = in.read<int32_t>();
+    settings.defaultGameMode = in.read<i32>();
+    settings.difficulty = in.read<i32>();
     if (!settings.inRange())
         fail(ErrorCode::Malformed, "the game mode or the difficulty is out of range");
     return settings;
@@ -61,9 +50,9 @@ Settings readSettings(ByteReader& in) {
 
 Bytes encodeManifest(const Manifest& manifest) {
     Bytes out(kMagic.begin(), kMagic.end());
-    appendRaw(out, kFormatVersion, uint32_t(manifest.versions.size()));
+    appendRaw(out, kFormatVersion, static_cast<u32>(manifest.versions.size()));
     for (const WorldVersion& version : manifest.versions) {
-        appendRaw(out, version.fingerprint, version.seed, version.imported, uint32_t(version.blocks.size()));
+        appendRaw(out, version.fingerprint, version.seed, version.imported, static_cast<u32>(version.blocks.size()));
         for (const MappedBlock& block : version.blocks) {
             appendRaw(out, block.id);
             appendSized(out, bytesOf(block.uid));
@@ -77,10 +66,10 @@ Bytes encodeManifest(const Manifest& manifest) {
     appendRaw(out, settings.timeCycle, settings.weatherCycle, settings.raining, settings.thundering);
     appendRaw(out, settings.defaultGameMode, settings.difficulty);
 
-    appendRaw(out, uint32_t(manifest.playerSpawns.size()));
+    appendRaw(out, static_cast<u32>(manifest.playerSpawns.size()));
     for (const auto& [player, spawn] : manifest.playerSpawns)
         appendRaw(out, player, spawn);
-    appendRaw(out, uint32_t(manifest.userData.size()));
+    appendRaw(out, static_cast<u32>(manifest.userData.size()));
     for (const auto& [dimension, data] : manifest.userData) {
         appendSized(out, bytesOf(dimension));
         appendSized(out, data);
@@ -89,30 +78,29 @@ Bytes encodeManifest(const Manifest& manifest) {
     return out;
 }
 
-Result<Manifest> decodeManifest(ByteView bytes) {
-    return guarded([&] {
-        ByteReader file(bytes);
-        file.expectMagic(kMagic);
-        expectVersion(kFormatVersion, file.read<uint32_t>());
-        ByteReader in(file.take(std::max<size_t>(file.rest().size(), 4) - 4));
-        if (file.read<uint32_t>() != checksum(bytes.first(bytes.size() - 4)))
-            fail(ErrorCode::ChecksumMismatch, "the manifest's checksum does not match");
+Manifest decodeManifest(ByteView bytes) {
+    StoreReader file(bytes);
+    expectMagic(file, kMagic);
+    expectVersion(kFormatVersion, file.read<u32>());
+    StoreReader in(file.take(std::max<std::size_t>(file.rest().size(), 4) - 4));
+    if (file.read<u32>() != checksum(bytes.first(bytes.size() - 4)))
+        fail(ErrorCode::ChecksumMismatch, "the manifest's checksum does not match");
 
-        Manifest manifest;
-        readRows(in, [&] { manifest.versions.push_back(readVersion(in)); });
-        manifest.settings = readSettings(in);
-        readRows(in, [&] {
-            const auto player = in.read<PlayerId>();
-            manifest.playerSpawns[player] = in.read<BlockPos>();
-        });
-        readRows(in, [&] {
-            const auto dimension = readSized<std::string>(in);
-            manifest.userData[dimension] = readSized<Bytes>(in);
-        });
-        if (!in.rest().empty())
-            fail(ErrorCode::Malformed, "{} bytes follow the manifest's last table", in.rest().size());
-        return manifest;
+    Manifest manifest;
+    readRows(in, [&] { manifest.versions.push_back(readVersion(in)); });
+    manifest.settings = readSettings(in);
+    readRows(in, [&] {
+        const auto player = in.read<PlayerId>();
+        manifest.playerSpawns[player] = in.read<Int3>();
     });
+    readRows(in, [&] {
+        const std::string dimension(textOf(in.takeSized()));
+        const ByteView data = in.takeSized();
+        manifest.userData[dimension].assign(data.begin(), data.end());
+    });
+    if (!in.isAtEnd())
+        fail(ErrorCode::Malformed, "{} bytes follow the manifest's last table", in.rest().size());
+    return manifest;
 }
 
 } // namespace woglac::region

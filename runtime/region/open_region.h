@@ -11,22 +11,21 @@ namespace woglac::region {
 
 /// What all regions together have yet to save.
 struct alignas(64) Backlog {
-    std::atomic<size_t> bytes = 0;
-    std::atomic<size_t> regions = 0;
+    std::atomic<std::size_t> bytes = 0;
+    std::atomic<std::size_t> regions = 0;
 };
 
 /// A region in use: its file, with unsaved changes laid over it. Thread-safe, except that one thread saves at a time.
-/// Methods throw a Failure.
 class OpenRegion {
 public:
-    OpenRegion(StoreDirectory& storeDirectory, std::string filePath, RegionPos position, Backlog& sharedBacklog)
-        : directory(storeDirectory), path(std::move(filePath)), pos(position), backlog(sharedBacklog) {}
+    OpenRegion(StoreDirectory& directory, std::string path, RegionPos pos, Backlog& backlog)
+        : directory_(directory), path_(std::move(path)), pos_(pos), backlog_(backlog) {}
 
     /// Reads the index on the first call. This has to succeed before chunks are read or changed.
     void open();
 
     /// The chunk's version, if it exists. Also copies its record, unless `record` is null.
-    std::optional<uint32_t> find(Slot slot, Bytes* record) const;
+    std::optional<u32> find(Slot slot, Bytes* record) const;
     RegionListing list() const;
     void put(Change change);
 
@@ -37,22 +36,23 @@ public:
     void save(WriteOptions options);
 
 private:
-    std::optional<uint32_t> findLocked(Slot slot, Bytes* record) const;
+    std::optional<u32> findLocked(Slot slot, Bytes* record) const;
+    RegionFile write(WriteOptions options);
 
-    StoreDirectory& directory;
-    const std::string path;
-    const RegionPos pos;
-    Backlog& backlog;
+    StoreDirectory& directory_;
+    const std::string path_;
+    const RegionPos pos_;
+    Backlog& backlog_;
 
-    std::atomic<bool> opened = false;
+    std::atomic<bool> opened_ = false;
     /// Shared while a chunk is read, and exclusive for a change or the switch to a new index.
-    mutable std::shared_mutex mutex;
-    std::optional<RegionFile> file;
-    std::optional<Error> corruption;
-    /// The saving thread reads `saving` and `file` without the lock, since it alone changes them.
-    Changes saving;
-    Changes pending;
-    bool lastWriteFailed = false;
+    mutable std::shared_mutex mutex_;
+    std::optional<RegionFile> file_;
+    std::optional<StoreError> corruption_;
+    /// The saving thread reads `saving_` and `file_` without the lock, since it alone changes them.
+    Changes saving_;
+    Changes pending_;
+    bool lastWriteFailed_ = false;
 };
 
 } // namespace woglac::region

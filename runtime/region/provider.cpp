@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <exception>
 
 namespace woglac::region {
 namespace {
@@ -13,18 +14,44 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// A dirty region cannot be evicted, and holds a file descriptor however small its changes are.
-constexpr size_t kMaxDirtyRegions = 256;
+constexpr std::size_t kMaxDirtyRegions = 256;
 /// After a failed save, only explicit saves try again before this has passed, so that a full disk does not slow
 /// serving.
 constexpr auto kRetryDelay = std::chrono::seconds(1);
 
-enum class Loading : uint8_t { Pinned, Translated, UnlessUniform };
+enum class Loading : u8 { Untranslated, Translated, UnlessUniform };
 
-/// Keeps the first error of a job that goes on after one.
-void keepFirstError(Status& first, Status next) {
-    if (first.ok())
-        first = std::move(next);
+/// Reports a lack of memory as it does a full disk: both may pass, and neither says anything of the stored data.
+template <class Body>
+auto withOutOfMemoryAsIo(const Body& body) {
+    try {
+        return body();
+    } catch (const std::bad_alloc&) {
+        fail(ErrorCode::Io, "out of memory");
+    }
 }
+
+/// For a job whose steps go on after one has failed.
+class FirstError {
+public:
+    template <class Step>
+    void attempt(const Step& step) {
+        try {
+            step();
+        } catch (...) {
+            if (!first_)
+                first_ = std::current_exception();
+        }
+    }
+
+    void rethrow() const {
+        if (first_)
+            std::rethrow_exception(first_);
+    }
+
+private:
+    std::exception_ptr first_;
+};
 
 } // namespace
 
@@ -36,9 +63,9 @@ struct Provider::State {
           saver([this] { saveInBackground(); }) {}
 
     /// Runs a public call. `close` waits for the calls under way, so none can act on a store that is unlocked.
-    template <typename Body>
+    template <class Body>
     auto call(const Body& body) {
-        return guarded([&] {
+        return withOutOfMemoryAsIo([&] {
             const std::shared_lock lock(gate);
             if (closed)
                 fail(ErrorCode::Closed, "{}: the store is closed", directory.root);
@@ -46,7 +73,7 @@ struct Provider::State {
         });
     }
 
-    template <typename Body>
+    template <class Body>
     auto mutate(const Body& body) {
         return call([&] {
             if (options.readOnly)
@@ -61,17 +88,17 @@ struct Provider::State {
         return layersByPath.try_emplace(path, Layer{name, path}).first->second;
     }
 
-    std::optional<uint32_t> versionOf(const Layer& layer, ChunkPos pos) {
+    std::optional<u32> versionOf(const Layer& layer, ChunkPos pos) {
         return cache.get(layer, regionOf(pos))->find(slotOf(pos), nullptr);
     }
 
     std::optional<LoadedChunk> load(const Layer& layer, ChunkPos pos, std::span<std::byte> values, Loading how) {
         static const PaletteFilter kUntranslated;
         thread_local Bytes record;
-        const bool translate = how != Loading::Pinned;
+        const bool translate = how != Loading::Untranslated;
         const std::shared_ptr<OpenRegion> region = cache.get(layer, regionOf(pos));
         try {
-            const std::optional<uint32_t> version = region->find(slotOf(pos), &record);
+            const std::optional<u32> version = region->find(slotOf(pos), &record);
             if (!version)
                 return std::nullopt;
             if (!catalog.hasVersion(*version))
@@ -81,31 +108,30 @@ struct Provider::State {
             const ValueType type = layer.name.type;
             const auto filter = translate && type == ValueType::Block ? catalog.translationFrom(*version) : nullptr;
             if (how == Loading::UnlessUniform && type == ValueType::Block) {
-                if (std::optional<uint16_t> block = decodeUniformRecord(record, {pos, *version})) {
+                if (std::optional<u16> block = decodeUniformRecord(record, {pos, *version})) {
                     if (filter)
                         (*filter)({&*block, 1});
                     return LoadedChunk{kChunkValues, *version, block};
                 }
             }
-            return LoadedChunk{
-                decodeRecord(record, {pos, *version}, type, values, filter ? *filter : kUntranslated).value(),
-                *version};
-        } catch (const Failure& failure) {
+            return LoadedChunk{decodeRecord(record, {pos, *version}, type, values, filter ? *filter : kUntranslated),
+                               *version};
+        } catch (const StoreError& error) {
             const std::string path = StoreDirectory::regionPath(layer.path, regionOf(pos));
-            throw Failure(failure.error.at(fmt::format("{}: chunk ({}, {}, {})", path, pos.x, pos.y, pos.z)));
+            throw error.at(fmt::format("{}: chunk ({}, {}, {})", path, pos.x, pos.y, pos.z));
         }
     }
 
-    uint32_t programVersion() const {
-        const uint32_t version = catalog.currentVersion();
+    u32 programVersion() const {
+        const u32 version = catalog.currentVersion();
         if (version == 0)
             fail(ErrorCode::InvalidArgument, "a chunk cannot be stored before a program is in use");
         return version;
     }
 
-    void store(const Layer& layer, ChunkPos pos, std::span<const std::byte> values, uint32_t version) {
+    void store(const Layer& layer, ChunkPos pos, std::span<const std::byte> values, u32 version) {
         const CompressionLevel encodedAt = level;
-        Bytes record = encodeRecord({pos, version}, layer.name.type, values, encodedAt).value();
+        Bytes record = encodeRecord({pos, version}, layer.name.type, values, encodedAt);
         store(layer, pos, {slotOf(pos), encodedAt, version, std::move(record)});
     }
 
@@ -123,20 +149,30 @@ struct Provider::State {
         return slots != regenerated.end() && slots->second.test(slotOf(pos));
     }
 
+    bool isFull() const {
+        return cache.backlog.bytes > options.maxUnsavedBytes || cache.backlog.regions > kMaxDirtyRegions;
+    }
+
+    /// Needs `saveMutex`. One region that cannot be saved need not stop chunks once the others have made room.
+    void makeRoom() {
+        try {
+            saveLocked();
+        } catch (const StoreError&) {
+            if (isFull())
+                throw;
+        }
+    }
+
     void put(const Layer& layer, RegionPos pos, Change change) {
-        const Backlog& backlog = cache.backlog;
-        const auto isFull = [&] {
-            return backlog.bytes > options.maxUnsavedBytes || backlog.regions > kMaxDirtyRegions;
-        };
         if (isFull()) {
             const std::lock_guard lock(saveMutex);
             if (isFull() && failedRecently())
-                throw Failure(*lastError());
-            // One region that cannot be saved need not stop chunks once the others have made room.
-            if (const Status saved = isFull() ? saveLocked() : Status(); isFull())
-                saved.check();
+                throw StoreError(*lastError());
+            if (isFull())
+                makeRoom();
         }
         cache.get(layer, pos)->put(std::move(change));
+        const Backlog& backlog = cache.backlog;
         // Saving early keeps memory flat, and the disk busy while chunks are still being generated.
         const bool isFilling = backlog.bytes > options.maxUnsavedBytes / 16 || backlog.regions > kMaxDirtyRegions / 2;
         if (isFilling && !savingInBackground && !failedRecently())
@@ -167,8 +203,8 @@ struct Provider::State {
         return sorted;
     }
 
-    uint64_t countChunks(const std::string* dimension) {
-        uint64_t count = 0;
+    u64 countChunks(const std::string* dimension) {
+        u64 count = 0;
         for (const Layer* each : layers())
             if (!dimension || each->name.dimension == *dimension)
                 for (const RegionPos pos : regions(*each))
@@ -176,39 +212,53 @@ struct Provider::State {
         return count;
     }
 
-    Status save() {
+    void save() {
         const std::lock_guard lock(saveMutex);
-        return saveLocked();
+        saveLocked();
     }
 
-    Status saveLocked() {
+    void saveLocked() {
         if (options.readOnly)
-            return {};
-        Status status = guarded([&] {
-            // Chunks are set aside first and written last, so that the manifest on disk knows all their versions.
-            auto dirty = cache.dirtyRegions();
-            for (const auto& each : dirty)
-                each.second->snapshot();
-            catalog.save();
-            Status first;
-            for (auto& each : dirty) {
-                keepFirstError(first, guarded([&] { each.second->save({level, streaming}); }));
-                each.second.reset();
-            }
-            first.check();
-        });
+            return;
+        try {
+            withOutOfMemoryAsIo([&] { writeChanges(); });
+        } catch (const StoreError& error) {
+            noteSave(error);
+            throw;
+        }
+        noteSave(std::nullopt);
+    }
+
+    void writeChanges() {
+        // Chunks are set aside first and written last, so that the manifest on disk knows all their versions.
+        auto dirty = cache.dirtyRegions();
+        for (const auto& each : dirty)
+            each.second->snapshot();
+        catalog.save();
+        FirstError first;
+        for (auto& each : dirty) {
+            first.attempt([&] { each.second->save({level, streaming}); });
+            each.second.reset();
+        }
+        first.rethrow();
+    }
+
+    void noteSave(const std::optional<StoreError>& error) {
         const std::lock_guard lock(errorMutex);
-        saveError = status.ok() ? std::nullopt : std::optional(status.error());
-        retryTime = status.ok() ? Clock::time_point() : Clock::now() + kRetryDelay;
-        return status;
+        saveError = error;
+        retryTime = error ? Clock::now() + kRetryDelay : Clock::time_point();
     }
 
     void saveInBackground() {
         savingInBackground = true;
-        const Status status = save();
-        savingInBackground = false;
-        if (!status.ok() && options.onBackgroundError)
-            options.onBackgroundError(status.error());
+        try {
+            save();
+            savingInBackground = false;
+        } catch (const StoreError& error) {
+            savingInBackground = false;
+            if (options.onBackgroundError)
+                options.onBackgroundError(error);
+        }
     }
 
     bool failedRecently() const {
@@ -216,7 +266,7 @@ struct Provider::State {
         return time != Clock::time_point() && Clock::now() < time;
     }
 
-    std::optional<Error> lastError() const {
+    std::optional<StoreError> lastError() const {
         const std::lock_guard lock(errorMutex);
         return saveError;
     }
@@ -241,18 +291,23 @@ struct Provider::State {
     /// Held for a whole save. Loads never take it, and stores only when too much is unsaved.
     std::mutex saveMutex;
     mutable std::mutex errorMutex;
-    std::optional<Error> saveError;
+    std::optional<StoreError> saveError;
     std::atomic<Clock::time_point> retryTime{};
     std::atomic<bool> savingInBackground = false;
     BackgroundSaver saver;
 };
 
-Provider::Provider(std::unique_ptr<State> opened) : state(std::move(opened)) {}
+Provider::Provider(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
-Provider::~Provider() { (void)close(); }
+Provider::~Provider() {
+    try {
+        close();
+    } catch (const StoreError&) { // NOLINT(bugprone-empty-catch): whoever wants to know calls `close` first.
+    }
+}
 
-Result<std::unique_ptr<Provider>> Provider::open(const std::string& path, OpenOptions options) {
-    return guarded([&] {
+std::unique_ptr<Provider> Provider::open(const std::string& path, OpenOptions options) {
+    return withOutOfMemoryAsIo([&] {
         if (!options.files)
             options.files = &posixFileSystem();
         if (options.mustExist && !options.files->exists(path))
@@ -261,227 +316,223 @@ Result<std::unique_ptr<Provider>> Provider::open(const std::string& path, OpenOp
     });
 }
 
-Result<uint32_t> Provider::useProgram(const Fingerprint& fingerprint, int64_t seed, const BlockMapping& mapping,
-                                      const BlockMapping& loadOnly) {
-    return state->call([&] {
+u32 Provider::useProgram(const Sha256& fingerprint, i64 seed, const BlockMapping& mapping,
+                         const BlockMapping& loadOnly) {
+    return state_->call([&] {
         WorldVersion version{fingerprint, seed};
         for (const auto& [uid, id] : mapping)
             version.blocks.push_back({id, uid});
-        return state->catalog.useProgram(version, loadOnly, state->options.regenerate == Regenerate::None);
+        return state_->catalog.useProgram(version, loadOnly, state_->options.regenerate == Regenerate::None);
     });
 }
 
-Result<LayerHandle> Provider::layer(const LayerName& name) {
-    return state->call([&] { return &state->layer(name); });
+LayerHandle Provider::layer(const LayerName& name) {
+    return state_->call([&] { return &state_->layer(name); });
 }
 
-Result<std::optional<LoadedChunk>> Provider::load(LayerHandle layer, ChunkPos pos, std::span<std::byte> values) {
-    return state->call([&] { return state->load(*layer, pos, values, Loading::Translated); });
+std::optional<LoadedChunk> Provider::load(LayerHandle layer, ChunkPos pos, std::span<std::byte> values) {
+    return state_->call([&] { return state_->load(*layer, pos, values, Loading::Translated); });
 }
 
-Status Provider::store(LayerHandle layer, ChunkPos pos, std::span<const std::byte> values) {
-    return state->mutate([&] { state->store(*layer, pos, values, state->programVersion()); });
+void Provider::store(LayerHandle layer, ChunkPos pos, std::span<const std::byte> values) {
+    state_->mutate([&] { state_->store(*layer, pos, values, state_->programVersion()); });
 }
 
-Result<std::optional<LoadedChunk>> Provider::loadUnlessUniform(LayerHandle layer, ChunkPos pos,
-                                                               std::span<std::byte> values) {
-    return state->call([&] { return state->load(*layer, pos, values, Loading::UnlessUniform); });
+std::optional<LoadedChunk> Provider::loadUnlessUniform(LayerHandle layer, ChunkPos pos, std::span<std::byte> values) {
+    return state_->call([&] { return state_->load(*layer, pos, values, Loading::UnlessUniform); });
 }
 
-Status Provider::storeUniform(LayerHandle layer, ChunkPos pos, uint16_t block) {
-    return state->mutate([&] {
+void Provider::storeUniform(LayerHandle layer, ChunkPos pos, u16 block) {
+    state_->mutate([&] {
         if (layer->name.type != ValueType::Block)
             fail(ErrorCode::InvalidArgument, "a layer of {} cannot hold blocks", typeName(layer->name.type));
-        const uint32_t version = state->programVersion();
-        state->store(*layer, pos, {slotOf(pos), state->level, version, encodeUniformRecord({pos, version}, block)});
+        const u32 version = state_->programVersion();
+        state_->store(*layer, pos, {slotOf(pos), state_->level, version, encodeUniformRecord({pos, version}, block)});
     });
 }
 
-Result<bool> Provider::remove(LayerHandle layer, ChunkPos pos) {
-    return state->mutate([&] {
-        const bool exists = state->versionOf(*layer, pos).has_value();
+bool Provider::remove(LayerHandle layer, ChunkPos pos) {
+    return state_->mutate([&] {
+        const bool exists = state_->versionOf(*layer, pos).has_value();
         if (exists)
-            state->put(*layer, regionOf(pos), {slotOf(pos)});
+            state_->put(*layer, regionOf(pos), {slotOf(pos)});
         return exists;
     });
 }
 
-Result<std::optional<ChunkVersion>> Provider::versionOf(LayerHandle layer, ChunkPos pos) {
-    return state->call([&]() -> std::optional<ChunkVersion> {
-        const std::optional<uint32_t> version = state->versionOf(*layer, pos);
+std::optional<ChunkVersion> Provider::versionOf(LayerHandle layer, ChunkPos pos) {
+    return state_->call([&]() -> std::optional<ChunkVersion> {
+        const std::optional<u32> version = state_->versionOf(*layer, pos);
         if (!version)
             return std::nullopt;
-        return ChunkVersion{*version, state->catalog.isImported(*version), state->catalog.isStale(*version)};
+        return ChunkVersion{*version, state_->catalog.isImported(*version), state_->catalog.isStale(*version)};
     });
 }
 
-Result<bool> Provider::needsGenerating(LayerHandle layer, ChunkPos pos) {
-    return state->call([&] {
-        const std::optional<uint32_t> version = state->versionOf(*layer, pos);
+bool Provider::needsGenerating(LayerHandle layer, ChunkPos pos) {
+    return state_->call([&] {
+        const std::optional<u32> version = state_->versionOf(*layer, pos);
         if (!version)
             return true;
-        if (state->options.regenerate == Regenerate::All)
-            return !state->wasRegenerated(*layer, pos);
-        if (!state->catalog.isStale(*version))
+        if (state_->options.regenerate == Regenerate::All)
+            return !state_->wasRegenerated(*layer, pos);
+        if (!state_->catalog.isStale(*version))
             return false;
-        if (state->options.regenerate == Regenerate::Stale)
+        if (state_->options.regenerate == Regenerate::Stale)
             return true;
-        state->catalog.warnOfSeams();
+        state_->catalog.warnOfSeams();
         return false;
     });
 }
 
-Result<uint32_t> Provider::addVersion(const WorldVersion& version) {
-    return state->mutate([&] { return state->catalog.addVersion(version); });
+u32 Provider::addVersion(const WorldVersion& version) {
+    return state_->mutate([&] { return state_->catalog.addVersion(version); });
 }
 
-Result<std::optional<LoadedChunk>> Provider::loadPinned(LayerHandle layer, ChunkPos pos, std::span<std::byte> values) {
-    return state->call([&] { return state->load(*layer, pos, values, Loading::Pinned); });
+std::optional<LoadedChunk> Provider::loadUntranslated(LayerHandle layer, ChunkPos pos, std::span<std::byte> values) {
+    return state_->call([&] { return state_->load(*layer, pos, values, Loading::Untranslated); });
 }
 
-Status Provider::storePinned(LayerHandle layer, ChunkPos pos, std::span<const std::byte> values, uint32_t version) {
-    return state->mutate([&] {
-        if (!state->catalog.hasVersion(version))
+void Provider::storeWithVersion(LayerHandle layer, ChunkPos pos, std::span<const std::byte> values, u32 version) {
+    state_->mutate([&] {
+        if (!state_->catalog.hasVersion(version))
             fail(ErrorCode::InvalidArgument, "version {} is not in the version table", version);
-        state->store(*layer, pos, values, version);
+        state_->store(*layer, pos, values, version);
     });
 }
 
-Result<std::vector<std::string>> Provider::dimensions() {
-    return state->call([&] {
-        std::set<std::string> names = state->catalog.dimensions();
-        for (const Layer* each : state->layers())
+std::vector<std::string> Provider::dimensions() {
+    return state_->call([&] {
+        std::set<std::string> names = state_->catalog.dimensions();
+        for (const Layer* each : state_->layers())
             names.insert(each->name.dimension);
         return std::vector(names.begin(), names.end());
     });
 }
 
-Result<std::vector<LayerName>> Provider::layers() {
-    return state->call([&] {
+std::vector<LayerName> Provider::layers() {
+    return state_->call([&] {
         std::vector<LayerName> names;
-        for (const Layer* each : state->layers())
+        for (const Layer* each : state_->layers())
             names.push_back(each->name);
         return names;
     });
 }
 
-Result<std::vector<RegionPos>> Provider::regions(LayerHandle layer) {
-    return state->call([&] { return state->regions(*layer); });
+std::vector<RegionPos> Provider::regions(LayerHandle layer) {
+    return state_->call([&] { return state_->regions(*layer); });
 }
 
-Result<RegionListing> Provider::listRegion(LayerHandle layer, RegionPos pos) {
-    return state->call([&] { return state->cache.get(*layer, pos)->list(); });
+RegionListing Provider::listRegion(LayerHandle layer, RegionPos pos) {
+    return state_->call([&] { return state_->cache.get(*layer, pos)->list(); });
 }
 
-Result<std::vector<ChunkPos>> Provider::list(LayerHandle layer) {
-    return state->call([&] {
+std::vector<ChunkPos> Provider::list(LayerHandle layer) {
+    return state_->call([&] {
         std::vector<ChunkPos> positions;
-        for (const RegionPos pos : state->regions(*layer))
-            for (const ChunkListing& chunk : state->cache.get(*layer, pos)->list().chunks)
+        for (const RegionPos pos : state_->regions(*layer))
+            for (const ChunkListing& chunk : state_->cache.get(*layer, pos)->list().chunks)
                 positions.push_back(chunk.pos);
         std::ranges::sort(positions);
         return positions;
     });
 }
 
-Result<uint64_t> Provider::chunkCount() {
-    return state->call([&] { return state->countChunks(nullptr); });
+u64 Provider::chunkCount() {
+    return state_->call([&] { return state_->countChunks(nullptr); });
 }
 
-Result<uint64_t> Provider::dimensionChunkCount(const std::string& dimension) {
-    return state->call([&] { return state->countChunks(&dimension); });
+u64 Provider::dimensionChunkCount(const std::string& dimension) {
+    return state_->call([&] { return state_->countChunks(&dimension); });
 }
 
-Status Provider::save() {
-    return state->call([&] { state->save().check(); });
+void Provider::save() {
+    state_->call([&] { state_->save(); });
 }
 
-Status Provider::close() {
-    state->closed = true;
-    const std::unique_lock lock(state->gate);
-    state->saver.stop();
-    Status status = state->save();
-    if (status.ok()) {
-        state->cache.clear();
-        state->directory.unlock();
-    }
-    return status;
+void Provider::close() {
+    state_->closed = true;
+    const std::unique_lock lock(state_->gate);
+    state_->saver.stop();
+    state_->save();
+    state_->cache.clear();
+    state_->directory.unlock();
 }
 
-Status Provider::compact() {
-    return state->mutate([&] {
-        state->save().check();
-        Status first;
-        for (const Layer* each : state->layers()) {
-            for (const RegionPos pos : state->regions(*each)) {
-                const std::lock_guard lock(state->saveMutex);
-                const WriteOptions options{state->level, state->streaming, true};
-                keepFirstError(first, guarded([&] { state->cache.get(*each, pos)->save(options); }));
+void Provider::compact() {
+    state_->mutate([&] {
+        state_->save();
+        FirstError first;
+        for (const Layer* each : state_->layers()) {
+            for (const RegionPos pos : state_->regions(*each)) {
+                const std::lock_guard lock(state_->saveMutex);
+                const WriteOptions options{state_->level, state_->streaming, true};
+                first.attempt([&] { state_->cache.get(*each, pos)->save(options); });
             }
         }
-        first.check();
+        first.rethrow();
     });
 }
 
-Status Provider::setCompressionLevel(CompressionLevel level) {
-    return state->call([&] { state->level = level; });
+void Provider::setCompressionLevel(CompressionLevel level) {
+    state_->call([&] { state_->level = level; });
 }
 
-Status Provider::setStreamingSaves(bool streaming) {
-    return state->call([&] { state->streaming = streaming; });
+void Provider::setStreamingSaves(bool streaming) {
+    state_->call([&] { state_->streaming = streaming; });
 }
 
-Status Provider::enableBackgroundSaves(std::optional<std::chrono::milliseconds> interval) {
-    return state->call([&] {
-        if (!state->options.readOnly)
-            state->saver.start(interval);
+void Provider::enableBackgroundSaves(std::optional<std::chrono::milliseconds> interval) {
+    state_->call([&] {
+        if (!state_->options.readOnly)
+            state_->saver.start(interval);
     });
 }
 
-Status Provider::disableBackgroundSaves() {
-    return state->call([&] { state->saver.stop(); });
+void Provider::disableBackgroundSaves() {
+    state_->call([&] { state_->saver.stop(); });
 }
 
-Status Provider::saveAsync() {
-    return state->call([&] { state->saver.request(); });
+void Provider::saveAsync() {
+    state_->call([&] { state_->saver.request(); });
 }
 
 bool Provider::isDirty() const {
-    return !isReadOnly() && (state->cache.backlog.regions > 0 || state->catalog.isDirty());
+    return !isReadOnly() && (state_->cache.backlog.regions > 0 || state_->catalog.isDirty());
 }
 
-bool Provider::isReadOnly() const { return state->options.readOnly; }
+bool Provider::isReadOnly() const { return state_->options.readOnly; }
 
-std::optional<Error> Provider::lastSaveError() const { return state->lastError(); }
+std::optional<StoreError> Provider::lastSaveError() const { return state_->lastError(); }
 
-Result<Manifest> Provider::manifest() {
-    return state->call([&] { return state->catalog.read(std::identity()); });
+Manifest Provider::manifest() {
+    return state_->call([&] { return state_->catalog.read(std::identity()); });
 }
 
-Result<Settings> Provider::settings() {
-    return state->call([&] { return state->catalog.read(std::mem_fn(&Manifest::settings)); });
+Settings Provider::settings() {
+    return state_->call([&] { return state_->catalog.read(std::mem_fn(&Manifest::settings)); });
 }
 
-Status Provider::saveSettings(const Settings& settings) {
-    return state->mutate([&] {
+void Provider::saveSettings(const Settings& settings) {
+    state_->mutate([&] {
         if (!settings.inRange())
             fail(ErrorCode::InvalidArgument, "the game mode and the difficulty must be from 0 to 3");
-        state->catalog.edit([&](Manifest& manifest) { manifest.settings = settings; });
+        state_->catalog.edit([&](Manifest& manifest) { manifest.settings = settings; });
     });
 }
 
-Result<std::optional<BlockPos>> Provider::loadPlayerSpawn(const PlayerId& player) {
-    return state->call([&] {
-        return state->catalog.read([&](const Manifest& manifest) {
+std::optional<Int3> Provider::loadPlayerSpawn(const PlayerId& player) {
+    return state_->call([&] {
+        return state_->catalog.read([&](const Manifest& manifest) {
             const auto spawn = manifest.playerSpawns.find(player);
             return spawn == manifest.playerSpawns.end() ? std::nullopt : std::optional(spawn->second);
         });
     });
 }
 
-Status Provider::savePlayerSpawn(const PlayerId& player, std::optional<BlockPos> spawn) {
-    return state->mutate([&] {
-        state->catalog.edit([&](Manifest& manifest) {
+void Provider::savePlayerSpawn(const PlayerId& player, std::optional<Int3> spawn) {
+    state_->mutate([&] {
+        state_->catalog.edit([&](Manifest& manifest) {
             if (spawn)
                 manifest.playerSpawns[player] = *spawn;
             else
@@ -490,21 +541,21 @@ Status Provider::savePlayerSpawn(const PlayerId& player, std::optional<BlockPos>
     });
 }
 
-Result<Bytes> Provider::userData(const std::string& dimension) {
-    return state->call([&] {
-        return state->catalog.read([&](const Manifest& manifest) {
+Bytes Provider::userData(const std::string& dimension) {
+    return state_->call([&] {
+        return state_->catalog.read([&](const Manifest& manifest) {
             const auto data = manifest.userData.find(dimension);
             return data == manifest.userData.end() ? Bytes() : data->second;
         });
     });
 }
 
-Status Provider::setUserData(const std::string& dimension, ByteView data) {
-    return state->mutate([&] {
+void Provider::setUserData(const std::string& dimension, ByteView data) {
+    state_->mutate([&] {
         checkDimensionName(dimension);
         if (data.size() > kMaxUserData)
             failTooLarge("bytes of user data", data.size(), kMaxUserData);
-        state->catalog.edit([&](Manifest& manifest) {
+        state_->catalog.edit([&](Manifest& manifest) {
             if (data.empty())
                 manifest.userData.erase(dimension);
             else
@@ -513,12 +564,12 @@ Status Provider::setUserData(const std::string& dimension, ByteView data) {
     });
 }
 
-Result<std::optional<Bytes>> Provider::extras(const std::string& dimension) {
-    return state->call([&] { return state->catalog.extras(dimension); });
+std::optional<Bytes> Provider::extras(const std::string& dimension) {
+    return state_->call([&] { return state_->catalog.extras(dimension); });
 }
 
-Status Provider::setExtras(const std::string& dimension, Bytes file) {
-    return state->mutate([&] { state->catalog.setExtras(dimension, std::move(file)); });
+void Provider::setExtras(const std::string& dimension, Bytes file) {
+    state_->mutate([&] { state_->catalog.setExtras(dimension, std::move(file)); });
 }
 
 } // namespace woglac::region

@@ -17,9 +17,9 @@ using RegionKey = std::pair<const Layer*, RegionPos>;
 /// there are never two objects for one file. Its lock covers the look-up only, and no I/O. Thread-safe.
 class RegionCache {
 public:
-    RegionCache(StoreDirectory& storeDirectory, size_t maxRegions) : directory(storeDirectory), capacity(maxRegions) {}
+    RegionCache(StoreDirectory& directory, std::size_t capacity) : directory_(directory), capacity_(capacity) {}
 
-    /// Throws a Failure if the region cannot be opened.
+    /// Throws if the region cannot be opened.
     std::shared_ptr<OpenRegion> get(const Layer& layer, RegionPos pos);
 
     std::vector<std::pair<RegionKey, std::shared_ptr<OpenRegion>>> dirtyRegions() const;
@@ -30,18 +30,18 @@ public:
 private:
     struct Entry {
         std::shared_ptr<OpenRegion> region;
-        std::atomic<uint64_t> lastUse = 0;
+        std::atomic<u64> lastUse = 0;
     };
 
     std::shared_ptr<OpenRegion> lookUp(const RegionKey& key);
     std::shared_ptr<OpenRegion> insert(const RegionKey& key);
 
-    StoreDirectory& directory;
-    const size_t capacity;
-    mutable StripedMutex mutex;
-    std::map<RegionKey, Entry> entries;
+    StoreDirectory& directory_;
+    const std::size_t capacity_;
+    mutable StripedMutex mutex_;
+    std::map<RegionKey, Entry> entries_;
     /// Advances with each miss only, so that hits can share the lock.
-    uint64_t clock = 0;
+    u64 clock_ = 0;
 };
 
 } // namespace woglac::region

@@ -7,7 +7,7 @@
 
 namespace woglac::region {
 
-constexpr uint64_t kPageSize = 4096;
+constexpr u64 kPageSize = 4096;
 
 struct WriteOptions {
     CompressionLevel level = CompressionLevel::Default;
@@ -18,23 +18,22 @@ struct WriteOptions {
 };
 
 /// Where a chunk's record is. The length is 0 for a chunk that is not there.
-struct Placement {
-    uint64_t offset = 0;
-    uint32_t length = 0;
-    uint32_t version = 0;
+struct RecordLocation {
+    u64 offset = 0;
+    u32 length = 0;
+    u32 version = 0;
 };
 
 /// One committed state of a region's file. It never changes: writing returns the next state and leaves this one
 /// readable, so loads go on during a save. Only one thread may write, and only from the latest state.
-/// Methods throw a Failure.
 class RegionFile {
 public:
     /// Takes the index from the head, or else from the tail. A missing file is an empty region.
-    RegionFile(FileSystem& fileSystem, std::string filePath, RegionPos position, Access access);
+    RegionFile(FileSystem& files, std::string path, RegionPos pos, Access access);
 
-    uint64_t size() const { return fileSize; }
-    Placement find(Slot slot) const { return placements.empty() ? Placement() : placements[slot]; }
-    void read(Placement placement, Bytes& record) const;
+    u64 size() const { return fileSize_; }
+    RecordLocation find(Slot slot) const { return locations_.empty() ? RecordLocation() : locations_[slot]; }
+    void read(RecordLocation location, Bytes& record) const;
 
     /// Makes the changes durable, atomically. Commits in place where it can, and replaces the file otherwise.
     /// If this throws, the file holds either state, so the next write has to be `replace`.
@@ -42,30 +41,30 @@ public:
     RegionFile replace(const Changes& changes, WriteOptions options) const;
 
 private:
-    void adopt(const RegionIndex& index, size_t headSize);
+    void adopt(const RegionIndex& index, std::size_t headSize);
     void settle() const;
     void markWritten(const RegionIndex& index);
     RegionIndex buildIndex() const;
     ByteView recordOf(const Change& change, CompressionLevel level, Bytes& scratch) const;
 
-    FileSystem* files;
-    std::string path;
-    RegionPos pos;
-    std::shared_ptr<File> file;
-    uint64_t fileSize = 0;
+    FileSystem* files_;
+    std::string path_;
+    RegionPos pos_;
+    std::shared_ptr<File> file_;
+    u64 fileSize_ = 0;
     /// No other state of any region has this number.
-    uint64_t serial = 0;
+    u64 serial_ = 0;
     /// By slot. Empty while there is no file.
-    std::vector<Placement> placements;
-    uint32_t baseVersion = 0;
-    uint32_t tileVersion = 0;
-    uint64_t dataStart = kPageSize;
-    /// The end of everything that the index refers to, and at least `dataStart`.
-    uint64_t dataEnd = kPageSize;
+    std::vector<RecordLocation> locations_;
+    u32 baseVersion_ = 0;
+    u32 tileVersion_ = 0;
+    u64 dataStart_ = kPageSize;
+    /// The end of everything that the index refers to, and at least `dataStart_`.
+    u64 dataEnd_ = kPageSize;
     /// Whether this state was found on opening, and so may exist in the page cache only.
-    bool inherited = true;
+    bool inherited_ = true;
     /// The tail, if the head was unusable.
-    Bytes headToRestore;
+    Bytes headToRestore_;
 };
 
 } // namespace woglac::region

@@ -6,8 +6,8 @@
 namespace woglac::region {
 namespace {
 
-constexpr size_t kMaxDimensionName = 64;
-constexpr size_t kMaxFileName = 255;
+constexpr std::size_t kMaxDimensionName = 64;
+constexpr std::size_t kMaxFileName = 255;
 
 bool isDimensionName(std::string_view name) {
     return !name.empty() && name.size() <= kMaxDimensionName && name != "manifest" &&
@@ -18,7 +18,7 @@ std::string layerFileName(std::string_view exportName, ValueType type) {
     std::string name;
     for (const char c : exportName) {
         const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-        name += plain ? std::string(1, c) : fmt::format("%{:02X}", uint8_t(c));
+        name += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<u8>(c));
     }
     return fmt::format("{}.{}", name, typeName(type));
 }
@@ -30,17 +30,17 @@ std::string regionFileName(RegionPos pos) { return fmt::format("r.{}.{}.{}.synr"
 std::optional<LayerName> parseLayer(const std::string& dimension, std::string_view fileName) {
     const std::string_view escaped = fileName.substr(0, fileName.rfind('.'));
     std::string exportName;
-    for (size_t i = 0; i < escaped.size(); ++i) {
-        auto byte = uint8_t(escaped[i]);
+    for (std::size_t i = 0; i < escaped.size(); ++i) {
+        auto byte = static_cast<u8>(escaped[i]);
         if (byte == '%' && i + 2 < escaped.size()) {
             std::from_chars(escaped.data() + i + 1, escaped.data() + i + 3, byte, 16);
             i += 2;
         }
-        exportName += char(byte);
+        exportName += static_cast<char>(byte);
     }
-    for (size_t type = 0; type < kTypeNames.size(); ++type)
-        if (!exportName.empty() && layerFileName(exportName, ValueType(type)) == fileName)
-            return LayerName{dimension, exportName, ValueType(type)};
+    for (std::size_t type = 0; type < kTypeNames.size(); ++type)
+        if (!exportName.empty() && layerFileName(exportName, static_cast<ValueType>(type)) == fileName)
+            return LayerName{dimension, exportName, static_cast<ValueType>(type)};
     return std::nullopt;
 }
 
@@ -48,7 +48,7 @@ std::optional<RegionPos> parseRegion(std::string_view fileName) {
     RegionPos pos;
     const char* end = fileName.data() + fileName.size();
     const char* at = fileName.data();
-    for (int32_t* coordinate : {&pos.x, &pos.y, &pos.z}) {
+    for (i32* coordinate : {&pos.x, &pos.y, &pos.z}) {
         at = std::find(at, end, '.');
         if (at == end)
             return std::nullopt;
@@ -90,7 +90,7 @@ StoreDirectory::StoreDirectory(FileSystem& fileSystem, std::string path, Access 
     if (access == Access::Write && !files.exists(manifestPath()))
         createDurably(files, root);
     if (files.exists(root))
-        lock = files.lock(root, access);
+        lock_ = files.lock(root, access);
     if (access == Access::Write)
         removeTemporaries();
 }
@@ -153,17 +153,17 @@ std::vector<RegionPos> StoreDirectory::regions(const std::string& layerPath) con
 }
 
 void StoreDirectory::prepare(const std::string& directory) {
-    if (prepared.contains(directory))
+    if (prepared_.contains(directory))
         return;
     std::vector<std::string> chain{root};
-    for (size_t end = root.size(); end < directory.size();) {
+    for (std::size_t end = root.size(); end < directory.size();) {
         end = directory.find('/', end + 1);
         chain.push_back(directory.substr(0, end));
         files.makeDirectory(chain.back());
     }
     for (const std::string& each : chain)
         files.syncDirectory(each, SyncReason::Directories);
-    prepared.insert(directory);
+    prepared_.insert(directory);
 }
 
 void StoreDirectory::removeTemporaries() {

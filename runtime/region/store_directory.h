@@ -11,7 +11,7 @@ namespace woglac::region {
 void checkDimensionName(const std::string& name);
 
 /// A store's locked directory: which file holds what, and which files there are. Names that the store would not have
-/// chosen are ignored and left alone. Methods throw a Failure.
+/// chosen are ignored and left alone.
 class StoreDirectory {
 public:
     /// A writer creates the directory and deletes the temporary files of its predecessors.
@@ -32,11 +32,11 @@ public:
     /// Creates a directory of the store if need be, and makes it and its content durable. For the saving thread only.
     void prepare(const std::string& directory);
     /// Has the next `prepare` sync the directory again.
-    void distrust(const std::string& directory) { prepared.erase(directory); }
+    void distrust(const std::string& directory) { prepared_.erase(directory); }
 
     /// False for a reader that found no directory. Whatever appears there later belongs to an unknown manifest.
-    bool isLocked() const { return lock != nullptr; }
-    void unlock() { lock.reset(); }
+    bool isLocked() const { return lock_ != nullptr; }
+    void unlock() { lock_.reset(); }
 
     FileSystem& files;
     const std::string root;
@@ -47,8 +47,8 @@ private:
     std::vector<std::string> dimensions() const;
     void removeTemporaries();
 
-    std::unique_ptr<DirectoryLock> lock;
-    std::set<std::string> prepared;
+    std::unique_ptr<DirectoryLock> lock_;
+    std::set<std::string> prepared_;
 };
 
 } // namespace woglac::region

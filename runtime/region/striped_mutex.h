@@ -14,12 +14,12 @@ public:
     void unlock_shared() { ownStripe().unlock_shared(); }
 
     void lock() {
-        for (Stripe& stripe : stripes)
+        for (Stripe& stripe : stripes_)
             stripe.mutex.lock();
     }
 
     void unlock() {
-        for (Stripe& stripe : stripes)
+        for (Stripe& stripe : stripes_)
             stripe.mutex.unlock();
     }
 
@@ -29,12 +29,12 @@ private:
     };
 
     std::shared_mutex& ownStripe() {
-        static std::atomic<size_t> threads = 0;
-        thread_local const size_t number = threads++;
-        return stripes[number % stripes.size()].mutex;
+        static std::atomic<std::size_t> threads = 0;
+        thread_local const std::size_t number = threads++;
+        return stripes_[number % stripes_.size()].mutex;
     }
 
-    std::array<Stripe, 16> stripes;
+    std::array<Stripe, 16> stripes_;
 };
 
 } // namespace woglac::region

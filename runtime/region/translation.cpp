@@ -11,7 +11,7 @@ namespace {
 struct Target {
     std::string uid;
     bool mapped = false;
-    uint16_t id = kUndefinedId;
+    u16 id = kUndefinedBlock;
     mutable std::atomic<bool> reported = false;
 };
 
@@ -22,12 +22,12 @@ PaletteFilter translateBlocks(const WorldVersion& stored, const WorldVersion& cu
     if (!stored.imported && stored.blocks == current.blocks)
         return {};
 
-    std::map<std::string_view, uint16_t> currentIds{{kAirUid, kAirId}, {kUndefinedUid, kUndefinedId}};
+    std::map<std::string_view, u16> currentIds{{kAirUid, kAir}, {kUndefinedUid, kUndefinedBlock}};
     for (const MappedBlock& block : current.blocks)
         currentIds.emplace(block.uid, block.id);
 
     // Of several UIDs for one ID, the first in byte order that is still mapped wins.
-    const auto targets = std::make_shared<std::map<uint16_t, Target>>();
+    const auto targets = std::make_shared<std::map<u16, Target>>();
     for (const MappedBlock& block : stored.blocks) {
         const auto found = currentIds.find(block.uid);
         const bool mapped = found != currentIds.end();
@@ -36,18 +36,18 @@ PaletteFilter translateBlocks(const WorldVersion& stored, const WorldVersion& cu
         if (isFirst || (mapped == target.mapped ? block.uid < target.uid : mapped)) {
             target.uid = block.uid;
             target.mapped = mapped;
-            target.id = mapped ? found->second : kUndefinedId;
+            target.id = mapped ? found->second : kUndefinedBlock;
         }
     }
 
-    return [targets, report = std::move(onUnmapped)](std::span<uint16_t> ids) {
-        for (uint16_t& id : ids) {
-            if (id == kAirId || id == kUndefinedId)
+    return [targets, report = std::move(onUnmapped)](std::span<u16> ids) {
+        for (u16& id : ids) {
+            if (id == kAir || id == kUndefinedBlock)
                 continue;
             const auto entry = targets->find(id);
             if (entry == targets->end()) {
                 report(fmt::format("with ID {}", id));
-                id = kUndefinedId;
+                id = kUndefinedBlock;
                 continue;
             }
             const Target& target = entry->second;

@@ -26,8 +26,8 @@ struct StoreOptions {
 /// Any number of threads may use it at once, each with a worker of its own.
 class StoredWorld {
 public:
-    /// `outputs` are those of the workers' plan, and must outlive this object. Throws a `region::Failure` if the store
-    /// does not open.
+    /// `outputs` are those of the workers' plan, and must outlive this object. Throws a `region::StoreError` if the
+    /// store does not open.
     StoredWorld(const WorldIdentity& world, std::span<const ir::Output> outputs, StoreOptions options);
 
     /// With `autoMapping`, the IDs given to stored blocks that the program does not mention.
@@ -41,20 +41,22 @@ public:
     /// Sees to it that a chunk is stored, without reading one that is. `scratch` is as `payload` above.
     Provision provide(engine::Worker& worker, const ir::Output& output, Int3 origin, std::byte* scratch);
 
-    /// Succeeds only if every chunk that was fetched before is durable, or the store is read-only.
-    region::Status save();
-    /// Saves and unlocks. A failure also goes to `onFailure`.
-    region::Status close();
+    /// Throws a `region::StoreError` unless every chunk that was fetched before is durable, or the store is read-only.
+    void save();
+    /// Saves and unlocks. A failure is not thrown: it goes to `onFailure`, and shows in `hasFailed`.
+    void close();
     /// Whether `onFailure` has had cause to be called.
     bool hasFailed() const { return hasFailed_; }
 
 private:
     region::LayerHandle layerOf(const ir::Output& output) const { return layers_.at(&output - outputs_.data()); }
+    /// Whether the options want a stored chunk made again. An error is left for the load to meet.
+    bool isToBeRegenerated(region::LayerHandle layer, Int3 origin);
     /// Gives whether the store took the chunk.
     bool keep(const ir::Output& output, Int3 origin, std::optional<u16> onlyBlock, const std::byte* payload);
-    void giveUpChunk(const region::Error& error);
+    void giveUpChunk(const region::StoreError& error);
     void warn(const std::string& message);
-    void noteFailure(const region::Error& error);
+    void noteFailure(const region::StoreError& error);
 
     const StoreOptions options_;
     std::span<const ir::Output> outputs_;
@@ -62,7 +64,7 @@ private:
 
     std::mutex reporting_;
     std::set<std::string> reported_;
-    std::optional<region::Error> firstLoss_; ///< Why a chunk was first left unstored.
+    std::optional<region::StoreError> firstLoss_; ///< Why a chunk was first left unstored.
     std::atomic<bool> hasFailed_ = false;
 
     std::unique_ptr<region::Provider> provider_; ///< Its saver reports through the members above, so it goes first.

@@ -15,10 +15,20 @@ namespace {
 using namespace region;
 
 constexpr std::string_view kFixture = "tests/region/fixture";
-constexpr RecordPin kPin{{1, -2, 3}, 4};
+constexpr RecordStamp kStamp{{1, -2, 3}, 4};
 
 Bytes copyOf(std::string_view input) { return {input.begin(), input.end()}; }
 std::string inputOf(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
+
+/// What a decoder gives, unless it refuses its input.
+template <class Decode>
+auto ifAccepted(const Decode& decode) -> std::optional<decltype(decode())> {
+    try {
+        return decode();
+    } catch (const StoreError&) {
+        return std::nullopt;
+    }
+}
 
 /// The records of a region, by slot. One that is too long to be read is empty.
 std::map<Slot, Bytes> recordsOf(const RegionFile& region, const RegionIndex& index) {
@@ -39,17 +49,17 @@ bool openAndSave(Bytes file, const RegionIndex& index) {
     files.create(path)->write(0, file);
 
     const RegionPos pos = regionOf(index.entries.empty() ? ChunkPos() : index.entries.begin()->first);
-    const auto opened = guarded([&] { return RegionFile(files, path, pos, Access::Write); });
-    if (!opened.ok())
+    const auto opened = ifAccepted([&] { return RegionFile(files, path, pos, Access::Write); });
+    if (!opened)
         return false;
-    const Change change{.slot = slotOf(kPin.pos), .record = encodeUniformRecord(kPin, 7)};
-    std::map<Slot, Bytes> expected = recordsOf(opened.value(), index);
+    const Change change{.slot = slotOf(kStamp.pos), .record = encodeUniformRecord(kStamp, 7)};
+    std::map<Slot, Bytes> expected = recordsOf(*opened, index);
     expected[change.slot] = change.record;
     Changes changes;
     changes.put(change);
-    opened.value().commit(changes, {.level = change.level});
+    opened->commit(changes, {.level = change.level});
 
-    const RegionIndex saved = decodeIndex(files.bytesOf(path)).value();
+    const RegionIndex saved = decodeIndex(files.bytesOf(path));
     require(recordsOf(RegionFile(files, path, pos, Access::Read), saved) == expected, "a save keeps all other chunks");
     return true;
 }
@@ -57,14 +67,14 @@ bool openAndSave(Bytes file, const RegionIndex& index) {
 bool runIndex(std::string_view input) {
     for (const ByteView sealed : {leadingSealedIndex(bytesOf(input)), trailingSealedIndex(bytesOf(input))})
         require(sealed.empty() || sealed.size() >= kSealSize, "a sealed index has its seal");
-    const Result<RegionIndex> index = decodeIndex(bytesOf(input));
-    if (!index.ok())
+    const auto index = ifAccepted([&] { return decodeIndex(bytesOf(input)); });
+    if (!index)
         return false;
-    const Bytes sealed = sealIndex(index.value());
-    require(decodeIndex(sealed).value() == index.value(), "an index survives encoding");
+    const Bytes sealed = sealIndex(*index);
+    require(decodeIndex(sealed) == *index, "an index survives encoding");
     require(leadingSealedIndex(sealed).size() == sealed.size() && trailingSealedIndex(sealed).size() == sealed.size(),
             "a seal is found from both ends");
-    return openAndSave(copyOf(input), index.value());
+    return openAndSave(copyOf(input), *index);
 }
 
 Inputs indexSeeds() { return contentsOf(filesUnder(kFixture, ".synr")); }
@@ -73,47 +83,47 @@ using Values = std::vector<std::byte>;
 
 std::optional<Values> valuesOf(ByteView record, ValueType type) {
     Values values(kChunkValues * valueSize(type));
-    const Result<size_t> count = decodeRecord(record, kPin, type, values);
-    if (!count.ok())
+    const auto count = ifAccepted([&] { return decodeRecord(record, kStamp, type, values); });
+    if (!count)
         return std::nullopt;
-    values.resize(count.value() * valueSize(type));
+    values.resize(*count * valueSize(type));
     return values;
 }
 
 bool runRecord(std::string_view input) {
-    constexpr size_t kTypeOffset = 5;
+    constexpr std::size_t kTypeOffset = 5;
     Bytes record = copyOf(input);
     if (record.size() < kRecordHeaderSize) {
         require(!valuesOf(record, ValueType::Block), "a record has a header");
         return false;
     }
-    const auto type = ValueType(record[kTypeOffset] % kValueSizes.size());
+    const auto type = static_cast<ValueType>(record[kTypeOffset] % kValueSizes.size());
     const bool wasIntact = valuesOf(record, type).has_value();
-    sealRecord(record, kPin);
+    sealRecord(record, kStamp);
     require(!wasIntact || record == copyOf(input), "a wrong checksum is noticed");
 
     const std::optional<Values> values = valuesOf(record, type);
-    if (const std::optional<uint16_t> block = decodeUniformRecord(record, kPin))
-        require(values && record == encodeUniformRecord(kPin, *block), "the shortcut takes only uniform records");
+    if (const std::optional<u16> block = decodeUniformRecord(record, kStamp))
+        require(values && record == encodeUniformRecord(kStamp, *block), "the shortcut takes only uniform records");
     if (!values)
         return false;
-    const auto level = CompressionLevel(input.size() % 2);
-    require(valuesOf(encodeRecord(kPin, type, *values, level).value(), type) == values, "values survive encoding");
-    require(valuesOf(recompressRecord(record, kPin, level).value(), type) == values, "values survive recompression");
+    const auto level = static_cast<CompressionLevel>(input.size() % 2);
+    require(valuesOf(encodeRecord(kStamp, type, *values, level), type) == values, "values survive encoding");
+    require(valuesOf(recompressRecord(record, kStamp, level), type) == values, "values survive recompression");
     return true;
 }
 
 /// Every type, count and width of palette index, plain and compressed.
 Inputs recordSeeds() {
     Inputs seeds;
-    for (size_t type = 0; type < kValueSizes.size(); ++type) {
-        for (const size_t count : {1, 256, 4096}) {
-            for (const size_t distinct : {1, 2, 3, 5, 17, 257}) {
+    for (std::size_t type = 0; type < kValueSizes.size(); ++type) {
+        for (const std::size_t count : {1, 256, 4096}) {
+            for (const std::size_t distinct : {1, 2, 3, 5, 17, 257}) {
                 Values values(count * kValueSizes[type]);
-                for (size_t i = 0; i < count; ++i)
+                for (std::size_t i = 0; i < count; ++i)
                     std::memcpy(&values[i * kValueSizes[type]], std::array{i % distinct}.data(), type == 0 ? 1 : 2);
                 for (const auto level : {CompressionLevel::None, CompressionLevel::Fast})
-                    seeds.push_back(inputOf(encodeRecord(kPin, ValueType(type), values, level).value()));
+                    seeds.push_back(inputOf(encodeRecord(kStamp, static_cast<ValueType>(type), values, level)));
             }
         }
     }
@@ -122,16 +132,15 @@ Inputs recordSeeds() {
 
 bool runManifest(std::string_view input) {
     Bytes file = copyOf(input);
-    const bool wasIntact = decodeManifest(file).ok();
-    file.resize(file.size() - std::min(file.size(), sizeof(uint32_t)));
+    const bool wasIntact = ifAccepted([&] { return decodeManifest(file); }).has_value();
+    file.resize(file.size() - std::min(file.size(), sizeof(u32)));
     appendRaw(file, checksum(file));
     require(!wasIntact || file == copyOf(input), "a wrong checksum is noticed");
 
-    const Result<Manifest> manifest = decodeManifest(file);
-    if (!manifest.ok())
+    const auto manifest = ifAccepted([&] { return decodeManifest(file); });
+    if (!manifest)
         return false;
-    require(decodeManifest(encodeManifest(manifest.value())).value() == manifest.value(),
-            "a manifest survives encoding");
+    require(decodeManifest(encodeManifest(*manifest)) == *manifest, "a manifest survives encoding");
     return true;
 }
 
@@ -148,26 +157,26 @@ bool runSettings(ByteView blob) {
 
 void repack(pile::Cells cells) {
     const pile::CellIndices indices = cells.unpack();
-    require(std::ranges::max(indices) < std::max<size_t>(cells.palette.size(), 1), "every cell is in the palette");
+    require(std::ranges::max(indices) < std::max<std::size_t>(cells.palette.size(), 1), "every cell is in the palette");
     cells.pack(indices);
     require(cells.unpack() == indices, "cells survive packing");
 }
 
 /// The input is a file or, since a length in front would hinder their mutation, the settings by themselves.
 bool runPile(std::string_view input) {
-    const Result<pile::World> decoded = pile::decodeWorld(bytesOf(input));
-    if (!decoded.ok())
+    const auto decoded = ifAccepted([&] { return pile::decodeWorld(bytesOf(input)); });
+    if (!decoded)
         return runSettings(bytesOf(input));
-    const pile::World& world = decoded.value();
+    const pile::World& world = *decoded;
     runSettings(world.header.userData);
     if (!world.columns.empty() && world.header.range.size() > 0)
         repack(world.columns.front().sections.front().blocks);
 
     // Files are compared rather than worlds, in which an entity's NaN would differ from itself.
-    const pile::EncodeOptions options{pile::Layout::Legacy, CompressionLevel(input.size() % 2), input.size() % 4 > 1};
-    const Bytes file = encodeWorld(world, options).value();
-    require(encodeWorld(decodeWorld(file, options.layout).value(), options).value() == file,
-            "a world survives encoding");
+    const pile::EncodeOptions options{pile::Layout::Legacy, static_cast<CompressionLevel>(input.size() % 2),
+                                      input.size() % 4 > 1};
+    const Bytes file = encodeWorld(world, options);
+    require(encodeWorld(decodeWorld(file, options.layout), options) == file, "a world survives encoding");
     return true;
 }
 
@@ -186,7 +195,7 @@ Inputs pileSeeds() {
     seeds.push_back(inputOf(world.header.userData));
     for (const auto layout : {pile::Layout::Current, pile::Layout::Legacy})
         for (const auto level : {CompressionLevel::None, CompressionLevel::Fast})
-            seeds.push_back(inputOf(encodeWorld(world, {layout, level, true}).value()));
+            seeds.push_back(inputOf(encodeWorld(world, {layout, level, true})));
     return seeds;
 }
 

@@ -13,31 +13,31 @@ const std::string kStore = "/store";
 const std::string kRegionPath = kStore + "/overworld/resultBlock.Block/r.0.0.0.synr";
 
 /// Chunk numbers, mapped to the program that made them and a tag of their content.
-using RegionState = std::map<int, std::pair<int64_t, uint16_t>>;
+using RegionState = std::map<int, std::pair<i64, u16>>;
 
 /// The states that each of two regions may be in: the acknowledged one, and any whose save began since.
 struct Promises {
     std::array<std::set<RegionState>, 2> regions{{{{}}, {{}}}};
-    std::set<int64_t> times{Settings().time};
+    std::set<i64> times{Settings().time};
 };
 
 /// The first chunks take 0.7 KiB each, so that a few of them span pages. The others only fill the index.
-const Blocks& contentOf(int chunk, uint16_t tag) {
-    static std::map<std::pair<bool, uint16_t>, Blocks> contents;
+const Blocks& contentOf(int chunk, u16 tag) {
+    static std::map<std::pair<bool, u16>, Blocks> contents;
     Blocks& blocks = contents[{chunk < 8, tag}];
-    for (const size_t count = chunk < 8 ? 256 : 1; blocks.size() < count;)
-        blocks.push_back(uint16_t(tag + blocks.size()));
+    for (const std::size_t count = chunk < 8 ? 256 : 1; blocks.size() < count;)
+        blocks.push_back(static_cast<u16>(tag + blocks.size()));
     return blocks;
 }
 
 /// Throws if anything in the region is damaged.
 RegionState observe(Provider& store, int region) {
-    const LayerHandle layer = store.layer({}).value();
-    const Manifest manifest = store.manifest().value();
+    const LayerHandle layer = store.layer({});
+    const Manifest manifest = store.manifest();
     RegionState state;
-    std::array<uint16_t, 256> blocks{};
-    for (const ChunkListing& chunk : store.listRegion(layer, {region, 0, 0}).value().chunks) {
-        store.loadPinned(layer, chunk.pos, std::as_writable_bytes(std::span(blocks))).check();
+    std::array<u16, 256> blocks{};
+    for (const ChunkListing& chunk : store.listRegion(layer, {region, 0, 0}).chunks) {
+        store.loadUntranslated(layer, chunk.pos, std::as_writable_bytes(std::span(blocks)));
         const Blocks& expected = contentOf(slotOf(chunk.pos), blocks[0]);
         if (!std::equal(expected.begin(), expected.end(), blocks.data()))
             fail(ErrorCode::Malformed, "a chunk has the wrong blocks");
@@ -49,53 +49,54 @@ RegionState observe(Provider& store, int region) {
 /// One process that writes to the store, and notes what it was promised.
 class Writer {
 public:
-    Writer(FakeFileSystem& files, Promises& promised, bool streaming = false)
-        : store(Provider::open(kStore, {.level = CompressionLevel::None, .files = &files}).value()),
-          promises(promised) {
-        store->setStreamingSaves(streaming).check();
-        states = {observe(*store, 0), observe(*store, 1)};
+    Writer(FakeFileSystem& files, Promises& promises, bool streaming = false)
+        : store_(Provider::open(kStore, {.level = CompressionLevel::None, .files = &files})), promises_(promises) {
+        store_->setStreamingSaves(streaming);
+        states_ = {observe(*store_, 0), observe(*store_, 1)};
     }
 
-    void use(uint8_t seed) { useProgram(*store, program = seed); }
+    void use(u8 seed) { useProgram(*store_, program_ = seed); }
 
-    void put(int region, int first, int count, uint16_t tag) {
-        const LayerHandle layer = store->layer({}).value();
+    void put(int region, int first, int count, u16 tag) {
+        const LayerHandle layer = store_->layer({});
         for (int chunk = first; chunk < first + count; ++chunk) {
-            store->store(layer, chunkAt({region, 0, 0}, chunk), valuesOf(contentOf(chunk, tag))).check();
-            states[region][chunk] = {program, tag};
+            store_->store(layer, chunkAt({region, 0, 0}, chunk), valuesOf(contentOf(chunk, tag)));
+            states_[region][chunk] = {program_, tag};
         }
-        changed.insert(region);
+        changed_.insert(region);
     }
 
     void remove(int region, int chunk) {
-        store->remove(store->layer({}).value(), chunkAt({region, 0, 0}, chunk)).check();
-        states[region].erase(chunk);
-        changed.insert(region);
+        store_->remove(store_->layer({}), chunkAt({region, 0, 0}, chunk));
+        states_[region].erase(chunk);
+        changed_.insert(region);
     }
 
-    void setTime(int64_t value) {
-        store->saveSettings({.time = value}).check();
-        time = value;
+    void setTime(i64 value) {
+        store_->saveSettings({.time = value});
+        time_ = value;
     }
 
     void save() {
-        for (const int region : changed)
-            promises.regions[region].insert(states[region]);
-        if (time)
-            promises.times.insert(*time);
-        if (const Status saved = store->save(); !saved.ok() && retries) {
-            EXPECT_TRUE(store->isDirty());
-            EXPECT_EQ(store->lastSaveError().value().message, saved.error().message);
-            EXPECT_EQ(observe(*store, 0), states[0]);
-            store->save().check();
-            EXPECT_FALSE(store->isDirty() || store->lastSaveError());
-        } else {
-            saved.check();
+        for (const int region : changed_)
+            promises_.regions[region].insert(states_[region]);
+        if (time_)
+            promises_.times.insert(*time_);
+        try {
+            store_->save();
+        } catch (const StoreError& error) {
+            if (!retries)
+                throw;
+            EXPECT_TRUE(store_->isDirty());
+            EXPECT_STREQ(store_->lastSaveError().value().what(), error.what());
+            EXPECT_EQ(observe(*store_, 0), states_[0]);
+            store_->save();
+            EXPECT_FALSE(store_->isDirty() || store_->lastSaveError());
         }
-        for (const int region : std::exchange(changed, {}))
-            promises.regions[region] = {states[region]};
-        if (time)
-            promises.times = {*time};
+        for (const int region : std::exchange(changed_, {}))
+            promises_.regions[region] = {states_[region]};
+        if (time_)
+            promises_.times = {*time_};
         afterSave();
     }
 
@@ -103,12 +104,12 @@ public:
     std::function<void()> afterSave = [] {};
 
 private:
-    Store store;
-    Promises& promises;
-    std::array<RegionState, 2> states;
-    std::set<int> changed;
-    std::optional<int64_t> time;
-    uint8_t program = 0;
+    Store store_;
+    Promises& promises_;
+    std::array<RegionState, 2> states_;
+    std::set<int> changed_;
+    std::optional<i64> time_;
+    u8 program_ = 0;
 };
 
 /// Creates regions, commits past the end and into freed pages, and outgrows a head.
@@ -139,20 +140,21 @@ void secondRun(Writer& writer) {
 
 /// Runs until the injected fault, or to the end.
 void run(FakeFileSystem& files, Promises& promises, void (*script)(Writer&), bool streaming = false) {
-    const Status status = guarded([&] {
+    try {
         Writer writer(files, promises, streaming);
         script(writer);
-    });
-    if (!files.faulted())
-        status.check();
+    } catch (const StoreError&) {
+        if (!files.faulted())
+            throw;
+    }
 }
 
 void checkPromises(FakeFileSystem& files, const Promises& promises) {
-    const Store store = Provider::open(kStore, {.readOnly = true, .files = &files}).value();
+    const Store store = Provider::open(kStore, {.readOnly = true, .files = &files});
     for (const int region : {0, 1})
         if (!promises.regions[region].contains(observe(*store, region)))
             fail(ErrorCode::Malformed, "region {} is in a state that was not promised", region);
-    if (!promises.times.contains(store->settings().value().time))
+    if (!promises.times.contains(store->settings().time))
         fail(ErrorCode::Malformed, "the settings are in a state that was not promised");
 }
 
@@ -163,7 +165,7 @@ void checkAfterPowerCut(FakeFileSystem files, const Promises& promises, std::min
 
 /// Lets the second run finish, after stopping it at each of its operations if `exhaustive`.
 void recover(const FakeFileSystem& crashed, const Promises& promised, bool exhaustive, std::minstd_rand& random) {
-    for (size_t stop = exhaustive ? 0 : SIZE_MAX;; ++stop) {
+    for (std::size_t stop = exhaustive ? 0 : SIZE_MAX;; ++stop) {
         FakeFileSystem files = crashed;
         Promises promises = promised;
         files.inject(Fault::Stop, stop);
@@ -176,38 +178,36 @@ void recover(const FakeFileSystem& crashed, const Promises& promised, bool exhau
 }
 
 /// Stops the first run at each operation, as a kill and as power cuts. The recovery is crashed too when the first crash
-/// came at a sync, where the most is unsynced. Fails on the first broken promise.
-Status crashEverywhere(const std::optional<FakeFileSystem::SyncPoint>& ignoredSync, bool streaming, bool crashTwice) {
-    return guarded([&] {
-        std::minstd_rand random(1);
-        for (size_t stop = 0;; ++stop) {
-            FakeFileSystem files;
-            Promises promises;
-            files.ignoredSync = ignoredSync;
-            files.inject(Fault::Stop, stop);
-            run(files, promises, firstRun, streaming);
-            checkPromises(files, promises);
-            recover(files, promises, crashTwice && files.faultedInSync(), random);
+/// came at a sync, where the most is unsynced. Throws on the first broken promise.
+void crashEverywhere(const std::optional<FakeFileSystem::SyncPoint>& ignoredSync, bool streaming, bool crashTwice) {
+    std::minstd_rand random(1);
+    for (std::size_t stop = 0;; ++stop) {
+        FakeFileSystem files;
+        Promises promises;
+        files.ignoredSync = ignoredSync;
+        files.inject(Fault::Stop, stop);
+        run(files, promises, firstRun, streaming);
+        checkPromises(files, promises);
+        recover(files, promises, crashTwice && files.faultedInSync(), random);
 
-            // Recovery differs only if the cut tore a head, so one cut that does and one that does not are followed up.
-            std::set<bool> followed;
-            for (int cut = 0; cut < 6; ++cut) {
-                FakeFileSystem after = files;
-                after.cutPower(random);
-                checkPromises(after, promises);
-                const bool torn = after.exists(kRegionPath) && leadingSealedIndex(after.bytesOf(kRegionPath)).empty();
-                if (followed.insert(torn).second)
-                    recover(after, promises, crashTwice && (torn || files.faultedInSync()), random);
-            }
-            if (!files.faulted())
-                return;
+        // Recovery differs only if the cut tore a head, so one cut that does and one that does not are followed up.
+        std::set<bool> followed;
+        for (int cut = 0; cut < 6; ++cut) {
+            FakeFileSystem after = files;
+            after.cutPower(random);
+            checkPromises(after, promises);
+            const bool torn = after.exists(kRegionPath) && leadingSealedIndex(after.bytesOf(kRegionPath)).empty();
+            if (followed.insert(torn).second)
+                recover(after, promises, crashTwice && (torn || files.faultedInSync()), random);
         }
-    });
+        if (!files.faulted())
+            return;
+    }
 }
 
-TEST(Crash, LosesNothingAcknowledgedEvenDuringRecovery) { EXPECT_NO_THROW(crashEverywhere({}, false, true).check()); }
+TEST(Crash, LosesNothingAcknowledgedEvenDuringRecovery) { EXPECT_NO_THROW(crashEverywhere({}, false, true)); }
 
-TEST(Crash, LosesNothingAcknowledgedWithStreamingSaves) { EXPECT_NO_THROW(crashEverywhere({}, true, false).check()); }
+TEST(Crash, LosesNothingAcknowledgedWithStreamingSaves) { EXPECT_NO_THROW(crashEverywhere({}, true, false)); }
 
 TEST(Crash, EverySyncIsNeeded) {
     FakeFileSystem files;
@@ -219,16 +219,20 @@ TEST(Crash, EverySyncIsNeeded) {
     std::set<SyncReason> reasons;
     for (const FakeFileSystem::SyncPoint& point : files.seenSyncs) {
         reasons.insert(point.first);
-        EXPECT_FALSE(crashEverywhere(point, false, false).ok() && crashEverywhere(point, false, true).ok())
-            << "nothing is lost without sync " << int(point.first) << ' ' << point.second;
+        const auto crashOnceAndTwice = [&] {
+            crashEverywhere(point, false, false);
+            crashEverywhere(point, false, true);
+        };
+        EXPECT_THROW(crashOnceAndTwice(), StoreError)
+            << "nothing is lost without sync " << static_cast<int>(point.first) << ' ' << point.second;
     }
-    EXPECT_EQ(reasons.size(), size_t(SyncReason::Head) + 1);
+    EXPECT_EQ(reasons.size(), static_cast<std::size_t>(SyncReason::Head) + 1);
 }
 
 TEST(Crash, AFailedSaveKeepsItsChangesForTheNextTry) {
     std::minstd_rand random(2);
     for (const Fault fault : {Fault::NoSpace, Fault::IoError}) {
-        for (size_t skipped = 0;; ++skipped) {
+        for (std::size_t skipped = 0;; ++skipped) {
             FakeFileSystem files;
             Promises promises;
             Writer writer(files, promises);
@@ -246,23 +250,23 @@ TEST(Crash, AFailedSaveKeepsItsChangesForTheNextTry) {
 
 TEST(Crash, AFailedCompactionEndangersNoLaterSave) {
     std::minstd_rand random(3);
-    for (size_t skipped = 0;; ++skipped) {
+    for (std::size_t skipped = 0;; ++skipped) {
         FakeFileSystem files;
-        const Store store = Provider::open(kStore, {.maxOpenRegions = 0, .files = &files}).value();
+        const Store store = Provider::open(kStore, {.maxOpenRegions = 0, .files = &files});
         useProgram(*store, 1);
-        storeBlocks(*store, {}, {2}).check();
-        store->save().check();
+        storeBlocks(*store, {}, {2});
+        store->save();
         files.inject(Fault::IoError, skipped);
-        if (store->compact().ok())
+        if (!errorOf([&] { store->compact(); }))
             break;
         // Looking at another region evicts the first.
         loadValues(*store, {16, 0, 0});
-        storeBlocks(*store, {}, {3}).check();
-        store->save().check();
+        storeBlocks(*store, {}, {3});
+        store->save();
         for (int cut = 0; cut < 8; ++cut) {
             FakeFileSystem after = files;
             after.cutPower(random);
-            EXPECT_EQ(loadValues(*Provider::open(kStore, {.files = &after}).value(), {}), Blocks{3}) << skipped;
+            EXPECT_EQ(loadValues(*Provider::open(kStore, {.files = &after}), {}), Blocks{3}) << skipped;
         }
     }
 }
@@ -287,19 +291,19 @@ TEST(Crash, WritersDeleteTheirOwnLeftoversOnly) {
 
 TEST(Crash, AFullDiskBoundsMemoryAndCloseCanBeRetried) {
     FakeFileSystem files;
-    const Store store = Provider::open(kStore, {.maxUnsavedBytes = 1000, .files = &files}).value();
+    const Store store = Provider::open(kStore, {.maxUnsavedBytes = 1000, .files = &files});
     useProgram(*store, 1);
     files.inject(Fault::Stop, 0);
     int accepted = 0;
-    while (accepted < 100 && storeBlocks(*store, {accepted, 0, 0}, {5}).ok())
+    while (accepted < 100 && !errorOf([&] { storeBlocks(*store, {accepted, 0, 0}, {5}); }))
         ++accepted;
     EXPECT_LT(accepted, 16);
 
     files.inject(Fault::NoSpace, 0);
-    EXPECT_THAT(store->close().error().message, HasSubstr("No space left"));
-    EXPECT_EQ(codeOf(store->chunkCount()), ErrorCode::Closed);
-    EXPECT_TRUE(store->close().ok());
-    EXPECT_EQ(Provider::open(kStore, {.files = &files}).value()->chunkCount().value(), accepted);
+    EXPECT_THAT(messageOf([&] { store->close(); }), HasSubstr("No space left"));
+    EXPECT_EQ(codeOf([&] { store->chunkCount(); }), ErrorCode::Closed);
+    EXPECT_NO_THROW(store->close());
+    EXPECT_EQ(Provider::open(kStore, {.files = &files})->chunkCount(), accepted);
 }
 
 } // namespace

@@ -5,17 +5,17 @@
 namespace woglac::region {
 namespace {
 
-constexpr size_t kPage = 4096;
+constexpr std::size_t kPage = 4096;
 
 std::string nameOf(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
-void garblePage(Bytes& bytes, size_t page) {
+void garblePage(Bytes& bytes, std::size_t page) {
     if (page * kPage < bytes.size())
         std::memset(&bytes[page * kPage], 0xA5, std::min(kPage, bytes.size() - page * kPage));
 }
 
-void copyPage(const Bytes& from, Bytes& to, size_t page) {
-    if (const size_t size = std::min(from.size(), to.size()); page * kPage < size)
+void copyPage(const Bytes& from, Bytes& to, std::size_t page) {
+    if (const std::size_t size = std::min(from.size(), to.size()); page * kPage < size)
         std::memcpy(&to[page * kPage], &from[page * kPage], std::min(kPage, size - page * kPage));
 }
 
@@ -23,72 +23,90 @@ void copyPage(const Bytes& from, Bytes& to, size_t page) {
 
 class FakeFileSystem::OpenFile final : public File {
 public:
-    OpenFile(FakeFileSystem& owner, size_t nodeIndex) : files(owner), index(nodeIndex) { ++files.openFiles; }
+    OpenFile(FakeFileSystem& files, std::size_t index) : files_(files), index_(index) { ++files_.openFiles; }
     ~OpenFile() override {
-        const std::lock_guard lock(files.mutex);
-        --files.openFiles;
+        const std::lock_guard lock(files_.mutex_);
+        --files_.openFiles;
     }
 
-    uint64_t size() override {
-        const std::lock_guard lock(files.mutex);
+    u64 size() override {
+        const std::lock_guard lock(files_.mutex_);
         return node().cached.size();
     }
 
-    void read(uint64_t offset, std::span<uint8_t> bytes) override {
-        const std::lock_guard lock(files.mutex);
+    void read(u64 offset, std::span<u8> bytes) override {
+        const std::lock_guard lock(files_.mutex_);
         if (offset + bytes.size() > node().cached.size())
             fail(ErrorCode::Truncated, "the file ends early");
         std::copy_n(node().cached.data() + offset, bytes.size(), bytes.data());
     }
 
-    void write(uint64_t offset, ByteView bytes) override {
-        const std::lock_guard lock(files.mutex);
-        const bool alive = !files.fired || files.fault != Fault::Stop;
-        const Status status = guarded([&] { files.step(); });
-        const size_t size = status.ok() ? bytes.size() : alive ? bytes.size() / 2 : 0;
-        if (size > 0) {
-            resize(std::max(node().cached.size(), offset + size));
-            std::memcpy(&node().cached[offset], bytes.data(), size);
-            markDirty(offset, offset + size);
-            ++files.writes;
+    void write(u64 offset, ByteView bytes) override {
+        const std::lock_guard lock(files_.mutex_);
+        const bool alive = !files_.fired_ || files_.fault_ != Fault::Stop;
+        try {
+            files_.step();
+        } catch (const StoreError&) {
+            if (alive)
+                put(offset, bytes.first(bytes.size() / 2));
+            throw;
         }
-        status.check();
+        put(offset, bytes);
     }
 
-    void truncate(uint64_t size) override {
-        const std::lock_guard lock(files.mutex);
-        files.step();
+    void truncate(u64 size) override {
+        const std::lock_guard lock(files_.mutex_);
+        files_.step();
         resize(size);
     }
 
     void sync(SyncReason reason) override {
-        if (files.beforeSync)
-            files.beforeSync(reason);
-        const std::lock_guard lock(files.mutex);
-        const Status status = guarded([&] { files.step(true); });
-        if (status.ok() ? files.takesEffect({reason, ""}) : files.fault == Fault::IoError) {
-            node().durable.resize(node().cached.size());
-            for (const size_t page : std::exchange(node().dirtyPages, {}))
-                status.ok() ? copyPage(node().cached, node().durable, page) : garblePage(node().durable, page);
+        if (files_.beforeSync)
+            files_.beforeSync(reason);
+        const std::lock_guard lock(files_.mutex_);
+        try {
+            files_.step(true);
+        } catch (const StoreError&) {
+            if (files_.fault_ == Fault::IoError)
+                for (const std::size_t page : startFlush())
+                    garblePage(node().durable, page);
+            throw;
         }
-        status.check();
+        if (files_.takesEffect({reason, ""}))
+            for (const std::size_t page : startFlush())
+                copyPage(node().cached, node().durable, page);
     }
 
 private:
-    Node& node() { return files.nodes[index]; }
+    Node& node() { return files_.nodes_[index_]; }
 
-    void markDirty(size_t begin, size_t end) {
-        for (size_t page = begin / kPage; begin < end && page * kPage < end; ++page)
+    void put(u64 offset, ByteView bytes) {
+        if (bytes.empty())
+            return;
+        resize(std::max(node().cached.size(), offset + bytes.size()));
+        std::memcpy(&node().cached[offset], bytes.data(), bytes.size());
+        markDirty(offset, offset + bytes.size());
+        ++files_.writes;
+    }
+
+    /// Makes the size durable, and gives the dirty pages, which now count as clean.
+    std::set<std::size_t> startFlush() {
+        node().durable.resize(node().cached.size());
+        return std::exchange(node().dirtyPages, {});
+    }
+
+    void markDirty(std::size_t begin, std::size_t end) {
+        for (std::size_t page = begin / kPage; begin < end && page * kPage < end; ++page)
             node().dirtyPages.insert(page);
     }
 
-    void resize(size_t size) {
+    void resize(std::size_t size) {
         markDirty(std::min(size, node().cached.size()), std::max(size, node().cached.size()));
         node().cached.resize(size);
     }
 
-    FakeFileSystem& files;
-    size_t index;
+    FakeFileSystem& files_;
+    std::size_t index_;
 };
 
 void FakeFileSystem::DirectoryChange::applyTo(Entries& entries) const {
@@ -98,19 +116,19 @@ void FakeFileSystem::DirectoryChange::applyTo(Entries& entries) const {
 }
 
 FakeFileSystem::FakeFileSystem(const FakeFileSystem& other)
-    : FileSystem(other), ignoredSync(other.ignoredSync), nodes(other.nodes) {}
+    : FileSystem(other), ignoredSync(other.ignoredSync), nodes_(other.nodes_) {}
 
-void FakeFileSystem::inject(Fault kind, size_t skipped) {
-    const std::lock_guard guard(mutex);
-    fault = kind;
-    untilFault = skipped;
-    fired = firedInSync = false;
+void FakeFileSystem::inject(Fault kind, std::size_t skipped) {
+    const std::lock_guard guard(mutex_);
+    fault_ = kind;
+    untilFault_ = skipped;
+    fired_ = firedInSync_ = false;
 }
 
 void FakeFileSystem::restart() { inject(Fault::Stop, SIZE_MAX); }
 
 void FakeFileSystem::cutPower(std::minstd_rand& random) {
-    for (Node& node : nodes) {
+    for (Node& node : nodes_) {
         for (const DirectoryChange& each : std::exchange(node.changes, {}))
             if (random() % 2)
                 each.applyTo(node.durableEntries);
@@ -118,7 +136,7 @@ void FakeFileSystem::cutPower(std::minstd_rand& random) {
 
         if (random() % 2 && !node.dirtyPages.empty())
             node.durable.resize(node.cached.size());
-        for (const size_t page : std::exchange(node.dirtyPages, {})) {
+        for (const std::size_t page : std::exchange(node.dirtyPages, {})) {
             const auto fate = random() % 3;
             if (fate == 0)
                 copyPage(node.cached, node.durable, page);
@@ -131,13 +149,13 @@ void FakeFileSystem::cutPower(std::minstd_rand& random) {
 }
 
 void FakeFileSystem::step(bool isSync) {
-    if (fired && fault == Fault::Stop)
+    if (fired_ && fault_ == Fault::Stop)
         fail(ErrorCode::Io, "the process is dead");
-    if (fired || untilFault-- > 0)
+    if (fired_ || untilFault_-- > 0)
         return;
-    fired = true;
-    firedInSync = isSync;
-    fail(ErrorCode::Io, "{}", fault == Fault::NoSpace ? "No space left on device" : "Input/output error");
+    fired_ = true;
+    firedInSync_ = isSync;
+    fail(ErrorCode::Io, "{}", fault_ == Fault::NoSpace ? "No space left on device" : "Input/output error");
 }
 
 bool FakeFileSystem::takesEffect(const SyncPoint& point) {
@@ -145,12 +163,12 @@ bool FakeFileSystem::takesEffect(const SyncPoint& point) {
     return point != ignoredSync;
 }
 
-std::optional<size_t> FakeFileSystem::find(const std::string& path) const {
-    size_t node = 0;
-    for (size_t start = 1; start < path.size();) {
-        const size_t end = std::min(path.find('/', start), path.size());
-        const auto entry = nodes[node].entries.find(path.substr(start, end - start));
-        if (entry == nodes[node].entries.end())
+std::optional<std::size_t> FakeFileSystem::find(const std::string& path) const {
+    std::size_t node = 0;
+    for (std::size_t start = 1; start < path.size();) {
+        const std::size_t end = std::min(path.find('/', start), path.size());
+        const auto entry = nodes_[node].entries.find(path.substr(start, end - start));
+        if (entry == nodes_[node].entries.end())
             return std::nullopt;
         node = entry->second;
         start = end + 1;
@@ -159,70 +177,70 @@ std::optional<size_t> FakeFileSystem::find(const std::string& path) const {
 }
 
 void FakeFileSystem::change(const std::string& path, const DirectoryChange& what) {
-    Node& directory = nodes[find(parentOf(path)).value()];
+    Node& directory = nodes_[find(parentOf(path)).value()];
     what.applyTo(directory.entries);
     directory.changes.push_back(what);
 }
 
-size_t FakeFileSystem::add(const std::string& path) {
-    nodes.emplace_back();
-    change(path, {"", nameOf(path), nodes.size() - 1});
-    return nodes.size() - 1;
+std::size_t FakeFileSystem::add(const std::string& path) {
+    nodes_.emplace_back();
+    change(path, {"", nameOf(path), nodes_.size() - 1});
+    return nodes_.size() - 1;
 }
 
-Bytes& FakeFileSystem::bytesOf(const std::string& path) { return nodes[find(path).value()].cached; }
+Bytes& FakeFileSystem::bytesOf(const std::string& path) { return nodes_[find(path).value()].cached; }
 
 bool FakeFileSystem::exists(const std::string& path) {
-    const std::lock_guard guard(mutex);
+    const std::lock_guard guard(mutex_);
     return find(path).has_value();
 }
 
 std::unique_ptr<File> FakeFileSystem::open(const std::string& path, Access) {
-    const std::lock_guard guard(mutex);
-    const std::optional<size_t> node = find(path);
+    const std::lock_guard guard(mutex_);
+    const std::optional<std::size_t> node = find(path);
     return node ? std::make_unique<OpenFile>(*this, *node) : nullptr;
 }
 
 std::unique_ptr<File> FakeFileSystem::create(const std::string& path) {
-    const std::lock_guard guard(mutex);
+    const std::lock_guard guard(mutex_);
     step();
     return std::make_unique<OpenFile>(*this, add(path));
 }
 
 void FakeFileSystem::rename(const std::string& from, const std::string& to) {
-    const std::lock_guard guard(mutex);
+    const std::lock_guard guard(mutex_);
     step();
     change(from, {nameOf(from), nameOf(to), find(from).value()});
 }
 
 void FakeFileSystem::remove(const std::string& path) {
-    const std::lock_guard guard(mutex);
+    const std::lock_guard guard(mutex_);
     step();
     change(path, {nameOf(path)});
 }
 
 void FakeFileSystem::makeDirectory(const std::string& path) {
-    const std::lock_guard guard(mutex);
+    const std::lock_guard guard(mutex_);
     step();
     if (!find(path))
         add(path);
 }
 
 void FakeFileSystem::syncDirectory(const std::string& path, SyncReason reason) {
-    const std::lock_guard guard(mutex);
+    const std::lock_guard guard(mutex_);
     step(true);
     if (takesEffect({reason, path})) {
-        Node& directory = nodes[find(path).value()];
+        Node& directory = nodes_[find(path).value()];
         directory.durableEntries = directory.entries;
         directory.changes.clear();
     }
 }
 
 std::vector<std::string> FakeFileSystem::list(const std::string& path) {
-    const std::lock_guard guard(mutex);
+    const std::lock_guard guard(mutex_);
     std::vector<std::string> names;
-    if (const std::optional<size_t> node = find(path))
-        for (const auto& entry : nodes[*node].entries)
+    if (const std::optional<std::size_t> node = find(path))
+        for (const auto& entry : nodes_[*node].entries)
             names.push_back(entry.first);
     return names;
 }

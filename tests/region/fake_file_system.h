@@ -12,7 +12,7 @@ namespace woglac::region {
 /// A disk with a page cache, in memory. It keeps only the promises that docs/storage.md assumes. Paths are absolute.
 class FakeFileSystem final : public FileSystem {
 public:
-    enum class Fault : uint8_t {
+    enum class Fault : u8 {
         /// The process dies: this operation and all later ones fail, until `restart`.
         Stop,
         /// This operation fails with ENOSPC.
@@ -30,10 +30,10 @@ public:
 
     /// Arms a fault for the operation after `skipped` others. Only those that change or sync something are counted.
     /// A write that fails is half done.
-    void inject(Fault kind, size_t skipped);
+    void inject(Fault kind, std::size_t skipped);
     /// The latest fault has happened.
-    bool faulted() const { return fired; }
-    bool faultedInSync() const { return firedInSync; }
+    bool faulted() const { return fired_; }
+    bool faultedInSync() const { return firedInSync_; }
     /// Starts a new process, with the cache as the old one left it.
     void restart();
     /// Keeps, drops or garbles each unsynced page, and keeps or drops each unsynced size and directory change.
@@ -57,41 +57,41 @@ public:
     std::set<SyncPoint> seenSyncs;
     /// Runs before each sync of a file, outside the fake's lock.
     std::function<void(SyncReason)> beforeSync;
-    size_t writes = 0;
-    size_t openFiles = 0;
+    std::size_t writes = 0;
+    std::size_t openFiles = 0;
 
 private:
     class OpenFile;
-    using Entries = std::map<std::string, size_t>;
+    using Entries = std::map<std::string, std::size_t>;
 
     /// Atomic. A rename has both names.
     struct DirectoryChange {
         std::string removed, added;
-        size_t node = 0;
+        std::size_t node = 0;
 
         void applyTo(Entries& entries) const;
     };
 
     struct Node {
         Bytes cached, durable;
-        std::set<size_t> dirtyPages;
+        std::set<std::size_t> dirtyPages;
         Entries entries, durableEntries;
         std::vector<DirectoryChange> changes;
     };
 
     void step(bool isSync = false);
     bool takesEffect(const SyncPoint& point);
-    std::optional<size_t> find(const std::string& path) const;
-    size_t add(const std::string& path);
+    std::optional<std::size_t> find(const std::string& path) const;
+    std::size_t add(const std::string& path);
     void change(const std::string& path, const DirectoryChange& what);
 
-    std::mutex mutex;
+    std::mutex mutex_;
     /// The first is the root.
-    std::vector<Node> nodes{1};
-    Fault fault = Fault::Stop;
-    size_t untilFault = SIZE_MAX;
-    bool fired = false;
-    bool firedInSync = false;
+    std::vector<Node> nodes_{1};
+    Fault fault_ = Fault::Stop;
+    std::size_t untilFault_ = SIZE_MAX;
+    bool fired_ = false;
+    bool firedInSync_ = false;
 };
 
 } // namespace woglac::region

@@ -21,8 +21,8 @@ const std::string kLog = R"(minecraft:oak_log[pillar_axis="y"])";
 Cells cellsOf(const std::vector<std::string>& palette) {
     Cells cells{palette};
     CellIndices indices;
-    for (size_t i = 0; i < indices.size(); ++i)
-        indices[i] = uint16_t(i % palette.size());
+    for (std::size_t i = 0; i < indices.size(); ++i)
+        indices[i] = static_cast<u16>(i % palette.size());
     cells.pack(indices);
     return cells;
 }
@@ -37,7 +37,7 @@ World sampleWorld() {
 }
 
 /// An uncompressed file with the given bytes after its section range.
-Bytes fileOf(uint8_t min, uint8_t max, const Bytes& rest) {
+Bytes fileOf(u8 min, u8 max, const Bytes& rest) {
     Bytes file{'P', 'i', 'l', 'e', 0, 1, 0, 0, 0, 0, 0, min, 0, 0, 0, max};
     appendBytes(file, rest);
     return file;
@@ -47,16 +47,16 @@ TEST(PileFormat, HasTheDocumentedLayout) {
     const World world{{{0, 1}, {9}}, {{{1, -2}, {Section{Cells{{"a"}, {0x0102}}}}, {}, {}, {{0x21, 3, "b", -1}}}}};
     Bytes expected =
         fileOf(0, 1, {2, 9, 2, 0, 0, 0, 1, 255, 255, 255, 254, 2, 2, 'a', 2, 0, 0, 0, 0, 0, 0, 1, 2, 2, 32});
-    appendBytes(expected, bytesOf(kPlains));
+    appendBytes(expected, bytesOf(kPlainsName));
     appendBytes(expected, Bytes{0, 0, 0, 2, 0x21, 0, 0, 0, 3, 2, 'b', 1, 0});
-    EXPECT_EQ(encodeWorld(world, {.level = CompressionLevel::None, .streaming = true}).value(), expected);
-    expected[7] = uint8_t(2 * (expected.size() - 8));
-    EXPECT_EQ(encodeWorld(world, {}).value(), expected);
+    EXPECT_EQ(encodeWorld(world, {.level = CompressionLevel::None, .streaming = true}), expected);
+    expected[7] = static_cast<u8>(2 * (expected.size() - 8));
+    EXPECT_EQ(encodeWorld(world, {}), expected);
 }
 
 TEST(PileFormat, ASmallFileCannotDemandUnboundedMemory) {
     // One column of no sections, whose block entities are zeros up to their data.
-    const auto fileWith = [](size_t blockEntities, size_t dataBytes) {
+    const auto fileWith = [](std::size_t blockEntities, std::size_t dataBytes) {
         Bytes file{'P', 'i', 'l', 'e', 0, 1, 1, 0};
         const ByteSink sink = [&](ByteView bytes) { appendBytes(file, bytes); };
         Bytes head{0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0}, entity(6);
@@ -65,19 +65,19 @@ TEST(PileFormat, ASmallFileCannotDemandUnboundedMemory) {
         entity.resize(entity.size() + dataBytes);
         StreamCompressor compressor(CompressionLevel::Fast);
         compressor.write(head, false, sink);
-        for (size_t i = 0; i < blockEntities; ++i)
+        for (std::size_t i = 0; i < blockEntities; ++i)
             compressor.write(entity, false, sink);
         compressor.write(Bytes(3), true, sink);
         return file;
     };
-    EXPECT_EQ(codeOf(detectLayout(fileWith(2, kMaxBlob), Layout::Current)), std::nullopt);
-    EXPECT_EQ(codeOf(detectLayout(fileWith(8, kMaxBlob), Layout::Current)), PayloadTooLarge);
-    EXPECT_EQ(codeOf(detectLayout(fileWith(kMaxColumnItems + 1, 0), Layout::Current)), PayloadTooLarge);
+    EXPECT_EQ(codeOf([&] { detectLayout(fileWith(2, kMaxBlob), Layout::Current); }), std::nullopt);
+    EXPECT_EQ(codeOf([&] { detectLayout(fileWith(8, kMaxBlob), Layout::Current); }), PayloadTooLarge);
+    EXPECT_EQ(codeOf([&] { detectLayout(fileWith(kMaxColumnItems + 1, 0), Layout::Current); }), PayloadTooLarge);
     const Bytes hugeWindow{'P', 'i', 'l', 'e', 0, 1, 1, 0, 0x28, 0xb5, 0x2f, 0xfd, 0, 0xa8, 0, 0, 0};
-    EXPECT_EQ(codeOf(detectLayout(hugeWindow)), PayloadTooLarge);
+    EXPECT_EQ(codeOf([&] { detectLayout(hugeWindow); }), PayloadTooLarge);
 
     World crowded{{}, {{.ticks = std::vector<Tick>(kMaxColumnItems + 1)}}};
-    EXPECT_EQ(codeOf(encodeWorld(crowded, kPlain)), PayloadTooLarge);
+    EXPECT_EQ(codeOf([&] { encodeWorld(crowded, kPlain); }), PayloadTooLarge);
 }
 
 TEST(PileFormat, RoundTripsInEveryEncoding) {
@@ -89,11 +89,12 @@ TEST(PileFormat, RoundTripsInEveryEncoding) {
             world.columns[0].heightmaps = {9, 8, 7};
         for (const auto level : {CompressionLevel::None, CompressionLevel::Fast, CompressionLevel::Best}) {
             for (const bool streaming : {false, true}) {
-                const Bytes file = encodeWorld(world, {layout, level, streaming}).value();
+                const Bytes file = encodeWorld(world, {layout, level, streaming});
                 EXPECT_EQ(file[6], level != CompressionLevel::None);
-                EXPECT_EQ(detectLayout(file).value(), layout);
-                EXPECT_FALSE(detectLayout(file, layout == Layout::Legacy ? Layout::Current : Layout::Legacy).ok());
-                EXPECT_TRUE(decodeWorld(file).value() == world);
+                EXPECT_EQ(detectLayout(file), layout);
+                EXPECT_THROW(detectLayout(file, layout == Layout::Legacy ? Layout::Current : Layout::Legacy),
+                             StoreError);
+                EXPECT_TRUE(decodeWorld(file) == world);
             }
         }
     }
@@ -115,12 +116,12 @@ TEST(PileFormat, RefusesHostileFiles) {
         appendBytes(file, rest);
         return file;
     };
-    const auto patched = [](size_t at, uint8_t value) {
+    const auto patched = [](std::size_t at, u8 value) {
         Bytes file = fileOf(0, 0, {0, 0});
         file[at] = value;
         return file;
     };
-    ASSERT_TRUE(decodeWorld(column(Bytes(8))).ok());
+    ASSERT_NO_THROW(decodeWorld(column(Bytes(8))));
     const std::vector<std::tuple<Bytes, ErrorCode, std::string>> cases{
         {patched(0, 'p'), BadMagic, "Pile"},
         {patched(5, 2), UnsupportedVersion, "version 2"},
@@ -136,24 +137,27 @@ TEST(PileFormat, RefusesHostileFiles) {
         {column({0x82, 0x80, 0x08}), Malformed, "65537 palette entries"},
         {column({0, 0xfe, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f}), Truncated, "column 1 of 1"},
     };
-    for (const auto& [file, code, message] : cases)
-        EXPECT_THAT(decodeWorld(file).error(), FieldsAre(code, HasSubstr(message), _, _));
+    for (const auto& [file, code, message] : cases) {
+        const StoreError error = errorOf([&] { decodeWorld(file); }).value();
+        EXPECT_EQ(error.code, code) << message;
+        EXPECT_THAT(error.what(), HasSubstr(message));
+    }
 
     for (const EncodeOptions options : {kPlain, EncodeOptions()}) {
-        const Bytes file = encodeWorld(sampleWorld(), options).value();
-        for (size_t size = 0; size < file.size(); ++size)
-            ASSERT_EQ(codeOf(detectLayout(ByteView(file).first(size))), Truncated) << size;
+        const Bytes file = encodeWorld(sampleWorld(), options);
+        for (std::size_t size = 0; size < file.size(); ++size)
+            ASSERT_EQ(codeOf([&] { detectLayout(ByteView(file).first(size)); }), Truncated) << size;
     }
 }
 
 TEST(PileSettings, AreOnlyTakenFromBlobsOfKnownTags) {
     const Bytes blob = encodeSettings(kSettings);
     EXPECT_EQ(decodeSettings(blob), kSettings);
-    for (size_t size = 0; size < blob.size(); ++size)
+    for (std::size_t size = 0; size < blob.size(); ++size)
         EXPECT_FALSE(decodeSettings(ByteView(blob).first(size)));
 
     using namespace std::string_view_literals;
-    EXPECT_EQ(decodeSettings(bytesOf("\x0a\0\3\6spawnY\x0e\0"sv)).value().spawn, (BlockPos{0, 0, 7}));
+    EXPECT_EQ(decodeSettings(bytesOf("\x0a\0\3\6spawnY\x0e\0"sv)).value().spawn, (Int3{0, 0, 7}));
     for (const std::string_view other : {"\x0a\0\3\6spawnW\x0e\0"sv, "\x0a\0\4\6spawnY\x0e\0"sv,
                                          "\x0a\0\3\6spawnY\x0e\0\0"sv, "\x0a\0\3\6spawnY\x80\x80\x80\x80\x10\0"sv})
         EXPECT_FALSE(decodeSettings(bytesOf(other)));
@@ -165,41 +169,40 @@ TEST(PileNames, FollowTheDefaultRuleAndTheTable) {
                                                    {"block.minecraft.a.b", "minecraft:a.b"},
                                                    {"block.žula", "minecraft:granite"},
                                                    {"block.post", kLog}};
-    const NameTable table =
-        NameTable::parse("\xEF\xBB\xBF# Blocks\r\n\r\n block.žula = minecraft:granite \r\nblock.post\t" + kLog, "names")
-            .value();
+    const NameTable table = NameTable::parse(
+        "\xEF\xBB\xBF# Blocks\r\n\r\n block.žula = minecraft:granite \r\nblock.post\t" + kLog, "names");
     for (const auto& [uid, name] : pairs) {
         EXPECT_EQ(table.nameOf(uid), name);
         EXPECT_EQ(table.uidOf(name), uid);
     }
     EXPECT_EQ(NameTable().uidOf(kLog), "block.oak_log");
     EXPECT_EQ(table.uidOf("minecraft:granite[polished=1]"), "block.žula");
-    EXPECT_THAT(NameTable::parse("\nblock.stone\n", "names").error().message, HasSubstr("names:2: expected"));
+    EXPECT_THAT(messageOf([&] { NameTable::parse("\nblock.stone\n", "names"); }), HasSubstr("names:2: expected"));
 }
 
 class PileTransfer : public testing::Test {
 protected:
-    Result<ImportReport> import(const World& world, Layout layout = Layout::Current) {
-        const Bytes file = encodeWorld(world, {layout}).value();
-        return importFile(*store, file, "in.pile", {uint8_t(checksum(file))});
+    ImportReport import(const World& world, Layout layout = Layout::Current) {
+        const Bytes file = encodeWorld(world, {layout});
+        return importFile(*store, file, "in.pile", {static_cast<u8>(checksum(file))});
     }
 
     World exported(const ExportOptions& options = {}) {
-        exportFile(*store, output, options).check();
-        return decodeWorld(readFile(posixFileSystem(), output).value(), options.encoding.layout).value();
+        exportFile(*store, output, options);
+        return decodeWorld(readFile(posixFileSystem(), output).value(), options.encoding.layout);
     }
 
     TemporaryDirectory directory;
     std::string output = directory / "out.pile";
-    Store store = Provider::open(directory / "store").value();
+    Store store = Provider::open(directory / "store");
 };
 
 TEST_F(PileTransfer, ExportRestoresAnImportWhateverTheMapping) {
     World world = sampleWorld();
     world.columns[0].heightmaps = {9, 8, 7};
-    EXPECT_THAT(import(world, Layout::Legacy).value(), FieldsAre(1, Layout::Legacy, SectionRange{-1, 1}, 2, 4, true));
+    EXPECT_THAT(import(world, Layout::Legacy), FieldsAre(1, Layout::Legacy, SectionRange{-1, 1}, 2, 4, true));
     EXPECT_FALSE(store->isDirty());
-    EXPECT_EQ(store->settings().value(), kSettings);
+    EXPECT_EQ(store->settings(), kSettings);
     useProgram(*store, 1, {{"block.oak_log", 40}});
     EXPECT_EQ(loadValues(*store, {-1, 2, -1}), cycle({0, 40, 1}));
     EXPECT_EQ(loadValues(*store, {-1, 2, 0}), cycle({0}));
@@ -210,35 +213,35 @@ TEST_F(PileTransfer, ExportRestoresAnImportWhateverTheMapping) {
 
 TEST_F(PileTransfer, TakesForeignUserDataAndTheLastDuplicate) {
     const World world{{{0, 1}, {1, 2, 3}}, {{{}, {{cellsOf({"a:b"})}}, {}, {}, {}, {}, {1}}, {{}, {{Cells()}}}}};
-    EXPECT_THAT(import(world).value(), FieldsAre(_, _, _, 1, 1, false));
+    EXPECT_THAT(import(world), FieldsAre(_, _, _, 1, 1, false));
     EXPECT_TRUE(exported() == (World{world.header, {{{}, {Section()}}}}));
 }
 
 TEST_F(PileTransfer, ABadFileChangesNothing) {
-    Bytes file = encodeWorld(sampleWorld(), kPlain).value();
+    Bytes file = encodeWorld(sampleWorld(), kPlain);
     file.pop_back();
-    EXPECT_EQ(importFile(*store, file, "in.pile", {}).error().message,
+    EXPECT_EQ(messageOf([&] { importFile(*store, file, "in.pile", {}); }),
               "in.pile: column 2 of 2: the payload ends early");
 
     World crowded{{{0, 1}}, {{{}, {Section()}}}};
     for (int i = 0; i < 65535; ++i)
         crowded.columns[0].sections[0].blocks.palette.push_back(std::to_string(i));
-    EXPECT_EQ(codeOf(import(crowded)), PayloadTooLarge);
+    EXPECT_EQ(codeOf([&] { import(crowded); }), PayloadTooLarge);
     World wordy{{{0, 1}}, {{{}, {Section()}}}};
     for (char letter = 'a'; letter <= 'q'; ++letter)
         wordy.columns[0].sections[0].blocks.palette.emplace_back(kMaxString, letter);
-    EXPECT_EQ(codeOf(import(wordy)), PayloadTooLarge);
+    EXPECT_EQ(codeOf([&] { import(wordy); }), PayloadTooLarge);
     EXPECT_FALSE(store->isDirty());
-    EXPECT_THAT(store->dimensions().value(), IsEmpty());
+    EXPECT_THAT(store->dimensions(), IsEmpty());
     crowded.columns[0].sections[0].blocks.palette.pop_back();
-    EXPECT_TRUE(import(crowded).ok());
+    EXPECT_NO_THROW(import(crowded));
 }
 
 TEST_F(PileTransfer, ExportsGeneratedChunksWithinTheRange) {
-    EXPECT_THAT(exportFile(*store, output).error().message, HasSubstr("no Block export 'resultBlock'"));
+    EXPECT_THAT(messageOf([&] { exportFile(*store, output); }), HasSubstr("no Block export 'resultBlock'"));
     useProgram(*store, 1, {{"block.stone", 2}, {"block.core.dirt", 3}});
-    storeBlocks(*store, {5, 6, -4}, {2}).check();
-    storeBlocks(*store, {5, 6, 19}, cycle({3, 0}, 256)).check();
+    storeBlocks(*store, {5, 6, -4}, {2});
+    storeBlocks(*store, {5, 6, 19}, cycle({3, 0}, 256));
     const World world = exported();
     EXPECT_EQ(world.header, (Header{{-4, 20}, encodeSettings({})}));
     Column expected{{5, 6}, std::vector<Section>(24)};
@@ -247,49 +250,49 @@ TEST_F(PileTransfer, ExportsGeneratedChunksWithinTheRange) {
     EXPECT_TRUE(world.columns == std::vector{expected});
 
     const Bytes before = readFile(posixFileSystem(), output).value();
-    storeBlocks(*store, {0, 0, 20}, {2}).check();
-    EXPECT_THAT(exportFile(*store, output).error().message, HasSubstr("z from -4 to 20"));
+    storeBlocks(*store, {0, 0, 20}, {2});
+    EXPECT_THAT(messageOf([&] { exportFile(*store, output); }), HasSubstr("z from -4 to 20"));
     EXPECT_EQ(readFile(posixFileSystem(), output), before);
-    EXPECT_THAT(exportFile(*store, output, {.clip = SectionRange{0, 20}}).value(), FieldsAre(_, 1, 1, 2));
-    EXPECT_THAT(exportFile(*store, directory / "store", {}).error().message, HasSubstr("not a regular file"));
+    EXPECT_THAT(exportFile(*store, output, {.clip = SectionRange{0, 20}}), FieldsAre(_, 1, 1, 2));
+    EXPECT_THAT(messageOf([&] { exportFile(*store, directory / "store", {}); }), HasSubstr("not a regular file"));
 
     const std::map<std::string, SectionRange> ranges{{"nether", {0, 8}}, {"end", {0, 16}}, {"moon", {3, 4}}};
     for (const auto& [dimension, range] : ranges) {
-        storeBlocks(*store, {0, 0, 3}, {2}, {dimension}).check();
+        storeBlocks(*store, {0, 0, 3}, {2}, {dimension});
         EXPECT_EQ(exported({{dimension}}).header, Header{range});
     }
 }
 
 TEST_F(PileTransfer, LaterImportsAndMergesKeepEarlierExtras) {
     const Column tall{{0, 0}, {{.biomes = cellsOf({"a:sky"})}}};
-    import(sampleWorld()).check();
-    import({{{2, 3}}, {tall}}).check();
+    import(sampleWorld());
+    import({{{2, 3}}, {tall}});
     const World both = exported();
     EXPECT_EQ(both.header.range, (SectionRange{-1, 3}));
     EXPECT_TRUE(both.columns.at(0).entities == sampleWorld().columns[0].entities);
     EXPECT_TRUE(both.columns.at(1).sections.at(3) == tall.sections[0]);
 
-    store = Provider::open(directory / "merged").value();
+    store = Provider::open(directory / "merged");
     World rival = sampleWorld();
     rival.columns[0].userData = {8};
-    import(rival).check();
-    EXPECT_THAT(mergeStores(*store, std::vector{directory / "store"}).value().conflicts,
+    import(rival);
+    EXPECT_THAT(mergeStores(*store, std::vector{directory / "store"}).conflicts,
                 ElementsAre(HasSubstr("1 of the columns")));
     World expected = both;
     expected.columns[0].userData = {8};
     EXPECT_TRUE(exported() == expected);
 
-    store->setExtras("overworld", {1, 2}).check();
-    EXPECT_THAT(verifyStore(*store).value().damage.at(0).error.message, HasSubstr("overworld/extras.pile"));
+    store->setExtras("overworld", {1, 2});
+    EXPECT_THAT(verifyStore(*store).damage.at(0).error.what(), HasSubstr("overworld/extras.pile"));
 }
 
 // Version 1.0 wrote this store. Every later version has to read it, so it is never written again.
 TEST_F(PileTransfer, TheFixtureStoreOpensWhole) {
-    store = Provider::open(WOGLAC_SOURCE_DIR "/tests/region/fixture", {.readOnly = true, .mustExist = true}).value();
-    EXPECT_THAT(verifyStore(*store).value(), FieldsAre(9, 14, IsEmpty()));
-    EXPECT_EQ(store->settings().value(), kSettings);
-    EXPECT_EQ(store->loadPlayerSpawn({1, 2, 3}).value(), (BlockPos{4, -5, 6}));
-    EXPECT_EQ(store->userData("nether").value(), (Bytes{0, 255}));
+    store = Provider::open(WOGLAC_SOURCE_DIR "/tests/region/fixture", {.readOnly = true, .mustExist = true});
+    EXPECT_THAT(verifyStore(*store), FieldsAre(9, 14, IsEmpty()));
+    EXPECT_EQ(store->settings(), kSettings);
+    EXPECT_EQ(store->loadPlayerSpawn({1, 2, 3}), (Int3{4, -5, 6}));
+    EXPECT_EQ(store->userData("nether"), (Bytes{0, 255}));
     EXPECT_TRUE(exported() == sampleWorld());
 
     EXPECT_EQ(useProgram(*store, 2, {{"block.stone", 3}, {"block.dirt", 2}}), 3U);
@@ -299,10 +302,10 @@ TEST_F(PileTransfer, TheFixtureStoreOpensWhole) {
     EXPECT_EQ(loadValues(*store, {0, 0, 3}, {"nether"}), Blocks{2});
     EXPECT_EQ(loadValues(*store, {0, 0, 4}, {"nether"}), cycle({0, 1, 2, 3, 4}));
     EXPECT_THAT(loadValues(*store, {0, 0, 5}, {"nether"}), IsEmpty());
-    const Bytes flags = loadValues<uint8_t>(*store, {-1, -17, 0}, {"nether", "a.b", ValueType::Bool});
+    const Bytes flags = loadValues<u8>(*store, {-1, -17, 0}, {"nether", "a.b", ValueType::Bool});
     EXPECT_EQ(Blocks(flags.begin(), flags.end()), cycle({1, 0, 0}));
     for (const ValueType type : {ValueType::Float, ValueType::Float2, ValueType::Float3})
-        EXPECT_EQ(loadValues<uint8_t>(*store, {}, {"nether", "noise", type}), randomBytes(256 * valueSize(type), 1));
+        EXPECT_EQ(loadValues<u8>(*store, {}, {"nether", "noise", type}), randomBytes(256 * valueSize(type), 1));
     EXPECT_THAT(loadValues<float>(*store, {1, 0, 0}, {"nether", "noise", ValueType::Float}), ElementsAre(1.5f));
 }
 

@@ -28,8 +28,8 @@ protected:
         warnings.clear();
         options.files = &files;
         options.onWarning = [this](const std::string& message) { warnings.push_back(message); };
-        store = Provider::open(path, options).value();
-        layer = store->layer({}).value();
+        store = Provider::open(path, options);
+        layer = store->layer({});
     }
 
     void SetUp() override {
@@ -37,11 +37,11 @@ protected:
         useProgram(*store, 1);
     }
 
-    void put(ChunkPos pos, const Blocks& blocks) { storeBlocks(*store, pos, blocks).check(); }
+    void put(ChunkPos pos, const Blocks& blocks) { storeBlocks(*store, pos, blocks); }
     Blocks get(ChunkPos pos) { return loadValues(*store, pos); }
-    void save() { store->save().check(); }
-    bool needs(ChunkPos pos) { return store->needsGenerating(layer, pos).value(); }
-    RegionIndex index() { return decodeIndex(files.bytesOf(kRegion)).value(); }
+    void save() { store->save(); }
+    bool needs(ChunkPos pos) { return store->needsGenerating(layer, pos); }
+    RegionIndex index() { return decodeIndex(files.bytesOf(kRegion)); }
 
     FakeFileSystem files;
     std::vector<std::string> warnings;
@@ -50,16 +50,16 @@ protected:
 };
 
 TEST_F(StoreTest, UniformChunksPassAsOneBlock) {
-    store->storeUniform(layer, {0, 0, 0}, 7).check();
+    store->storeUniform(layer, {0, 0, 0}, 7);
     put({0, 0, 1}, cycle({8}));
     put({0, 0, 2}, cycle({8}, 256));
     put({0, 0, 3}, cycle({7, 8}));
     EXPECT_EQ(get({0, 0, 0}), cycle({7}));
-    EXPECT_EQ(codeOf(store->storeUniform(store->layer(kVectors).value(), {}, 7)), InvalidArgument);
+    EXPECT_EQ(codeOf([&] { store->storeUniform(store->layer(kVectors), {}, 7); }), InvalidArgument);
 
     Blocks blocks = cycle({0});
-    const auto load = [&](int32_t z) {
-        return *store->loadUnlessUniform(layer, {0, 0, z}, std::as_writable_bytes(std::span(blocks))).value();
+    const auto load = [&](i32 z) {
+        return *store->loadUnlessUniform(layer, {0, 0, z}, std::as_writable_bytes(std::span(blocks)));
     };
     EXPECT_THAT(load(0), FieldsAre(4096, 1, 7));
     EXPECT_THAT(load(1), FieldsAre(4096, 1, 8));
@@ -75,9 +75,9 @@ TEST_F(StoreTest, ChangesAreVisibleAtOnceAndSurviveASave) {
     put({0, 0, 0}, cycle({2, 3}));
     put({0, 0, 1}, {9});
     put(far, cycle({4}, 256));
-    store->store(store->layer(kVectors).value(), {-1, 16, 0}, valuesOf(vectors)).check();
-    EXPECT_TRUE(store->remove(layer, {0, 0, 1}).value());
-    EXPECT_FALSE(store->remove(layer, {0, 0, 1}).value());
+    store->store(store->layer(kVectors), {-1, 16, 0}, valuesOf(vectors));
+    EXPECT_TRUE(store->remove(layer, {0, 0, 1}));
+    EXPECT_FALSE(store->remove(layer, {0, 0, 1}));
     EXPECT_TRUE(store->isDirty());
     EXPECT_THAT(files.list("/store"), IsEmpty());
 
@@ -85,61 +85,64 @@ TEST_F(StoreTest, ChangesAreVisibleAtOnceAndSurviveASave) {
         EXPECT_EQ(get({0, 0, 0}), cycle({2, 3}));
         EXPECT_EQ(get(far), cycle({4}, 256));
         EXPECT_THAT(get({0, 0, 1}), IsEmpty());
-        EXPECT_EQ(loadValues<uint8_t>(*store, {-1, 16, 0}, kVectors), vectors);
-        EXPECT_THAT(store->list(layer).value(), ElementsAre(far, ChunkPos{}));
-        EXPECT_THAT(store->layers().value(), ElementsAre(kVectors, LayerName()));
-        EXPECT_THAT(store->dimensions().value(), ElementsAre("nether", "overworld"));
-        EXPECT_EQ(store->chunkCount().value(), 3U);
-        EXPECT_EQ(store->dimensionChunkCount("nether").value(), 1U);
-        EXPECT_EQ(store->dimensionChunkCount("end").value(), 0U);
+        EXPECT_EQ(loadValues<u8>(*store, {-1, 16, 0}, kVectors), vectors);
+        EXPECT_THAT(store->list(layer), ElementsAre(far, ChunkPos{}));
+        EXPECT_THAT(store->layers(), ElementsAre(kVectors, LayerName()));
+        EXPECT_THAT(store->dimensions(), ElementsAre("nether", "overworld"));
+        EXPECT_EQ(store->chunkCount(), 3U);
+        EXPECT_EQ(store->dimensionChunkCount("nether"), 1U);
+        EXPECT_EQ(store->dimensionChunkCount("end"), 0U);
     }
     EXPECT_FALSE(store->isDirty());
     EXPECT_TRUE(files.exists("/store/nether/wind%2F%C5%BE%2E.Float3/r.-1.1.0.synr"));
 }
 
 TEST_F(StoreTest, KeepsSettingsSpawnsAndUserData) {
-    EXPECT_THAT(store->settings().value(),
-                FieldsAre("World", BlockPos{0, 0, 64}, 6000, 0, 0, 0, true, true, false, false, 0, 2));
+    EXPECT_THAT(store->settings(), FieldsAre("World", Int3{0, 0, 64}, 6000, 0, 0, 0, true, true, false, false, 0, 2));
     const Settings settings{.name = "Žula", .raining = true};
-    store->saveSettings(settings).check();
-    store->savePlayerSpawn({1}, BlockPos{1, -2, 3}).check();
-    store->savePlayerSpawn({2}, BlockPos{}).check();
-    store->savePlayerSpawn({2}, std::nullopt).check();
-    store->setUserData("end", Bytes{0, 7}).check();
+    store->saveSettings(settings);
+    store->savePlayerSpawn({1}, Int3{1, -2, 3});
+    store->savePlayerSpawn({2}, Int3{});
+    store->savePlayerSpawn({2}, std::nullopt);
+    store->setUserData("end", Bytes{0, 7});
     reopen();
-    EXPECT_EQ(store->settings().value(), settings);
-    EXPECT_EQ(store->loadPlayerSpawn({1}).value(), (BlockPos{1, -2, 3}));
-    EXPECT_FALSE(store->loadPlayerSpawn({2}).value());
-    EXPECT_EQ(store->userData("end").value(), (Bytes{0, 7}));
-    EXPECT_THAT(store->userData("nether").value(), IsEmpty());
+    EXPECT_EQ(store->settings(), settings);
+    EXPECT_EQ(store->loadPlayerSpawn({1}), (Int3{1, -2, 3}));
+    EXPECT_FALSE(store->loadPlayerSpawn({2}));
+    EXPECT_EQ(store->userData("end"), (Bytes{0, 7}));
+    EXPECT_THAT(store->userData("nether"), IsEmpty());
 }
 
 TEST_F(StoreTest, RefusesBadArguments) {
     for (const std::string& name : std::vector<std::string>{"", "manifest", "..", "a/b", "End", std::string(65, 'a')})
-        EXPECT_EQ(codeOf(store->layer({name})), InvalidArgument) << name;
-    EXPECT_EQ(codeOf(store->layer({"end", ""})), InvalidArgument);
-    EXPECT_EQ(codeOf(store->layer({"end", std::string(100, '.')})), InvalidArgument);
-    EXPECT_EQ(codeOf(store->setUserData("end", Bytes(kMaxUserData + 1))), PayloadTooLarge);
-    EXPECT_EQ(codeOf(store->saveSettings({.difficulty = 4})), InvalidArgument);
-    EXPECT_EQ(codeOf(store->storePinned(layer, {}, valuesOf(Blocks{1}), 2)), InvalidArgument);
+        EXPECT_EQ(codeOf([&] { store->layer({name}); }), InvalidArgument) << name;
+    EXPECT_EQ(codeOf([&] { store->layer({"end", ""}); }), InvalidArgument);
+    EXPECT_EQ(codeOf([&] { store->layer({"end", std::string(100, '.')}); }), InvalidArgument);
+    EXPECT_EQ(codeOf([&] { store->setUserData("end", Bytes(kMaxUserData + 1)); }), PayloadTooLarge);
+    EXPECT_EQ(codeOf([&] { store->saveSettings({.difficulty = 4}); }), InvalidArgument);
+    EXPECT_EQ(codeOf([&] { store->storeWithVersion(layer, {}, valuesOf(Blocks{1}), 2); }), InvalidArgument);
     reopen();
-    EXPECT_EQ(codeOf(storeBlocks(*store, {}, {1})), InvalidArgument);
+    EXPECT_EQ(codeOf([&] { storeBlocks(*store, {}, {1}); }), InvalidArgument);
 }
 
 TEST_F(StoreTest, ReadOnlyAndClosedStoresChangeNothing) {
     put({}, {5});
     reopen({.readOnly = true});
-    const size_t writes = files.writes;
+    const std::size_t writes = files.writes;
     EXPECT_EQ(useProgram(*store, 2), 2U);
     EXPECT_EQ(get({}), Blocks{5});
-    for (const Status& status : {storeBlocks(*store, {}, {6}), store->saveSettings({}), store->compact(),
-                                 store->savePlayerSpawn({}, {}), store->setUserData("end", {})})
-        EXPECT_EQ(codeOf(status), ReadOnly);
-    EXPECT_EQ(codeOf(store->remove(layer, {})), ReadOnly);
-    EXPECT_TRUE(store->isReadOnly() && !store->isDirty() && store->save().ok());
-    EXPECT_TRUE(store->close().ok() && store->close().ok());
-    EXPECT_EQ(codeOf(store->save()), Closed);
-    EXPECT_EQ(codeOf(store->versionOf(layer, {})), Closed);
+    EXPECT_EQ(codeOf([&] { storeBlocks(*store, {}, {6}); }), ReadOnly);
+    EXPECT_EQ(codeOf([&] { store->saveSettings({}); }), ReadOnly);
+    EXPECT_EQ(codeOf([&] { store->compact(); }), ReadOnly);
+    EXPECT_EQ(codeOf([&] { store->savePlayerSpawn({}, {}); }), ReadOnly);
+    EXPECT_EQ(codeOf([&] { store->setUserData("end", {}); }), ReadOnly);
+    EXPECT_EQ(codeOf([&] { store->remove(layer, {}); }), ReadOnly);
+    EXPECT_TRUE(store->isReadOnly() && !store->isDirty());
+    EXPECT_NO_THROW(store->save());
+    EXPECT_NO_THROW(store->close());
+    EXPECT_NO_THROW(store->close());
+    EXPECT_EQ(codeOf([&] { store->save(); }), Closed);
+    EXPECT_EQ(codeOf([&] { store->versionOf(layer, {}); }), Closed);
 
     reopen({.readOnly = true}, "/missing");
     EXPECT_THAT(get({}), IsEmpty());
@@ -150,20 +153,20 @@ TEST_F(StoreTest, ReadOnlyAndClosedStoresChangeNothing) {
 TEST(RealStore, LocksItsDirectory) {
     const TemporaryDirectory directory;
     const std::string path = directory / "a/b/";
-    const Store writer = Provider::open(path).value();
-    EXPECT_EQ(codeOf(Provider::open(path)), Locked);
-    EXPECT_EQ(codeOf(Provider::open(path, {.readOnly = true})), Locked);
+    const Store writer = Provider::open(path);
+    EXPECT_EQ(codeOf([&] { Provider::open(path); }), Locked);
+    EXPECT_EQ(codeOf([&] { Provider::open(path, {.readOnly = true}); }), Locked);
     useProgram(*writer, 1);
-    for (const uint16_t id : {2, 3}) {
-        storeBlocks(*writer, {}, cycle({id, 7})).check();
-        writer->save().check();
+    for (const u16 id : {2, 3}) {
+        storeBlocks(*writer, {}, cycle({id, 7}));
+        writer->save();
     }
-    writer->close().check();
+    writer->close();
 
-    const Store reader = Provider::open(path, {.readOnly = true}).value();
-    EXPECT_EQ(loadValues(*Provider::open(path, {.readOnly = true}).value(), {}), cycle({3, 7}));
-    EXPECT_EQ(codeOf(Provider::open(path)), Locked);
-    EXPECT_THAT(Provider::open(path + "manifest").error().message, HasSubstr("Not a directory"));
+    const Store reader = Provider::open(path, {.readOnly = true});
+    EXPECT_EQ(loadValues(*Provider::open(path, {.readOnly = true}), {}), cycle({3, 7}));
+    EXPECT_EQ(codeOf([&] { Provider::open(path); }), Locked);
+    EXPECT_THAT(messageOf([&] { Provider::open(path + "manifest"); }), HasSubstr("Not a directory"));
 }
 
 TEST_F(StoreTest, CommitsUseWholeFreePagesOnly) {
@@ -177,7 +180,7 @@ TEST_F(StoreTest, CommitsUseWholeFreePagesOnly) {
     useProgram(*store, 2);
     EXPECT_THAT(commit({0}).freeSpans, ElementsAre(FreeSpan{4096, 18}, FreeSpan{4132, 4060}));
     EXPECT_THAT(commit({1}).freeSpans, ElementsAre(FreeSpan{4096, 4096}, FreeSpan{8210, 4078}));
-    store->remove(layer, {0, 0, 1}).check();
+    store->remove(layer, {0, 0, 1});
     const RegionIndex last = commit({2});
     EXPECT_EQ(last.entries.at({0, 0, 2}).offset, 4096U);
     EXPECT_EQ(last.tileVersion, 4U);
@@ -185,48 +188,48 @@ TEST_F(StoreTest, CommitsUseWholeFreePagesOnly) {
     EXPECT_EQ(last.stamps.size(), 2U);
     EXPECT_EQ(files.bytesOf(kRegion).size(), 16384 + sealIndex(last).size());
 
-    store->compact().check();
+    store->compact();
     EXPECT_THAT(index(), FieldsAre(2, 4, testing::SizeIs(2), IsEmpty(), IsEmpty()));
-    store->remove(layer, {0, 0, 0}).check();
-    store->remove(layer, {0, 0, 2}).check();
+    store->remove(layer, {0, 0, 0});
+    store->remove(layer, {0, 0, 2});
     EXPECT_THAT(commit({}).entries, IsEmpty());
     EXPECT_EQ(commit({3}).entries.at({0, 0, 3}).offset, 4096U);
 }
 
 TEST_F(StoreTest, ReplacesALargeFileThatIsMostlyFree) {
-    const LayerHandle vectors = store->layer({"end", "v", ValueType::Float3}).value();
+    const LayerHandle vectors = store->layer({"end", "v", ValueType::Float3});
     const Bytes noise = randomBytes(kMaxChunkBytes, 1);
-    for (size_t slot = 0; slot < 30; ++slot)
-        store->store(vectors, chunkAt({}, slot), valuesOf(noise)).check();
+    for (std::size_t slot = 0; slot < 30; ++slot)
+        store->store(vectors, chunkAt({}, slot), valuesOf(noise));
     save();
-    for (size_t slot = 0; slot < 20; ++slot)
-        store->remove(vectors, chunkAt({}, slot)).check();
+    for (std::size_t slot = 0; slot < 20; ++slot)
+        store->remove(vectors, chunkAt({}, slot));
     save();
     EXPECT_LT(files.bytesOf("/store/end/v.Float3/r.0.0.0.synr").size(), 11 * kMaxChunkBytes);
-    EXPECT_THAT(verifyStore(*store).value(), FieldsAre(1, 10, IsEmpty()));
+    EXPECT_THAT(verifyStore(*store), FieldsAre(1, 10, IsEmpty()));
 }
 
 TEST_F(StoreTest, LevelsMixAndApplyWhenWriting) {
     put({0, 0, 0}, cycle({2, 3}));
     save();
     put({0, 0, 1}, cycle({2, 3}));
-    store->setCompressionLevel(CompressionLevel::None).check();
+    store->setCompressionLevel(CompressionLevel::None);
     save();
     EXPECT_LT(index().entries.at({0, 0, 0}).length, 100U);
     EXPECT_EQ(index().entries.at({0, 0, 1}).length, 534U);
-    store->compact().check();
+    store->compact();
     EXPECT_EQ(index().entries.at({0, 0, 0}).length, 534U);
     EXPECT_EQ(get({0, 0, 0}), cycle({2, 3}));
 }
 
 TEST_F(StoreTest, StreamingWritesTheSameFileAChunkAtATime) {
-    std::vector<size_t> writes;
+    std::vector<std::size_t> writes;
     for (const std::string path : {"/buffered", "/streamed"}) {
         reopen({}, path);
         useProgram(*store, 1);
-        store->setStreamingSaves(path == "/streamed").check();
+        store->setStreamingSaves(path == "/streamed");
         for (int z = 0; z < 10; ++z)
-            put({0, 0, z}, cycle({2, uint16_t(z)}));
+            put({0, 0, z}, cycle({2, static_cast<u16>(z)}));
         files.writes = 0;
         save();
         writes.push_back(files.writes);
@@ -239,18 +242,18 @@ TEST_F(StoreTest, OpenFilesStayBounded) {
     reopen({.maxOpenRegions = 4});
     useProgram(*store, 1);
     for (int region = 0; region < 300; ++region)
-        put({16 * region, 0, 0}, {uint16_t(region)});
+        put({16 * region, 0, 0}, {static_cast<u16>(region)});
     EXPECT_TRUE(files.exists(kRegion));
     reopen({.maxOpenRegions = 4});
     for (int region = 0; region < 300; ++region)
-        ASSERT_EQ(get({16 * region, 0, 0}), Blocks{uint16_t(region)});
+        ASSERT_EQ(get({16 * region, 0, 0}), Blocks{static_cast<u16>(region)});
     EXPECT_EQ(files.openFiles, 4U);
 }
 
 TEST_F(StoreTest, RequestsDuringABackgroundSaveCauseOneMore) {
     put({}, {1});
-    store->saveAsync().check();
-    store->disableBackgroundSaves().check();
+    store->saveAsync();
+    store->disableBackgroundSaves();
     EXPECT_TRUE(store->isDirty());
     save();
 
@@ -261,22 +264,22 @@ TEST_F(StoreTest, RequestsDuringABackgroundSaveCauseOneMore) {
             proceed.acquire();
         }
     };
-    store->enableBackgroundSaves().check();
-    store->enableBackgroundSaves().check();
+    store->enableBackgroundSaves();
+    store->enableBackgroundSaves();
     put({}, {2});
-    store->saveAsync().check();
+    store->saveAsync();
     syncing.acquire();
     EXPECT_EQ(get({}), Blocks{2});
     put({}, {3});
     for (int request = 0; request < 3; ++request)
-        store->saveAsync().check();
+        store->saveAsync();
     proceed.release();
 
     syncing.acquire();
     EXPECT_EQ(get({}), Blocks{3});
     put({}, {4});
     proceed.release(4);
-    store->disableBackgroundSaves().check();
+    store->disableBackgroundSaves();
     files.beforeSync = nullptr;
     EXPECT_EQ(index().tileVersion, 3U);
     EXPECT_TRUE(store->isDirty());
@@ -285,43 +288,56 @@ TEST_F(StoreTest, RequestsDuringABackgroundSaveCauseOneMore) {
 
 TEST_F(StoreTest, TheSaverRunsOnItsIntervalAndReportsFailure) {
     std::latch failed(1);
-    reopen({.onBackgroundError = [&](const Error&) { failed.count_down(); }});
+    reopen({.onBackgroundError = [&](const StoreError&) { failed.count_down(); }});
     useProgram(*store, 1);
     put({}, {2});
     files.inject(FakeFileSystem::Fault::NoSpace, 0);
-    store->enableBackgroundSaves(std::chrono::milliseconds(1)).check();
+    store->enableBackgroundSaves(std::chrono::milliseconds(1));
     failed.wait();
     while (store->isDirty())
         std::this_thread::yield();
-    store->disableBackgroundSaves().check();
+    store->disableBackgroundSaves();
     EXPECT_TRUE(files.exists(kRegion));
+}
+
+TEST_F(StoreTest, ALackOfMemoryFailsASaveAsAFullDiskDoes) {
+    put({}, {2});
+    save();
+    put({}, {3});
+    files.beforeSync = [](SyncReason) { throw std::bad_alloc(); };
+    EXPECT_EQ(codeOf([&] { save(); }), Io);
+    EXPECT_STREQ(store->lastSaveError().value().what(), "out of memory");
+    EXPECT_TRUE(store->isDirty());
+    files.beforeSync = nullptr;
+    reopen();
+    EXPECT_EQ(get({}), Blocks{3});
 }
 
 TEST_F(StoreTest, ThreadsReadTheirOwnWritesWhileSavesAndEvictionsGoOn) {
     reopen({.maxUnsavedBytes = 8000, .maxOpenRegions = 2});
     useProgram(*store, 1);
-    store->enableBackgroundSaves().check();
+    store->enableBackgroundSaves();
     std::vector<std::jthread> threads;
     threads.reserve(4);
     for (int z = 0; z < 4; ++z) {
         threads.emplace_back([&, z] {
-            for (uint16_t i = 0; i < 400; ++i) {
+            for (u16 i = 0; i < 400; ++i) {
                 put({i % 100, 0, z}, cycle({i, 999}, 256));
-                const uint16_t earlier = i - i % 50;
+                const u16 earlier = i - i % 50;
                 ASSERT_EQ(get({earlier % 100, 0, z}), cycle({earlier, 999}, 256));
             }
         });
     }
-    store->compact().check();
+    store->compact();
     threads.clear();
     reopen();
-    EXPECT_THAT(verifyStore(*store).value(), FieldsAre(7, 400, IsEmpty()));
+    EXPECT_THAT(verifyStore(*store), FieldsAre(7, 400, IsEmpty()));
     EXPECT_EQ(get({99, 0, 3}), cycle({399, 999}, 256));
 }
 
-using Pinning = StoreTest;
+using Versions = StoreTest;
 
-TEST_F(Pinning, AnEditKeepsChunksAndWarnsOnce) {
+TEST_F(Versions, AnEditKeepsChunksAndWarnsOnce) {
     put({0, 0, 0}, {5});
     reopen();
     EXPECT_EQ(useProgram(*store, 2), 2U);
@@ -329,7 +345,7 @@ TEST_F(Pinning, AnEditKeepsChunksAndWarnsOnce) {
     put({0, 0, 1}, {6});
     EXPECT_EQ(get({0, 0, 0}), Blocks{5});
     EXPECT_FALSE(needs({0, 0, 0}));
-    EXPECT_THAT(store->versionOf(layer, {0, 0, 0}).value().value(), FieldsAre(1, false, true));
+    EXPECT_THAT(store->versionOf(layer, {0, 0, 0}).value(), FieldsAre(1, false, true));
     EXPECT_EQ(warnings.size(), 1U);
 
     reopen();
@@ -340,12 +356,12 @@ TEST_F(Pinning, AnEditKeepsChunksAndWarnsOnce) {
     EXPECT_EQ(warnings.size(), 1U);
 }
 
-TEST_F(Pinning, RegenerateChoosesWhatIsMadeAgain) {
+TEST_F(Versions, RegenerateChoosesWhatIsMadeAgain) {
     const ChunkPos stale{0, 0, 0}, current{0, 0, 1}, imported{0, 0, 2}, absent{0, 0, 3};
     put(stale, {5});
     useProgram(*store, 2);
     put(current, {5});
-    store->storePinned(layer, imported, valuesOf(Blocks{0}), store->addVersion({.imported = true}).value()).check();
+    store->storeWithVersion(layer, imported, valuesOf(Blocks{0}), store->addVersion({.imported = true}));
     const auto wanted = [&](Regenerate mode) {
         reopen({.regenerate = mode, .maxOpenRegions = 1});
         useProgram(*store, 2);
@@ -360,7 +376,7 @@ TEST_F(Pinning, RegenerateChoosesWhatIsMadeAgain) {
     EXPECT_FALSE(needs(current));
 }
 
-TEST_F(Pinning, LoadsFollowTheBlockMapping) {
+TEST_F(Versions, LoadsFollowTheBlockMapping) {
     const BlockMapping first{{"block.a", 2}, {"block.b", 3}, {"block.c", 4},
                              {"block.d", 4}, {"block.e", 4}, {"block.void", 0}};
     useProgram(*store, 2, first);
@@ -383,7 +399,7 @@ TEST_F(Pinning, LoadsFollowTheBlockMapping) {
     EXPECT_EQ(files.bytesOf(kRegion), before);
 }
 
-TEST_F(Pinning, ANewTypeStartsEmptyAndTheOldDataStays) {
+TEST_F(Versions, ANewTypeStartsEmptyAndTheOldDataStays) {
     put({}, {5});
     reopen();
     EXPECT_THAT(loadValues<float>(*store, {}, {.type = ValueType::Float}), IsEmpty());
@@ -397,14 +413,14 @@ TEST_F(Damaged, RecordFailsAloneUntilItIsReplaced) {
     put({0, 0, 1}, {6});
     save();
     files.bytesOf(kRegion)[4096 + 16] ^= 1;
-    store->compact().check();
-    const std::vector<Damage> damage = verifyStore(*store).value().damage;
+    store->compact();
+    const std::vector<Damage> damage = verifyStore(*store).damage;
     ASSERT_THAT(damage, ElementsAre(FieldsAre(testing::_, LayerName(), ChunkPos{})));
-    EXPECT_EQ(damage[0].error.message, kRegion + ": chunk (0, 0, 0): the record's checksum does not match");
+    EXPECT_EQ(damage[0].error.what(), kRegion + ": chunk (0, 0, 0): the record's checksum does not match");
     EXPECT_EQ(get({0, 0, 1}), Blocks{6});
     put({0, 0, 0}, {7});
     reopen();
-    EXPECT_THAT(verifyStore(*store).value(), FieldsAre(1, 2, IsEmpty()));
+    EXPECT_THAT(verifyStore(*store), FieldsAre(1, 2, IsEmpty()));
 }
 
 TEST_F(Damaged, IndexIsNeverOverwritten) {
@@ -416,12 +432,12 @@ TEST_F(Damaged, IndexIsNeverOverwritten) {
     const Bytes before = files.bytesOf(kRegion);
     reopen();
     useProgram(*store, 1);
-    EXPECT_EQ(codeOf(store->needsGenerating(layer, {})), CorruptIndex);
-    EXPECT_EQ(codeOf(storeBlocks(*store, {}, {6})), CorruptIndex);
+    EXPECT_EQ(codeOf([&] { store->needsGenerating(layer, {}); }), CorruptIndex);
+    EXPECT_EQ(codeOf([&] { storeBlocks(*store, {}, {6}); }), CorruptIndex);
     put({16, 0, 0}, {6});
-    EXPECT_EQ(codeOf(store->compact()), CorruptIndex);
-    EXPECT_THAT(verifyStore(*store).value(), FieldsAre(1, 1, testing::SizeIs(1)));
-    EXPECT_EQ(describeStore(*store).value().damage.size(), 1U);
+    EXPECT_EQ(codeOf([&] { store->compact(); }), CorruptIndex);
+    EXPECT_THAT(verifyStore(*store), FieldsAre(1, 1, testing::SizeIs(1)));
+    EXPECT_EQ(describeStore(*store).damage.size(), 1U);
     EXPECT_EQ(files.bytesOf(kRegion), before);
 }
 
@@ -442,7 +458,7 @@ TEST_F(Damaged, IndexWithImpossibleRangesIsRefused) {
         fault(bad);
         std::ranges::copy(sealIndex(bad), files.bytesOf(kRegion).begin());
         reopen();
-        EXPECT_EQ(codeOf(store->versionOf(layer, {})), CorruptIndex);
+        EXPECT_EQ(codeOf([&] { store->versionOf(layer, {}); }), CorruptIndex);
     }
 }
 
@@ -450,9 +466,9 @@ TEST_F(Damaged, ManifestFailsTheOpen) {
     put({}, {5});
     store.reset();
     files.bytesOf("/store/manifest")[20] ^= 1;
-    EXPECT_EQ(codeOf(Provider::open("/store", {.files = &files})), ChecksumMismatch);
+    EXPECT_EQ(codeOf([&] { Provider::open("/store", {.files = &files}); }), ChecksumMismatch);
     files.remove("/store/manifest");
-    EXPECT_THAT(Provider::open("/store", {.files = &files}).error().message, HasSubstr("manifest is missing"));
+    EXPECT_THAT(messageOf([&] { Provider::open("/store", {.files = &files}); }), HasSubstr("manifest is missing"));
 }
 
 TEST_F(StoreTest, MergeReconcilesVersionsAndLetsTheFirstWin) {
@@ -461,8 +477,8 @@ TEST_F(StoreTest, MergeReconcilesVersionsAndLetsTheFirstWin) {
     useProgram(*store, 1, low);
     for (const int z : {0, 1, 2})
         put({0, 0, z}, cycle({0, 2}));
-    store->savePlayerSpawn({1}, BlockPos{1}).check();
-    store->setUserData("end", Bytes{1}).check();
+    store->savePlayerSpawn({1}, Int3{1});
+    store->setUserData("end", Bytes{1});
 
     reopen({}, "/b");
     useProgram(*store, 2, high);
@@ -471,28 +487,28 @@ TEST_F(StoreTest, MergeReconcilesVersionsAndLetsTheFirstWin) {
     useProgram(*store, 1, low);
     put({0, 0, 2}, cycle({0, 2}));
     put({0, 0, 4}, {2});
-    store->saveSettings({.name = "B"}).check();
-    store->savePlayerSpawn({1}, BlockPos{2}).check();
-    store->savePlayerSpawn({2}, BlockPos{3}).check();
-    store->setUserData("end", Bytes{2}).check();
+    store->saveSettings({.name = "B"});
+    store->savePlayerSpawn({1}, Int3{2});
+    store->savePlayerSpawn({2}, Int3{3});
+    store->setUserData("end", Bytes{2});
 
     reopen({}, "/out");
     Bytes& region = files.bytesOf("/b" + kFirstRegion);
-    region[decodeIndex(region).value().entries.at({0, 0, 4}).offset] ^= 1;
-    EXPECT_EQ(codeOf(mergeStores(*store, std::vector<std::string>{"/a", "/typo"}, &files)), Io);
-    EXPECT_EQ(store->chunkCount().value(), 0U);
-    EXPECT_THAT(mergeStores(*store, std::vector<std::string>{"/a", "/b"}, &files).value(),
+    region[decodeIndex(region).entries.at({0, 0, 4}).offset] ^= 1;
+    EXPECT_EQ(codeOf([&] { mergeStores(*store, std::vector<std::string>{"/a", "/typo"}, &files); }), Io);
+    EXPECT_EQ(store->chunkCount(), 0U);
+    EXPECT_THAT(mergeStores(*store, std::vector<std::string>{"/a", "/b"}, &files),
                 FieldsAre(4, 1, 1, ElementsAre(HasSubstr("spawns"), HasSubstr("user data")), testing::SizeIs(1)));
 
-    const StoreInfo info = describeStore(*store).value();
-    EXPECT_THAT(info.versions, ElementsAre(FieldsAre(1, Fingerprint{1}, 1, false, 1, 3),
-                                           FieldsAre(2, Fingerprint{2}, 2, false, 1, 1)));
+    const StoreInfo info = describeStore(*store);
+    EXPECT_THAT(info.versions,
+                ElementsAre(FieldsAre(1, Sha256{1}, 1, false, 1, 3), FieldsAre(2, Sha256{2}, 2, false, 1, 1)));
     EXPECT_THAT(info.dimensions, ElementsAre(FieldsAre("end", 0, 1, 0), FieldsAre("overworld", 4, 0, 0)));
     EXPECT_THAT(info.layers, ElementsAre(FieldsAre(LayerName(), 1, 4, files.bytesOf("/out" + kFirstRegion).size(),
                                                    ChunkPos{}, ChunkPos{0, 0, 3})));
     EXPECT_EQ(info.settings.name, "B");
     EXPECT_EQ(info.playerSpawns, 2U);
-    EXPECT_EQ(store->loadPlayerSpawn({1}).value(), BlockPos{1});
+    EXPECT_EQ(store->loadPlayerSpawn({1}), Int3{1});
     useProgram(*store, 3, {{"block.a", 5}});
     EXPECT_EQ(get({0, 0, 1}), cycle({0, 5}));
     EXPECT_EQ(get({0, 0, 3}), Blocks{5});

@@ -26,8 +26,8 @@ Bytes reference(const std::string& name) {
 }
 
 void expectIndex(const std::string& name, const RegionIndex& expected, const std::string& reencoded) {
-    EXPECT_EQ(decodeIndex(reference(name)).value(), expected) << name;
-    EXPECT_EQ(encodeIndex(expected).value(), reference(reencoded)) << name;
+    EXPECT_EQ(decodeIndex(reference(name)), expected) << name;
+    EXPECT_EQ(encodeIndex(expected), reference(reencoded)) << name;
 }
 
 TEST(ReferenceIndex, DecodesAndReencodes) {
@@ -59,22 +59,23 @@ TEST(ReferenceIndex, DecodesAndReencodes) {
 
 TEST(ReferenceIndex, ReportsFaults) {
     const Bytes basic = reference("basic.synr");
-    for (size_t size = 0; size < basic.size(); ++size)
-        EXPECT_EQ(codeOf(decodeIndex(ByteView(basic).first(size))), ErrorCode::Truncated);
+    for (std::size_t size = 0; size < basic.size(); ++size)
+        EXPECT_EQ(codeOf([&] { decodeIndex(ByteView(basic).first(size)); }), ErrorCode::Truncated);
     for (const std::string table : {"entries", "free", "stamps"})
-        EXPECT_EQ(codeOf(decodeIndex(reference("huge-" + table + ".synr"))), ErrorCode::Truncated);
-    EXPECT_THAT(decodeIndex(reference("bad-magic.synr")).error(),
-                FieldsAre(ErrorCode::BadMagic, _, _, loadRaw<uint32_t>(bytesOf("SYNC").data())));
-    EXPECT_THAT(decodeIndex(reference("bad-version.synr")).error(), FieldsAre(ErrorCode::UnsupportedVersion, _, 1, 2));
+        EXPECT_EQ(codeOf([&] { decodeIndex(reference("huge-" + table + ".synr")); }), ErrorCode::Truncated);
+    EXPECT_THAT(detailsOf([&] { decodeIndex(reference("bad-magic.synr")); }),
+                FieldsAre(ErrorCode::BadMagic, _, loadRaw<u32>(bytesOf("SYNC").data())));
+    EXPECT_THAT(detailsOf([&] { decodeIndex(reference("bad-version.synr")); }),
+                FieldsAre(ErrorCode::UnsupportedVersion, 1, 2));
 }
 
-Cells cellsBy(std::vector<std::string> names, size_t wordCount, const std::function<int(int, int, int)>& indexAt) {
+Cells cellsBy(std::vector<std::string> names, std::size_t wordCount, const std::function<int(int, int, int)>& indexAt) {
     for (std::string& name : names)
         if (name.find(':') == std::string::npos)
             name.insert(0, "minecraft:");
     CellIndices indices;
     for (int i = 0; i < 4096; ++i)
-        indices[i] = uint16_t(indexAt(i % 16, i / 256, i / 16 % 16) % names.size());
+        indices[i] = static_cast<u16>(indexAt(i % 16, i / 256, i / 16 % 16) % names.size());
     Cells cells{std::move(names)};
     cells.pack(indices);
     EXPECT_EQ(cells.words.size(), wordCount);
@@ -82,9 +83,9 @@ Cells cellsBy(std::vector<std::string> names, size_t wordCount, const std::funct
     return cells;
 }
 
-std::vector<std::string> numbered(const std::string& prefix, size_t count) {
+std::vector<std::string> numbered(const std::string& prefix, std::size_t count) {
     std::vector<std::string> names(count);
-    for (size_t i = 0; i < count; ++i)
+    for (std::size_t i = 0; i < count; ++i)
         names[i] = prefix + std::to_string(i);
     return names;
 }
@@ -117,19 +118,19 @@ std::vector<Column> mixedColumns() {
 
 TEST(ReferencePile, EmptyWorld) {
     const World world{{{-4, 20}}};
-    EXPECT_TRUE(decodeWorld(reference("empty.pile")).value() == world);
-    EXPECT_EQ(encodeWorld(world, {}).value(), reference("empty.pile"));
+    EXPECT_TRUE(decodeWorld(reference("empty.pile")) == world);
+    EXPECT_EQ(encodeWorld(world, {}), reference("empty.pile"));
 }
 
 TEST(ReferencePile, MixedWorld) {
     for (const std::string kind : {"none", "fast", "default", "best", "stream-none", "stream-default"}) {
         SCOPED_TRACE(kind);
-        const World world = decodeWorld(reference("mixed-" + kind + ".pile")).value();
+        const World world = decodeWorld(reference("mixed-" + kind + ".pile"));
         EXPECT_EQ(world.header.range, (SectionRange{-1, 2}));
         EXPECT_EQ(decodeSettings(world.header.userData), kMixedSettings);
         EXPECT_TRUE(world.columns == mixedColumns());
-        EXPECT_EQ(encodeWorld(world, kPlain).value(), reference("mixed-none.pile"));
-        EXPECT_EQ(encodeWorld(world, {.level = CompressionLevel::None, .streaming = true}).value(),
+        EXPECT_EQ(encodeWorld(world, kPlain), reference("mixed-none.pile"));
+        EXPECT_EQ(encodeWorld(world, {.level = CompressionLevel::None, .streaming = true}),
                   reference("mixed-stream-none.pile"));
     }
     EXPECT_EQ(encodeSettings(kMixedSettings).size(), 176U);
@@ -139,37 +140,37 @@ TEST(ReferencePile, LegacyWorld) {
     std::vector<Column> columns = mixedColumns();
     columns[1].heightmaps = {9, 8, 7};
     for (const std::string name : {"legacy-none.pile", "legacy-default.pile"}) {
-        EXPECT_EQ(detectLayout(reference(name)).value(), Layout::Legacy);
-        const World world = decodeWorld(reference(name)).value();
+        EXPECT_EQ(detectLayout(reference(name)), Layout::Legacy);
+        const World world = decodeWorld(reference(name));
         EXPECT_EQ(decodeSettings(world.header.userData), kMixedSettings);
         EXPECT_TRUE(world.columns == columns);
-        EXPECT_EQ(encodeWorld(world, {Layout::Legacy, CompressionLevel::None}).value(), reference("legacy-none.pile"));
+        EXPECT_EQ(encodeWorld(world, {Layout::Legacy, CompressionLevel::None}), reference("legacy-none.pile"));
     }
 }
 
 TEST(ReferencePile, MixedWorldGoesThroughAStore) {
     const TemporaryDirectory directory;
-    const Store store = Provider::open(directory / "store").value();
-    importFile(*store, reference("mixed-default.pile"), "mixed", {}).check();
+    const Store store = Provider::open(directory / "store");
+    importFile(*store, reference("mixed-default.pile"), "mixed", {});
     useProgram(*store, 1, {{"block.gold_block", 7}});
     Blocks gold(4096);
     gold[(-15 & 15) + 16 * (35 & 15) + 256 * 2] = 7;
     EXPECT_EQ(loadValues(*store, {-15 >> 4, 35 >> 4, 0}), gold);
 
-    exportFile(*store, directory / "out.pile").check();
-    const World world = decodeWorld(readFile(posixFileSystem(), directory / "out.pile").value()).value();
+    exportFile(*store, directory / "out.pile");
+    const World world = decodeWorld(readFile(posixFileSystem(), directory / "out.pile").value());
     EXPECT_TRUE(world.columns == mixedColumns());
     EXPECT_EQ(decodeSettings(world.header.userData), kMixedSettings);
 }
 
 TEST(ReferencePile, OverworldHasItsGround) {
     const TemporaryDirectory directory;
-    const Store store = Provider::open(directory / "store").value();
-    EXPECT_THAT(importFile(*store, reference("overworld.pile"), "overworld", {}).value(),
+    const Store store = Provider::open(directory / "store");
+    EXPECT_THAT(importFile(*store, reference("overworld.pile"), "overworld", {}),
                 FieldsAre(1, Layout::Current, SectionRange{-4, 19}, 2, 46, true));
-    EXPECT_EQ(store->settings().value(), Settings());
+    EXPECT_EQ(store->settings(), Settings());
     useProgram(*store, 1, {{"block.stone", 10}, {"block.dirt", 11}});
-    for (const ChunkPos pos : store->list(store->layer({}).value()).value()) {
+    for (const ChunkPos pos : store->list(store->layer({}))) {
         Blocks expected(4096);
         for (int i = 0; i < 4096; ++i) {
             const int height = pos.z * 16 + i / 256;

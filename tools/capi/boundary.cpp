@@ -1,6 +1,6 @@
 #include "tools/capi/boundary.h"
 
-#include "runtime/region/result.h"
+#include "runtime/region/error.h"
 
 namespace woglac::capi {
 namespace {
@@ -34,8 +34,8 @@ woglac_status reportException() noexcept {
         throw;
     } catch (const Refusal& refusal) {
         return report(refusal.status, refusal.what());
-    } catch (const region::Failure& failure) {
-        return report(statusOf(failure.error.code), failure.what());
+    } catch (const region::StoreError& error) {
+        return report(statusOf(error.code), error.what());
     } catch (const std::bad_alloc&) {
         return report(WOGLAC_ERROR_MEMORY, kOutOfMemory);
     } catch (const std::exception& error) {

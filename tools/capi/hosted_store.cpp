@@ -93,7 +93,7 @@ woglac_status woglac_store_fetch(woglac_store* store, const woglac_export* what,
 }
 
 woglac_status woglac_store_save(woglac_store* store) {
-    return guarded([&] { required(store, "store")->stored.save().check(); });
+    return guarded([&] { required(store, "store")->stored.save(); });
 }
 
 woglac_status woglac_store_close(woglac_store* store) {

@@ -125,7 +125,8 @@ int pregen(PregenFlags flags) {
     const PregenProgress progress = pregenerate(*engine, store, area, {flags.common.threads, onProgress});
     line.clear();
     engine->warnings().summarise();
-    if (!store.close().ok() || store.hasFailed()) {
+    store.close();
+    if (store.hasFailed()) {
         printError("stopped because the disk failed; what was saved is kept, and the same command goes on from there");
         return 1;
     }

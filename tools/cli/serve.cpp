@@ -60,8 +60,10 @@ public:
     /// Gives the exit status.
     int close() {
         isClosing_ = true;
-        std::call_once(closing_,
-                       [&] { status_ = !chunks_.close().ok() || chunks_.hasFailed() || hasComplained_ ? 1 : 0; });
+        std::call_once(closing_, [&] {
+            chunks_.close();
+            status_ = chunks_.hasFailed() || hasComplained_ ? 1 : 0;
+        });
         return status_;
     }
 
@@ -113,7 +115,7 @@ int serve(const ServeFlags& flags) {
     if (store != nullptr) {
         added.insert(store->chunks().addedMapping().begin(), store->chunks().addedMapping().end());
         options.complain = [store](std::string_view message) { store->complain(message); };
-        options.save = [store] { store->chunks().save().check(); };
+        options.save = [store] { store->chunks().save(); };
     }
     options.makeSource = [store] { return std::make_unique<Generator>(*engine, store ? &store->chunks() : nullptr); };
     if (!added.empty())

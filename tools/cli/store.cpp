@@ -33,30 +33,30 @@ struct Flags {
 };
 
 std::unique_ptr<Provider> openToRead(const Flags& flags) {
-    return Provider::open(flags.store, {.readOnly = true, .mustExist = true}).value();
+    return Provider::open(flags.store, {.readOnly = true, .mustExist = true});
 }
 
 std::unique_ptr<Provider> openToWrite(const Flags& flags, bool mustExist = false) {
-    return Provider::open(flags.store, {.level = flags.level, .mustExist = mustExist}).value();
+    return Provider::open(flags.store, {.level = flags.level, .mustExist = mustExist});
 }
 
 /// Prints the damage and the result, and gives the exit status.
 int conclude(const std::vector<region::Damage>& damage, std::string_view result) {
     for (const region::Damage& each : damage)
-        printError(each.error.message);
+        printError(each.error.what());
     return printResult(result) != 0 || !damage.empty() ? 1 : 0;
 }
 
 int info(const Flags& flags) {
-    const region::StoreInfo found = describeStore(*openToRead(flags)).value();
+    const region::StoreInfo found = describeStore(*openToRead(flags));
     return conclude(found.damage, flags.json ? toJson(found) : toText(found));
 }
 
 int verify(const Flags& flags) {
-    const auto [regions, chunks, damage] = verifyStore(*openToRead(flags)).value();
+    const auto [regions, chunks, damage] = verifyStore(*openToRead(flags));
     std::string text;
     for (const region::Damage& each : damage)
-        text += fmt::format("damaged: {}\n", each.error.message);
+        text += fmt::format("damaged: {}\n", each.error.what());
     text += fmt::format("checked {} in {}\n", counted(chunks, "chunk"), counted(regions, "region"));
     if (printResult(text) == 0 && damage.empty())
         return 0;
@@ -67,10 +67,10 @@ int verify(const Flags& flags) {
 
 int compact(const Flags& flags) {
     const auto store = openToWrite(flags, true);
-    const u64 before = describeStore(*store).value().fileBytes;
-    store->compact().check();
-    const u64 after = describeStore(*store).value().fileBytes;
-    store->close().check();
+    const u64 before = describeStore(*store).fileBytes;
+    store->compact();
+    const u64 after = describeStore(*store).fileBytes;
+    store->close();
     return printResult(fmt::format("compacted from {} to {} bytes\n", before, after));
 }
 
@@ -78,11 +78,11 @@ int merge(const Flags& flags) {
     for (const std::string& input : flags.inputs) {
         if (std::error_code absent; std::filesystem::equivalent(input, flags.store, absent))
             throw UsageError(fmt::format("{} cannot be merged into itself", input));
-        Provider::open(input, {.readOnly = true, .mustExist = true}).check();
+        Provider::open(input, {.readOnly = true, .mustExist = true});
     }
     const auto store = openToWrite(flags);
-    const region::MergeReport merged = mergeStores(*store, flags.inputs).value();
-    store->close().check();
+    const region::MergeReport merged = mergeStores(*store, flags.inputs);
+    store->close();
     for (const std::string& conflict : merged.conflicts)
         printWarning(conflict);
     if (merged.conflictingChunks > 0)
@@ -92,8 +92,8 @@ int merge(const Flags& flags) {
                                                merged.identicalChunks + merged.conflictingChunks));
 }
 
-region::Bytes readWhole(const std::string& path) {
-    std::optional<region::Bytes> bytes = region::readFile(region::posixFileSystem(), path);
+Bytes readWhole(const std::string& path) {
+    std::optional<Bytes> bytes = region::readFile(region::posixFileSystem(), path);
     if (!bytes)
         throw std::runtime_error(path + ": there is no such file");
     return std::move(*bytes);
@@ -102,8 +102,7 @@ region::Bytes readWhole(const std::string& path) {
 pile::NameTable namesOf(const Flags& flags) {
     if (flags.namesFile.empty())
         return {};
-    const region::Bytes text = readWhole(flags.namesFile);
-    return pile::NameTable::parse({reinterpret_cast<const char*>(text.data()), text.size()}, flags.namesFile).value();
+    return pile::NameTable::parse(textOf(readWhole(flags.namesFile)), flags.namesFile);
 }
 
 /// Pile names its files after their dimensions.
@@ -115,11 +114,11 @@ region::LayerName layerOf(const Flags& flags) {
 }
 
 int importPile(const Flags& flags) {
-    const region::Bytes file = readWhole(flags.file);
+    const Bytes file = readWhole(flags.file);
     const pile::ImportOptions options{layerOf(flags), flags.layout, namesOf(flags)};
     const auto store = openToWrite(flags);
-    const pile::ImportReport done = pile::importFile(*store, file, flags.file, fingerprintOf(file), options).value();
-    store->close().check();
+    const pile::ImportReport done = pile::importFile(*store, file, flags.file, fingerprintOf(file), options);
+    store->close();
     return printResult(fmt::format("imported {} in {} into {}, as version {}{}\n", counted(done.chunks, "chunk"),
                                    counted(done.columns, "column"), options.layer.dimension, done.version,
                                    done.tookSettings ? ", and the settings" : ""));
@@ -128,15 +127,15 @@ int importPile(const Flags& flags) {
 int exportPile(const Flags& flags) {
     const region::LayerName layer = layerOf(flags);
     const auto store = openToRead(flags);
-    const std::size_t regions = store->regions(store->layer(layer).value()).value().size();
+    const std::size_t regions = store->regions(store->layer(layer)).size();
     // A slip in a name must not replace a good file with an empty one. An imported world may really be empty.
-    if (regions == 0 && (layer.exportName != region::LayerName().exportName || !store->extras(layer.dimension).value()))
+    if (regions == 0 && (layer.exportName != region::LayerName().exportName || !store->extras(layer.dimension)))
         throw std::runtime_error(fmt::format("{} has no Block export '{}' in the dimension '{}'", flags.store,
                                              layer.exportName, layer.dimension));
     const pile::EncodeOptions encoding{flags.layout.value_or(pile::Layout::Current), flags.level,
                                        flags.streaming || regions > kMostBufferedRegions};
     const pile::ExportReport done =
-        pile::exportFile(*store, flags.file, {layer, encoding, flags.sections, namesOf(flags)}).value();
+        pile::exportFile(*store, flags.file, {layer, encoding, flags.sections, namesOf(flags)});
     return printResult(fmt::format("exported {} in {} of {}{}\n", counted(done.chunks, "chunk"),
                                    counted(done.columns, "column"), layer.dimension,
                                    done.clippedChunks > 0 ? fmt::format(", and left out {}", done.clippedChunks) : ""));
@@ -175,7 +174,13 @@ void declareStore(Command& root) {
                              const char* first = "DIR") {
         Command command = store.subcommand(std::move(name), std::move(description));
         command.argument(first, "The store", takePath(first, flags->store));
-        command.action([flags, run] { return run(*flags); });
+        command.action([flags, run] {
+            try {
+                return run(*flags);
+            } catch (const std::bad_alloc&) {
+                throw std::runtime_error("out of memory");
+            }
+        });
         return command;
     };
 

@@ -15,8 +15,11 @@ void addCompressionFlag(Command& command, region::CompressionLevel& level) {
 
 void addDimensionFlag(Command& command, std::string description, std::string& dimension) {
     command.option("--dimension", "NAME", std::move(description), [&dimension](const std::string& name) {
-        if (const region::Status checked = region::guarded([&] { region::checkDimensionName(name); }); !checked.ok())
-            throw UsageError("--dimension: " + checked.error().message);
+        try {
+            region::checkDimensionName(name);
+        } catch (const region::StoreError& error) {
+            throw UsageError(fmt::format("--dimension: {}", error.what()));
+        }
         dimension = name;
     });
 }

@@ -11,16 +11,13 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string hexOf(const region::Fingerprint& fingerprint) { return fmt::format("{:02x}", fmt::join(fingerprint, "")); }
+std::string hexOf(const Sha256& fingerprint) { return fmt::format("{:02x}", fmt::join(fingerprint, "")); }
 
-template <class Position>
-Json triple(const Position& position) {
-    return {position.x, position.y, position.z};
-}
+Json triple(region::ChunkPos pos) { return {pos.x, pos.y, pos.z}; }
 
 Json describe(const region::Settings& settings) {
     return {{"name", settings.name},
-            {"spawn", triple(settings.spawn)},
+            {"spawn", settings.spawn},
             {"time", settings.time},
             {"rainTime", settings.rainTime},
             {"thunderTime", settings.thunderTime},
@@ -56,7 +53,7 @@ Json describe(const region::VersionInfo& version) {
             {"imported", version.imported}, {"mappedBlocks", version.mappedBlocks},      {"chunks", version.chunks}};
 }
 
-Json describe(const region::Damage& damage) { return damage.error.message; }
+Json describe(const region::Damage& damage) { return damage.error.what(); }
 
 template <class Item>
 Json describe(const std::vector<Item>& items) {
@@ -69,10 +66,10 @@ Json describe(const std::vector<Item>& items) {
 } // namespace
 
 std::string toText(const region::StoreInfo& info) {
-    const region::BlockPos& spawn = info.settings.spawn;
+    const Int3& spawn = info.settings.spawn;
     std::string text =
         fmt::format("{:?}: {} in {} bytes, spawn at {},{},{}, {}\n", info.settings.name, counted(info.chunks, "chunk"),
-                    info.fileBytes, spawn.x, spawn.y, spawn.z, counted(info.playerSpawns, "player spawn"));
+                    info.fileBytes, spawn[0], spawn[1], spawn[2], counted(info.playerSpawns, "player spawn"));
     for (const region::DimensionInfo& dimension : info.dimensions) {
         text += fmt::format("dimension {}: {}", dimension.name, counted(dimension.chunks, "chunk"));
         if (dimension.userDataBytes > 0)

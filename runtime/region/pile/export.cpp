@@ -11,9 +11,9 @@ namespace {
 
 /// The lowest and the highest of some chunks' heights.
 struct Heights {
-    int32_t lowest = INT32_MAX, highest = INT32_MIN;
+    i32 lowest = INT32_MAX, highest = INT32_MIN;
 
-    void add(int32_t z) { *this = {std::min(lowest, z), std::max(highest, z)}; }
+    void add(i32 z) { *this = {std::min(lowest, z), std::max(highest, z)}; }
 };
 
 /// The ranges that Pile's own provider assumes, whatever a file says.
@@ -29,20 +29,19 @@ std::optional<SectionRange> standardRange(std::string_view dimension) {
 
 class Exporter {
 public:
-    Exporter(Provider& provider, const ExportOptions& exportOptions)
-        : store(provider), options(exportOptions), layer(store.layer(options.layer).value()),
-          manifest(store.manifest().value()),
-          extras(store.extras(options.layer.dimension).value(), options.layer.dimension) {
-        if (options.layer.type != ValueType::Block)
+    Exporter(Provider& store, const ExportOptions& options)
+        : store_(store), options_(options), layer_(store_.layer(options_.layer)), manifest_(store_.manifest()),
+          extras_(store_.extras(options_.layer.dimension), options_.layer.dimension) {
+        if (options_.layer.type != ValueType::Block)
             fail(ErrorCode::InvalidArgument, "only a Block export can become a Pile file");
         survey();
     }
 
     void write(const ByteSink& sink) {
-        Writer writer({report.range, userData()}, columns.size(), options.encoding, sink);
-        for (const auto& [pos, heights] : columns) {
-            Column column = extras.get(pos, report.range);
-            for (int32_t z = heights.lowest; z <= heights.highest; ++z)
+        Writer writer({report.range, userData()}, columns_.size(), options_.encoding, sink);
+        for (const auto& [pos, heights] : columns_) {
+            Column column = extras_.get(pos, report.range);
+            for (i32 z = heights.lowest; z <= heights.highest; ++z)
                 loadBlocks({pos.x, pos.z, z}, column.sections[z - report.range.min].blocks);
             writer.write(column);
         }
@@ -54,76 +53,76 @@ public:
 private:
     /// Finds the columns and the section range from the indexes alone.
     void survey() {
-        if (options.clip)
-            options.clip->check(ErrorCode::InvalidArgument);
-        const std::vector<RegionPos> regions = store.regions(layer).value();
+        if (options_.clip)
+            options_.clip->check(ErrorCode::InvalidArgument);
+        const std::vector<RegionPos> regions = store_.regions(layer_);
         // Only the import of a file without any section leaves a dimension that rightly has no chunks.
-        const bool importedEmpty = extras.range() && (extras.range()->size() == 0 || extras.positions().empty());
+        const bool importedEmpty = extras_.range() && (extras_.range()->size() == 0 || extras_.positions().empty());
         if (regions.empty() && !importedEmpty)
-            fail(ErrorCode::InvalidArgument, "the dimension '{}' has no Block export '{}'", options.layer.dimension,
-                 options.layer.exportName);
-        for (const ColumnPos pos : extras.positions())
-            columns.try_emplace(pos);
+            fail(ErrorCode::InvalidArgument, "the dimension '{}' has no Block export '{}'", options_.layer.dimension,
+                 options_.layer.exportName);
+        for (const ColumnPos pos : extras_.positions())
+            columns_.try_emplace(pos);
         Heights all;
         for (const RegionPos region : regions) {
-            for (const ChunkListing& chunk : store.listRegion(layer, region).value().chunks) {
-                if (options.clip && !options.clip->contains(chunk.pos.z)) {
+            for (const ChunkListing& chunk : store_.listRegion(layer_, region).chunks) {
+                if (options_.clip && !options_.clip->contains(chunk.pos.z)) {
                     ++report.clippedChunks;
                     continue;
                 }
-                columns[{chunk.pos.x, chunk.pos.y}].add(chunk.pos.z);
+                columns_[{chunk.pos.x, chunk.pos.y}].add(chunk.pos.z);
                 all.add(chunk.pos.z);
                 ++report.chunks;
             }
-            if (columns.size() > kMaxColumns)
+            if (columns_.size() > kMaxColumns)
                 fail(ErrorCode::PayloadTooLarge, "a Pile file holds at most {} columns", kMaxColumns);
         }
-        report.columns = columns.size();
+        report.columns = columns_.size();
         report.range = chooseRange(all);
     }
 
     SectionRange chooseRange(Heights all) const {
-        std::optional<SectionRange> range = options.clip ? options.clip : extras.range();
+        std::optional<SectionRange> range = options_.clip ? options_.clip : extras_.range();
         if (!range)
-            range = standardRange(options.layer.dimension);
+            range = standardRange(options_.layer.dimension);
         if (report.chunks == 0)
             return range.value_or(SectionRange());
         if (!range)
-            range = {all.lowest, int32_t(std::min<int64_t>(
-                                     {all.highest + int64_t(1), INT32_MAX, all.lowest + int64_t(kMaxSections)}))};
+            range = {all.lowest, static_cast<i32>(std::min<i64>(
+                                     {all.highest + i64{1}, INT32_MAX, all.lowest + static_cast<i64>(kMaxSections)}))};
         if (!range->contains(all.lowest) || !range->contains(all.highest))
             fail(
                 ErrorCode::InvalidArgument,
                 "the stored chunks have z from {} to {}, but the file's sections are {} to {}; give a range to clip to",
-                all.lowest, all.highest, range->min, range->max - int64_t(1));
+                all.lowest, all.highest, range->min, range->max - i64{1});
         return *range;
     }
 
     Bytes userData() const {
-        if (const auto data = manifest.userData.find(options.layer.dimension); data != manifest.userData.end())
+        if (const auto data = manifest_.userData.find(options_.layer.dimension); data != manifest_.userData.end())
             return data->second;
-        return options.layer.dimension == kDefaultDimension ? encodeSettings(manifest.settings) : Bytes();
+        return options_.layer.dimension == kDefaultDimension ? encodeSettings(manifest_.settings) : Bytes();
     }
 
     /// Of several UIDs for one ID, one that the name table lists is preferred, and then the first in byte order.
-    const std::map<uint16_t, std::string>& namesOf(uint32_t version) {
-        const auto [entry, isNew] = namesByVersion.try_emplace(version);
-        std::map<uint16_t, std::string>& names = entry->second;
+    const std::map<u16, std::string>& namesOf(u32 version) {
+        const auto [entry, isNew] = namesByVersion_.try_emplace(version);
+        std::map<u16, std::string>& names = entry->second;
         if (!isNew)
             return names;
         // Another thread may have added the version since the export began.
-        if (version > manifest.versions.size())
-            manifest = store.manifest().value();
-        const WorldVersion& row = manifest.versions.at(version - 1);
+        if (version > manifest_.versions.size())
+            manifest_ = store_.manifest();
+        const WorldVersion& row = manifest_.versions.at(version - 1);
         std::vector<MappedBlock> blocks = row.blocks;
         std::ranges::sort(blocks, {}, [&](const MappedBlock& block) {
-            return std::pair(!options.names.hasPairFor(block.uid), std::string_view(block.uid));
+            return std::pair(!options_.names.hasPairFor(block.uid), std::string_view(block.uid));
         });
         for (const MappedBlock& block : blocks)
-            if (row.imported || block.id > kUndefinedId)
-                names.emplace(block.id, row.imported ? block.importedName : options.names.nameOf(block.uid));
-        names.emplace(kAirId, options.names.nameOf(std::string(kAirUid)));
-        names.emplace(kUndefinedId, options.names.nameOf(std::string(kUndefinedUid)));
+            if (row.imported || block.id > kUndefinedBlock)
+                names.emplace(block.id, row.imported ? block.importedName : options_.names.nameOf(block.uid));
+        names.emplace(kAir, options_.names.nameOf(std::string(kAirUid)));
+        names.emplace(kUndefinedBlock, options_.names.nameOf(std::string(kUndefinedUid)));
         return names;
     }
 
@@ -131,18 +130,18 @@ private:
     void loadBlocks(ChunkPos pos, Cells& blocks) {
         CellIndices ids;
         const std::optional<LoadedChunk> chunk =
-            store.loadPinned(layer, pos, std::as_writable_bytes(std::span(ids))).value();
+            store_.loadUntranslated(layer_, pos, std::as_writable_bytes(std::span(ids)));
         if (!chunk)
             return;
-        const std::map<uint16_t, std::string>& names = namesOf(chunk->version);
+        const std::map<u16, std::string>& names = namesOf(chunk->version);
         blocks.palette.clear();
-        std::map<uint16_t, uint16_t> byId;
-        std::map<std::string_view, uint16_t> byName;
-        const auto indexOf = [&](uint16_t id) {
+        std::map<u16, u16> byId;
+        std::map<std::string_view, u16> byName;
+        const auto indexOf = [&](u16 id) {
             const auto [entry, isNewId] = byId.try_emplace(id);
             if (isNewId) {
-                const std::string& name = names.at(names.contains(id) ? id : kUndefinedId);
-                const auto [named, isNewName] = byName.try_emplace(name, uint16_t(blocks.palette.size()));
+                const std::string& name = names.at(names.contains(id) ? id : kUndefinedBlock);
+                const auto [named, isNewName] = byName.try_emplace(name, static_cast<u16>(blocks.palette.size()));
                 if (isNewName)
                     blocks.palette.push_back(name);
                 entry->second = named->second;
@@ -150,37 +149,35 @@ private:
             return entry->second;
         };
         CellIndices indices;
-        for (size_t cell = 0; cell < chunk->count; ++cell)
+        for (std::size_t cell = 0; cell < chunk->count; ++cell)
             indices[cell] = cell > 0 && ids[cell] == ids[cell - 1] ? indices[cell - 1] : indexOf(ids[cell]);
         // One value stands for the whole chunk, and 256 for each of its layers.
-        for (size_t cell = chunk->count; cell < indices.size(); ++cell)
+        for (std::size_t cell = chunk->count; cell < indices.size(); ++cell)
             indices[cell] = indices[cell - chunk->count];
         blocks.pack(indices);
     }
 
-    Provider& store;
-    const ExportOptions& options;
-    const LayerHandle layer;
-    Manifest manifest;
-    const Extras extras;
-    std::map<ColumnPos, Heights> columns;
-    std::map<uint32_t, std::map<uint16_t, std::string>> namesByVersion;
+    Provider& store_;
+    const ExportOptions& options_;
+    const LayerHandle layer_;
+    Manifest manifest_;
+    const Extras extras_;
+    std::map<ColumnPos, Heights> columns_;
+    std::map<u32, std::map<u16, std::string>> namesByVersion_;
 };
 
 } // namespace
 
-Result<ExportReport> exportFile(Provider& store, const std::string& path, const ExportOptions& options) {
-    return guarded([&] {
-        FileSystem& files = options.files ? *options.files : posixFileSystem();
-        // Opening refuses a directory, a device or a pipe, which the rename must not replace.
-        files.open(path, Access::Read);
-        Exporter exporter(store, options);
-        replaceFile(files, path, [&](File& file) {
-            uint64_t size = 0;
-            exporter.write([&](ByteView bytes) { file.write(std::exchange(size, size + bytes.size()), bytes); });
-        });
-        return exporter.report;
+ExportReport exportFile(Provider& store, const std::string& path, const ExportOptions& options) {
+    FileSystem& files = options.files ? *options.files : posixFileSystem();
+    // Opening refuses a directory, a device or a pipe, which the rename must not replace.
+    files.open(path, Access::Read);
+    Exporter exporter(store, options);
+    replaceFile(files, path, [&](File& file) {
+        u64 size = 0;
+        exporter.write([&](ByteView bytes) { file.write(std::exchange(size, size + bytes.size()), bytes); });
     });
+    return exporter.report;
 }
 
 } // namespace woglac::region::pile

@@ -13,41 +13,45 @@ Extras::Extras(const std::optional<Bytes>& file, std::string_view dimension) {
     if (!file)
         return;
     const auto keep = [&](const Header& header, Column& column) { put(std::move(column), header.range); };
-    cover(valueAt(fmt::format("{}/extras.pile", dimension), readColumns(*file, Layout::Legacy, keep)).range);
+    try {
+        cover(readColumns(*file, Layout::Legacy, keep).range);
+    } catch (const StoreError& error) {
+        throw error.at(fmt::format("{}/extras.pile", dimension));
+    }
 }
 
 void Extras::cover(SectionRange other) {
-    if (sections)
-        other = {std::min(sections->min, other.min), std::max(sections->max, other.max)};
+    if (sections_)
+        other = {std::min(sections_->min, other.min), std::max(sections_->max, other.max)};
     other.check(ErrorCode::InvalidArgument);
-    sections = other;
+    sections_ = other;
 }
 
 void Extras::put(Column column, SectionRange columnRange) {
     cover(columnRange);
     for (Section& section : column.sections)
         section.blocks = Section().blocks;
-    Bytes& file = columns[column.pos];
+    Bytes& file = columns_[column.pos];
     World world{{columnRange}};
     world.columns.push_back(std::move(column));
-    file = encodeWorld(world, kEncoding).value();
+    file = encodeWorld(world, kEncoding);
 }
 
-size_t Extras::absorb(const Extras& other) {
-    if (other.sections)
-        cover(*other.sections);
-    size_t conflicts = 0;
-    for (const auto& [pos, file] : other.columns) {
-        const auto [kept, isNew] = columns.emplace(pos, file);
-        conflicts += !isNew && kept->second != file && get(pos, *sections) != other.get(pos, *sections);
+std::size_t Extras::absorb(const Extras& other) {
+    if (other.sections_)
+        cover(*other.sections_);
+    std::size_t conflicts = 0;
+    for (const auto& [pos, file] : other.columns_) {
+        const auto [kept, isNew] = columns_.emplace(pos, file);
+        conflicts += !isNew && kept->second != file && get(pos, *sections_) != other.get(pos, *sections_);
     }
     return conflicts;
 }
 
 std::vector<ColumnPos> Extras::positions() const {
     std::vector<ColumnPos> all;
-    all.reserve(columns.size());
-    for (const auto& entry : columns)
+    all.reserve(columns_.size());
+    for (const auto& entry : columns_)
         all.push_back(entry.first);
     return all;
 }
@@ -55,23 +59,23 @@ std::vector<ColumnPos> Extras::positions() const {
 Column Extras::get(ColumnPos pos, SectionRange wanted) const {
     Column result{pos};
     std::vector<Section> framed(wanted.size());
-    if (const auto file = columns.find(pos); file != columns.end()) {
+    if (const auto file = columns_.find(pos); file != columns_.end()) {
         readColumns(file->second, Layout::Legacy, [&](const Header& header, Column& column) {
-            for (int32_t y = header.range.min; y < header.range.max; ++y)
+            for (i32 y = header.range.min; y < header.range.max; ++y)
                 if (wanted.contains(y))
                     framed[y - wanted.min] = std::move(column.sections[y - header.range.min]);
             result = std::move(column);
-        }).check();
+        });
     }
     result.sections = std::move(framed);
     return result;
 }
 
 Bytes Extras::encode() const {
-    const SectionRange all = sections.value_or(SectionRange());
+    const SectionRange all = sections_.value_or(SectionRange());
     Bytes file;
-    Writer writer({all}, columns.size(), kEncoding, [&](ByteView bytes) { appendBytes(file, bytes); });
-    for (const auto& entry : columns)
+    Writer writer({all}, columns_.size(), kEncoding, [&](ByteView bytes) { appendBytes(file, bytes); });
+    for (const auto& entry : columns_)
         writer.write(get(entry.first, all));
     writer.finish();
     return file;

@@ -8,32 +8,32 @@
 /// The `.pile` file of Pile v0.1.5. Coordinates here are Minecraft's, with Y up.
 namespace woglac::region::pile {
 
-constexpr size_t kMaxColumns = 1'000'000;
-constexpr size_t kMaxSections = 4096;
-constexpr size_t kMaxPalette = 65536;
-constexpr size_t kMaxString = 1 << 20;
-constexpr size_t kMaxBlob = 16 << 20;
+constexpr std::size_t kMaxColumns = 1'000'000;
+constexpr std::size_t kMaxSections = 4096;
+constexpr std::size_t kMaxPalette = 65536;
+constexpr std::size_t kMaxString = 1 << 20;
+constexpr std::size_t kMaxBlob = 16 << 20;
 /// The format has no such limits, but a column is held whole, and a few compressed bytes can stand for gigabytes.
 /// Items are palette entries, block entities, entities and ticks, which take far more room in memory than in a file.
-constexpr size_t kMaxColumnBytes = 128 << 20;
-constexpr size_t kMaxColumnItems = 1 << 20;
+constexpr std::size_t kMaxColumnBytes = 128 << 20;
+constexpr std::size_t kMaxColumnItems = 1 << 20;
 
 /// Throws PayloadTooLarge if a column is past either limit.
-void checkColumnSize(uint64_t plainBytes, uint64_t items);
+void checkColumnSize(u64 plainBytes, u64 items);
 
-constexpr std::string_view kAir = "minecraft:air";
-constexpr std::string_view kPlains = "minecraft:plains";
+constexpr std::string_view kAirName = "minecraft:air";
+constexpr std::string_view kPlainsName = "minecraft:plains";
 
 /// Up to v0.1.4, every column had a blob of heightmaps. The header does not tell the two apart.
-enum class Layout : uint8_t { Current, Legacy };
+enum class Layout : u8 { Current, Legacy };
 
 /// One index for each cell of a section, in the order X + 16 Z + 256 Y.
-using CellIndices = std::array<uint16_t, 4096>;
+using CellIndices = std::array<u16, 4096>;
 
 /// The blocks or the biomes of a section, exactly as the file has them.
 struct Cells {
     std::vector<std::string> palette;
-    std::vector<uint64_t> words;
+    std::vector<u64> words;
 
     bool operator==(const Cells&) const = default;
 
@@ -44,15 +44,15 @@ struct Cells {
 };
 
 struct Section {
-    Cells blocks{{std::string(kAir)}};
-    Cells biomes{{std::string(kPlains)}};
+    Cells blocks{{std::string(kAirName)}};
+    Cells biomes{{std::string(kPlainsName)}};
     bool operator==(const Section&) const = default;
 };
 
 struct BlockEntity {
     /// X in the low four bits, Z in the high four.
-    uint8_t packedXZ = 0;
-    int32_t y = 0;
+    u8 packedXZ = 0;
+    i32 y = 0;
     std::string id;
     Bytes data;
     bool operator==(const BlockEntity&) const = default;
@@ -68,15 +68,15 @@ struct Entity {
 };
 
 struct Tick {
-    uint8_t packedXZ = 0;
-    int32_t y = 0;
+    u8 packedXZ = 0;
+    i32 y = 0;
     std::string block;
-    int64_t due = 0;
+    i64 due = 0;
     bool operator==(const Tick&) const = default;
 };
 
 struct ColumnPos {
-    int32_t x = 0, z = 0;
+    i32 x = 0, z = 0;
     auto operator<=>(const ColumnPos&) const = default;
 };
 
@@ -94,12 +94,12 @@ struct Column {
 
 /// From `min` up to, and not including, `max`.
 struct SectionRange {
-    int32_t min = 0, max = 0;
+    i32 min = 0, max = 0;
 
     bool operator==(const SectionRange&) const = default;
-    int64_t size() const { return int64_t(max) - min; }
-    bool contains(int32_t section) const { return section >= min && section < max; }
-    /// Throws a Failure with this code if no file can have the range.
+    i64 size() const { return static_cast<i64>(max) - min; }
+    bool contains(i32 section) const { return section >= min && section < max; }
+    /// Throws this code if no file can have the range.
     void check(ErrorCode code) const;
 };
 
@@ -112,11 +112,11 @@ struct Header {
 using ColumnVisitor = std::function<void(const Header&, Column&)>;
 
 /// Shows the visitor each column in file order, duplicates included, and holds only one at a time. Fails unless the
-/// last one ends exactly where the payload does. The visitor may throw a Failure.
-Result<Header> readColumns(ByteView file, Layout layout, const ColumnVisitor& visit);
+/// last one ends exactly where the payload does.
+Header readColumns(ByteView file, Layout layout, const ColumnVisitor& visit);
 
 /// Validates the whole file, and returns the first layout that fits it: the forced one, or else Current, then Legacy.
-Result<Layout> detectLayout(ByteView file, std::optional<Layout> forced = std::nullopt);
+Layout detectLayout(ByteView file, std::optional<Layout> forced = std::nullopt);
 
 struct EncodeOptions {
     Layout layout = Layout::Current;
@@ -125,23 +125,23 @@ struct EncodeOptions {
     bool streaming = false;
 };
 
-/// Writes a file column by column. Methods throw a Failure for anything that a reader would refuse.
+/// Writes a file column by column. Methods throw for anything that a reader would refuse.
 class Writer {
 public:
-    Writer(const Header& header, size_t columnCount, EncodeOptions encodeOptions, ByteSink output);
+    Writer(const Header& header, std::size_t columnCount, EncodeOptions options, ByteSink sink);
     void write(const Column& column);
     void finish();
 
 private:
-    void writeFileHeader(bool compressed, size_t payloadSize);
+    void writeFileHeader(bool compressed, std::size_t payloadSize);
     void flush(bool last);
 
-    EncodeOptions options;
-    ByteSink sink;
-    SectionRange range;
-    size_t columnsLeft;
-    Bytes payload;
-    std::optional<StreamCompressor> compressor;
+    EncodeOptions options_;
+    ByteSink sink_;
+    SectionRange range_;
+    std::size_t columnsLeft_;
+    Bytes payload_;
+    std::optional<StreamCompressor> compressor_;
 };
 
 /// A whole file in memory.
@@ -152,7 +152,7 @@ struct World {
 };
 
 /// The columns come in ascending order of X, then Z. Of duplicates, the last one wins.
-Result<World> decodeWorld(ByteView file, std::optional<Layout> forced = std::nullopt);
-Result<Bytes> encodeWorld(const World& world, EncodeOptions options);
+World decodeWorld(ByteView file, std::optional<Layout> forced = std::nullopt);
+Bytes encodeWorld(const World& world, EncodeOptions options);
 
 } // namespace woglac::region::pile

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/region/result.h"
+#include "runtime/region/error.h"
 
 #include <map>
 
@@ -11,19 +11,19 @@ namespace woglac::region::pile {
 class NameTable {
 public:
     /// Reads one pair a line: a UID, blanks or `=`, and a name. Blank lines and those that start with `#` are skipped.
-    static Result<NameTable> parse(std::string_view text, std::string_view fileName);
+    static NameTable parse(std::string_view text, std::string_view fileName);
 
     /// In each direction, the first pair wins.
     void add(const std::string& uid, const std::string& name);
 
-    bool hasPairFor(const std::string& uid) const { return names.contains(uid); }
+    bool hasPairFor(const std::string& uid) const { return names_.contains(uid); }
     std::string nameOf(const std::string& uid) const;
     /// A name with a state, such as `minecraft:oak_log[pillar_axis="y"]`, is tried whole and then without it.
     std::string uidOf(const std::string& name) const;
 
 private:
-    std::map<std::string, std::string> names;
-    std::map<std::string, std::string> uids;
+    std::map<std::string, std::string> names_;
+    std::map<std::string, std::string> uids_;
 };
 
 } // namespace woglac::region::pile

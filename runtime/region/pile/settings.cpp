@@ -1,29 +1,30 @@
 #include "runtime/region/pile/settings.h"
 
 #include <algorithm>
+#include <variant>
 
 namespace woglac::region::pile {
 namespace {
 
-constexpr uint8_t kEnd = 0;
-constexpr uint8_t kCompound = 10;
+constexpr u8 kEnd = 0;
+constexpr u8 kCompound = 10;
 
-using Field = std::variant<bool*, int32_t*, int64_t*, std::string*>;
-/// The NBT type of each alternative of Field.
-constexpr std::array<uint8_t, 4> kTagTypes{1, 3, 4, 8};
+using Setting = std::variant<bool*, i32*, i64*, std::string*>;
+/// The NBT type of each alternative of Setting.
+constexpr std::array<u8, 4> kTagTypes{1, 3, 4, 8};
 
 struct Tag {
     std::string_view name;
-    Field field;
+    Setting setting;
 
-    uint8_t type() const { return kTagTypes.at(field.index()); }
+    u8 type() const { return kTagTypes.at(setting.index()); }
 };
 
 std::vector<Tag> tagsOf(Settings& settings) {
     return {{"name", &settings.name},
-            {"spawnX", &settings.spawn.x},
-            {"spawnY", &settings.spawn.z},
-            {"spawnZ", &settings.spawn.y},
+            {"spawnX", &settings.spawn[0]},
+            {"spawnY", &settings.spawn[2]},
+            {"spawnZ", &settings.spawn[1]},
             {"time", &settings.time},
             {"timeCycle", &settings.timeCycle},
             {"rainTime", &settings.rainTime},
@@ -37,40 +38,37 @@ std::vector<Tag> tagsOf(Settings& settings) {
 }
 
 void writeValue(Bytes& out, bool value) { out.push_back(value); }
-void writeValue(Bytes& out, int64_t value) { appendVarint(out, zigzag(value)); }
-void writeValue(Bytes& out, int32_t value) { writeValue(out, int64_t(value)); }
+void writeValue(Bytes& out, i64 value) { appendVarint(out, zigzag(value)); }
+void writeValue(Bytes& out, i32 value) { writeValue(out, static_cast<i64>(value)); }
 void writeValue(Bytes& out, std::string_view text) {
     appendVarint(out, text.size());
     appendBytes(out, bytesOf(text));
 }
 
-void readValue(ByteReader& in, bool& value) { value = in.read<uint8_t>() != 0; }
-void readValue(ByteReader& in, int64_t& value) { value = unzigzag(readVarint(in)); }
-void readValue(ByteReader& in, int32_t& value) {
-    const int64_t wide = unzigzag(readVarint(in));
-    if (!std::in_range<int32_t>(wide))
+void readValue(StoreReader& in, bool& value) { value = in.read<u8>() != 0; }
+void readValue(StoreReader& in, i64& value) { value = unzigzag(readVarint(in)); }
+void readValue(StoreReader& in, i32& value) {
+    const i64 wide = unzigzag(readVarint(in));
+    if (!std::in_range<i32>(wide))
         fail(ErrorCode::Malformed, "{} does not fit 32 bits", wide);
-    value = int32_t(wide);
+    value = static_cast<i32>(wide);
 }
-void readValue(ByteReader& in, std::string& text) {
-    const ByteView bytes = in.take(readVarint(in));
-    text.assign(bytes.begin(), bytes.end());
-}
+void readValue(StoreReader& in, std::string& text) { text = textOf(in.take(readVarint(in))); }
 
-std::optional<Settings> readSettings(ByteReader in) {
-    if (in.read<uint8_t>() != kCompound || readVarint(in) != 0)
+std::optional<Settings> readSettings(StoreReader in) {
+    if (in.read<u8>() != kCompound || readVarint(in) != 0)
         return std::nullopt;
     Settings settings;
     const std::vector<Tag> tags = tagsOf(settings);
-    for (auto type = in.read<uint8_t>(); type != kEnd; type = in.read<uint8_t>()) {
+    for (auto type = in.read<u8>(); type != kEnd; type = in.read<u8>()) {
         std::string name;
         readValue(in, name);
         const auto tag = std::ranges::find(tags, name, &Tag::name);
         if (tag == tags.end() || tag->type() != type)
             return std::nullopt;
-        std::visit([&](auto* value) { readValue(in, *value); }, tag->field);
+        std::visit([&](auto* value) { readValue(in, *value); }, tag->setting);
     }
-    if (!in.rest().empty() || !settings.inRange())
+    if (!in.isAtEnd() || !settings.inRange())
         return std::nullopt;
     return settings;
 }
@@ -79,19 +77,22 @@ std::optional<Settings> readSettings(ByteReader in) {
 
 Bytes encodeSettings(const Settings& settings) {
     Bytes out{kCompound, 0};
-    Settings fields = settings;
-    for (const Tag& tag : tagsOf(fields)) {
+    Settings copy = settings;
+    for (const Tag& tag : tagsOf(copy)) {
         out.push_back(tag.type());
         writeValue(out, tag.name);
-        std::visit([&](const auto* value) { writeValue(out, *value); }, tag.field);
+        std::visit([&](const auto* value) { writeValue(out, *value); }, tag.setting);
     }
     out.push_back(kEnd);
     return out;
 }
 
 std::optional<Settings> decodeSettings(ByteView blob) {
-    const auto settings = guarded([&] { return readSettings(ByteReader(blob)); });
-    return settings.ok() ? settings.value() : std::nullopt;
+    try {
+        return readSettings(StoreReader(blob));
+    } catch (const StoreError&) {
+        return std::nullopt;
+    }
 }
 
 } // namespace woglac::region::pile

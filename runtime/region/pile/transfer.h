@@ -15,19 +15,19 @@ struct ImportOptions {
 };
 
 struct ImportReport {
-    uint32_t version = 0;
+    u32 version = 0;
     Layout layout = Layout::Current;
     SectionRange range;
-    uint64_t columns = 0;
-    uint64_t chunks = 0;
+    u64 columns = 0;
+    u64 chunks = 0;
     /// Whether the file's user data became the store's settings.
     bool tookSettings = false;
 };
 
 /// Validates the whole file, then stores every section, replacing what was there, and saves. `fileName` is for
 /// messages, and `fingerprint` is a hash of the file.
-Result<ImportReport> importFile(Provider& store, ByteView file, std::string_view fileName,
-                                const Fingerprint& fingerprint, const ImportOptions& options = {});
+ImportReport importFile(Provider& store, ByteView file, std::string_view fileName, const Sha256& fingerprint,
+                        const ImportOptions& options = {});
 
 struct ExportOptions {
     LayerName layer;
@@ -41,12 +41,12 @@ struct ExportOptions {
 
 struct ExportReport {
     SectionRange range;
-    uint64_t columns = 0;
-    uint64_t chunks = 0;
-    uint64_t clippedChunks = 0;
+    u64 columns = 0;
+    u64 chunks = 0;
+    u64 clippedChunks = 0;
 };
 
 /// Replaces the file at `path` atomically. After an error, it is as it was.
-Result<ExportReport> exportFile(Provider& store, const std::string& path, const ExportOptions& options = {});
+ExportReport exportFile(Provider& store, const std::string& path, const ExportOptions& options = {});
 
 } // namespace woglac::region::pile

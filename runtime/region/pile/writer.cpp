@@ -6,20 +6,13 @@ namespace woglac::region::pile {
 namespace {
 
 /// A buffered payload of up to this size is never compressed.
-constexpr size_t kSmallPayload = 1024;
-constexpr size_t kStreamingPiece = 128 << 10;
+constexpr std::size_t kSmallPayload = 1024;
+constexpr std::size_t kStreamingPiece = 128 << 10;
 
-template <typename T>
-void appendBigEndian(Bytes& out, T value) {
-    const auto bytes = std::bit_cast<std::array<uint8_t, sizeof(T)>>(value);
-    for (size_t i = sizeof(T); i-- > 0;)
-        out.push_back(bytes[i]);
-}
-
-void appendCount(Bytes& out, size_t count, std::string_view things = "items", size_t limit = INT64_MAX) {
+void appendCount(Bytes& out, std::size_t count, std::string_view things = "items", std::size_t limit = INT64_MAX) {
     if (count > limit)
         failTooLarge(things, count, limit);
-    appendVarint(out, zigzag(int64_t(count)));
+    appendVarint(out, zigzag(static_cast<i64>(count)));
 }
 
 void appendString(Bytes& out, std::string_view text) {
@@ -37,19 +30,19 @@ void appendCells(Bytes& out, const Cells& cells) {
     for (const std::string& name : cells.palette)
         appendString(out, name);
     appendCount(out, cells.words.size());
-    for (const uint64_t word : cells.words)
+    for (const u64 word : cells.words)
         appendBigEndian(out, word);
 }
 
-void appendPlaced(Bytes& out, uint8_t packedXZ, int32_t y, std::string_view name) {
+void appendPlaced(Bytes& out, u8 packedXZ, i32 y, std::string_view name) {
     out.push_back(packedXZ);
     appendBigEndian(out, y);
     appendString(out, name);
 }
 
 void appendColumn(Bytes& out, const Column& column, Layout layout) {
-    const size_t start = out.size();
-    size_t items = column.blockEntities.size() + column.entities.size() + column.ticks.size();
+    const std::size_t start = out.size();
+    std::size_t items = column.blockEntities.size() + column.entities.size() + column.ticks.size();
     appendBigEndian(out, column.pos.x);
     appendBigEndian(out, column.pos.z);
     for (const Section& section : column.sections) {
@@ -87,73 +80,71 @@ void Cells::pack(const CellIndices& indices) {
     words.clear();
     if (palette.size() < 2)
         return;
-    const size_t bits = std::bit_width(palette.size() - 1);
-    for (size_t cell = 0; cell < indices.size();) {
-        uint64_t word = 0;
-        for (size_t shift = 0; shift + bits <= 64 && cell < indices.size(); shift += bits)
-            word |= uint64_t(indices[cell++]) << shift;
+    const std::size_t bits = std::bit_width(palette.size() - 1);
+    for (std::size_t cell = 0; cell < indices.size();) {
+        u64 word = 0;
+        for (std::size_t shift = 0; shift + bits <= 64 && cell < indices.size(); shift += bits)
+            word |= static_cast<u64>(indices[cell++]) << shift;
         words.push_back(word);
     }
 }
 
-Writer::Writer(const Header& header, size_t columnCount, EncodeOptions encodeOptions, ByteSink output)
-    : options(encodeOptions), sink(std::move(output)), range(header.range), columnsLeft(columnCount) {
-    range.check(ErrorCode::InvalidArgument);
-    appendBigEndian(payload, range.min);
-    appendBigEndian(payload, range.max);
-    appendBlob(payload, header.userData);
-    appendCount(payload, columnCount, "columns in a Pile file", kMaxColumns);
-    if (options.streaming) {
-        if (options.level != CompressionLevel::None)
-            compressor.emplace(options.level);
-        writeFileHeader(compressor.has_value(), 0);
+Writer::Writer(const Header& header, std::size_t columnCount, EncodeOptions options, ByteSink sink)
+    : options_(options), sink_(std::move(sink)), range_(header.range), columnsLeft_(columnCount) {
+    range_.check(ErrorCode::InvalidArgument);
+    appendBigEndian(payload_, range_.min);
+    appendBigEndian(payload_, range_.max);
+    appendBlob(payload_, header.userData);
+    appendCount(payload_, columnCount, "columns in a Pile file", kMaxColumns);
+    if (options_.streaming) {
+        if (options_.level != CompressionLevel::None)
+            compressor_.emplace(options_.level);
+        writeFileHeader(compressor_.has_value(), 0);
     }
 }
 
 void Writer::write(const Column& column) {
-    if (columnsLeft == 0 || std::ssize(column.sections) != range.size())
+    if (columnsLeft_ == 0 || std::ssize(column.sections) != range_.size())
         fail(ErrorCode::InvalidArgument, "column ({}, {}) does not agree with the file's header", column.pos.x,
              column.pos.z);
-    --columnsLeft;
-    appendColumn(payload, column, options.layout);
-    if (options.streaming && payload.size() >= kStreamingPiece)
+    --columnsLeft_;
+    appendColumn(payload_, column, options_.layout);
+    if (options_.streaming && payload_.size() >= kStreamingPiece)
         flush(false);
 }
 
 void Writer::finish() {
-    if (columnsLeft != 0)
-        fail(ErrorCode::InvalidArgument, "{} announced columns were not written", columnsLeft);
-    if (options.streaming)
+    if (columnsLeft_ != 0)
+        fail(ErrorCode::InvalidArgument, "{} announced columns were not written", columnsLeft_);
+    if (options_.streaming)
         return flush(true);
     Bytes frame;
-    const bool compressed = payload.size() > kSmallPayload && appendIfSmaller(frame, payload, options.level);
-    writeFileHeader(compressed, payload.size());
-    sink(compressed ? frame : payload);
+    const bool compressed = payload_.size() > kSmallPayload && appendIfSmaller(frame, payload_, options_.level);
+    writeFileHeader(compressed, payload_.size());
+    sink_(compressed ? frame : payload_);
 }
 
-void Writer::writeFileHeader(bool compressed, size_t payloadSize) {
+void Writer::writeFileHeader(bool compressed, std::size_t payloadSize) {
     Bytes header{'P', 'i', 'l', 'e', 0, 1, compressed};
     appendCount(header, payloadSize);
-    sink(header);
+    sink_(header);
 }
 
 void Writer::flush(bool last) {
-    if (compressor)
-        compressor->write(payload, last, sink);
+    if (compressor_)
+        compressor_->write(payload_, last, sink_);
     else
-        sink(payload);
-    payload.clear();
+        sink_(payload_);
+    payload_.clear();
 }
 
-Result<Bytes> encodeWorld(const World& world, EncodeOptions options) {
-    return guarded([&] {
-        Bytes file;
-        Writer writer(world.header, world.columns.size(), options, [&](ByteView bytes) { appendBytes(file, bytes); });
-        for (const Column& column : world.columns)
-            writer.write(column);
-        writer.finish();
-        return file;
-    });
+Bytes encodeWorld(const World& world, EncodeOptions options) {
+    Bytes file;
+    Writer writer(world.header, world.columns.size(), options, [&](ByteView bytes) { appendBytes(file, bytes); });
+    for (const Column& column : world.columns)
+        writer.write(column);
+    writer.finish();
+    return file;
 }
 
 } // namespace woglac::region::pile
