@@ -1,5 +1,7 @@
 #include "compiler/assets/files.h"
 
+#include "compiler/support/lookalikes.h"
+
 #include <fmt/format.h>
 
 #include <cstdio>
@@ -65,6 +67,9 @@ const LoadedFile* Files::load(std::string_view name, Span use, std::size_t maxMi
     Diagnostic& error = diagnostics_.error(use, "cannot find the file '{}'", name);
     if (!tried.empty())
         error.hint("looked for {}", fmt::join(tried, ", "));
+    if (name.find('\\') != std::string_view::npos)
+        error.hint("a backslash does not separate folders; type '/' instead");
+    hintAtLookalike(error, name);
     return nullptr;
 }
 

@@ -2,7 +2,12 @@
 
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
-#include <sanitizer/asan_interface.h>
+
+#if defined(WOGLAC_ADDRESS_SANITIZER)
+#include <sanitizer/common_interface_defs.h>
+#elif defined(WOGLAC_THREAD_SANITIZER)
+#include <sanitizer/tsan_interface.h>
+#endif
 
 #include <exception>
 #include <utility>
@@ -12,28 +17,35 @@ namespace {
 
 namespace context = boost::context;
 
-/// No more than a usual stack: ThreadSanitizer cannot follow over 65,536 calls on one.
-constexpr std::size_t kStackBytes = std::size_t{8} << 20;
-/// A kernel with its tables, or a pass of LLVM.
-constexpr std::size_t kRoomBytes = std::size_t{1} << 20;
-
-struct Extent {
+/// One of the two stacks of a visit, with what a sanitizer knows it by.
+struct Side {
     const void* bottom = nullptr;
     std::size_t size = 0;
+    void* state = nullptr;
 };
 
-/// AddressSanitizer must hear of each switch.
-#if __has_feature(address_sanitizer) || defined(__SANITIZE_ADDRESS__)
-void leaveFor(const Extent& next) { __sanitizer_start_switch_fiber(nullptr, next.bottom, next.size); }
-void arriveFrom(Extent& last) { __sanitizer_finish_switch_fiber(nullptr, &last.bottom, &last.size); }
+// Sanitizers must hear of each switch. `from` is null for the last, after which that side is never resumed.
+#if defined(WOGLAC_ADDRESS_SANITIZER)
+void depart(Side* from, Side& to) { __sanitizer_start_switch_fiber(from ? &from->state : nullptr, to.bottom, to.size); }
+void arrive(Side& from, Side& at) { __sanitizer_finish_switch_fiber(at.state, &from.bottom, &from.size); }
+#elif defined(WOGLAC_THREAD_SANITIZER)
+void depart(Side* from, Side& to) {
+    void* current = __tsan_get_current_fiber();
+    __tsan_switch_to_fiber(to.state ? to.state : __tsan_create_fiber(0), 0);
+    if (from)
+        from->state = current;
+    else
+        __tsan_destroy_fiber(current);
+}
+void arrive(Side&, Side&) {}
 #else
-void leaveFor(const Extent&) {}
-void arriveFrom(Extent&) {}
+void depart(Side*, Side&) {}
+void arrive(Side&, Side&) {}
 #endif
 
 /// One call of `Stack::run`.
 struct Visit {
-    Extent own, callers;
+    Side own, callers;
     context::fiber caller;
     const std::function<void()>* callback = nullptr; ///< Set while the work waits for it.
     std::exception_ptr failure;
@@ -75,13 +87,12 @@ context::stack_context contextOf(std::byte* top, std::size_t size) {
 } // namespace
 
 Stack::Stack() {
-    const context::stack_context memory = context::protected_fixedsize_stack(kStackBytes).allocate();
+    const context::stack_context memory = context::protected_fixedsize_stack(kBytes).allocate();
     top_ = static_cast<std::byte*>(memory.sp);
     size_ = memory.size;
 }
 
 Stack::~Stack() {
-    ASAN_UNPOISON_MEMORY_REGION(top_ - size_, size_);
     context::stack_context memory = contextOf(top_, size_);
     context::protected_fixedsize_stack().deallocate(memory);
 }
@@ -89,28 +100,28 @@ Stack::~Stack() {
 void Stack::run(const std::function<void()>& work) {
     Visit visit{.own = {top_ - size_, size_}};
     context::fiber inner(std::allocator_arg, Borrowed{contextOf(top_, size_)}, [&](context::fiber&& caller) {
-        arriveFrom(visit.callers);
+        arrive(visit.callers, visit.own);
         visit.caller = std::move(caller);
         attempt(work, visit);
-        leaveFor(visit.callers);
+        depart(nullptr, visit.callers);
         return std::move(visit.caller);
     });
     while (inner) {
         Visit* outer = enter(&visit);
-        leaveFor(visit.own);
+        depart(&visit.callers, visit.own);
         inner = std::move(inner).resume();
-        arriveFrom(visit.own);
+        arrive(visit.own, visit.callers);
         enter(outer);
-        if (const std::function<void()>* callback = std::exchange(visit.callback, nullptr))
-            attempt([callback] { onHostStack(*callback); }, visit);
+        if (visit.callback != nullptr)
+            attempt([&] { onHostStack(*visit.callback); }, visit);
+        visit.callback = nullptr;
     }
     rethrowFailure(visit);
 }
 
-bool hasStackRoom() {
+bool hasStackRoom(std::size_t bytes) {
     const Visit* visit = innermost;
-    return visit != nullptr &&
-           __builtin_frame_address(0) > static_cast<const std::byte*>(visit->own.bottom) + kRoomBytes;
+    return visit != nullptr && __builtin_frame_address(0) > static_cast<const std::byte*>(visit->own.bottom) + bytes;
 }
 
 void onHostStack(const std::function<void()>& callback) {
@@ -118,9 +129,9 @@ void onHostStack(const std::function<void()>& callback) {
     if (visit == nullptr)
         return callback();
     visit->callback = &callback;
-    leaveFor(visit->callers);
+    depart(&visit->own, visit->callers);
     visit->caller = std::move(visit->caller).resume();
-    arriveFrom(visit->callers);
+    arrive(visit->callers, visit->own);
     rethrowFailure(*visit);
 }
 

@@ -9,9 +9,14 @@
 /// on stacks of our own, whose size we know. Moving to one takes a few nanoseconds, and stays on the same thread.
 namespace woglac {
 
-/// 8 MiB of address space, of which only the pages that get used take memory.
+/// Address space, of which only the pages that get used take memory. Making one takes a few system calls.
 class Stack {
 public:
+    /// No more than a usual stack: ThreadSanitizer cannot follow over 65,536 calls on one.
+    static constexpr std::size_t kBytes = std::size_t{8} << 20;
+    /// Enough for whatever runs between two checks: a kernel with its tables, or a pass of LLVM.
+    static constexpr std::size_t kUsualRoom = std::size_t{1} << 20;
+
     Stack();
     ~Stack();
     Stack(const Stack&) = delete;
@@ -25,14 +30,14 @@ private:
     std::size_t size_;
 };
 
-/// Whether the caller is on one of our stacks, with room for whatever runs between two checks.
-bool hasStackRoom();
+/// Whether the caller is on one of our stacks, with that much of it left.
+bool hasStackRoom(std::size_t bytes = Stack::kUsualRoom);
 
 /// Calls `work`, on a new stack unless this one has room. A recursion that goes through here is bounded by memory
 /// alone.
 template <class Work>
-auto withStack(Work&& work) {
-    if (hasStackRoom()) [[likely]]
+auto withStack(Work&& work, std::size_t room = Stack::kUsualRoom) {
+    if (hasStackRoom(room)) [[likely]]
         return work();
     if constexpr (std::is_void_v<decltype(work())>) {
         Stack().run(std::ref(work));

@@ -1,40 +1,65 @@
 #include "compiler/support/text.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <locale>
 
 namespace woglac {
+namespace {
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(separator, start), text.size());
+        parts.push_back(text.substr(start, end - start));
+        start = end + 1;
+    }
+    return parts;
+}
+
+} // namespace
 
 std::size_t countCodePoints(std::string_view text) { return std::ranges::count_if(text, startsCodePoint); }
 
 std::string_view firstCodePoints(std::string_view text, std::size_t count) {
-    const auto end = std::ranges::find_if(text, [&](char byte) { return startsCodePoint(byte) && count-- == 0; });
-    return {text.begin(), end};
+    std::size_t started = 0;
+    for (std::size_t size = 0; size < text.size(); ++size) {
+        started += startsCodePoint(text[size]);
+        if (started > count)
+            return text.substr(0, size);
+    }
+    return text;
 }
 
 std::size_t validUtf8Bytes(std::string_view text) {
-    const auto& decoder = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-    const auto* bytes = reinterpret_cast<const char8_t*>(text.data());
-    std::mbstate_t state{};
-    text = text.substr(0, decoder.length(state, bytes, bytes + text.size(), text.size()));
-    // The library lets the halves of UTF-16's surrogate pairs through.
-    const auto isSurrogate = [](unsigned char first, unsigned char second) { return first == 0xed && second >= 0xa0; };
-    return std::ranges::adjacent_find(text, isSurrogate) - text.begin();
+    return utf8::find_invalid(text.begin(), text.end()) - text.begin();
 }
+
+std::u32string codePointsOf(std::string_view text) { return utf8::utf8to32(text.substr(0, validUtf8Bytes(text))); }
 
 std::string_view withoutBom(std::string_view text) { return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0); }
 
+std::string shortened(std::string_view text, std::size_t bytes) {
+    if (text.size() <= bytes)
+        return std::string(text);
+    while (bytes > 0 && !startsCodePoint(text[bytes]))
+        --bytes;
+    return std::string(text.substr(0, bytes)) + "...";
+}
+
 std::vector<std::string_view> splitLines(std::string_view text) {
-    std::vector<std::string_view> lines;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find('\n', start), text.size());
-        const std::string_view line = text.substr(start, end - start);
-        lines.push_back(line.substr(0, line.size() - line.ends_with('\r')));
-        start = end + 1;
-    }
+    std::vector<std::string_view> lines = split(text, '\n');
+    for (std::string_view& line : lines)
+        line.remove_suffix(line.ends_with('\r') ? 1 : 0);
     return lines;
+}
+
+std::vector<std::string_view> splitAtCommas(std::string_view text) {
+    std::vector<std::string_view> items = split(text, ',');
+    std::ranges::transform(items, items.begin(), trimmed);
+    return items;
 }
 
 std::optional<float> parseFloat(std::string_view text) {

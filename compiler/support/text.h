@@ -16,10 +16,16 @@ std::size_t countCodePoints(std::string_view text);
 std::string_view firstCodePoints(std::string_view text, std::size_t count);
 /// The length of the longest prefix that is well-formed.
 std::size_t validUtf8Bytes(std::string_view text);
+/// Those of that prefix.
+std::u32string codePointsOf(std::string_view text);
 std::string_view withoutBom(std::string_view text);
+/// The text, or as many whole code points as fit in `bytes` and then "...".
+std::string shortened(std::string_view text, std::size_t bytes);
 
 /// Without their LF or CRLF. What follows the last line break is a line too, even if empty.
 std::vector<std::string_view> splitLines(std::string_view text);
+/// Without the blanks around each item. There is one more than there are commas, and any may be empty.
+std::vector<std::string_view> splitAtCommas(std::string_view text);
 
 /// The float nearest to a decimal number, or nothing if the text is none or the number is too large.
 std::optional<float> parseFloat(std::string_view text);

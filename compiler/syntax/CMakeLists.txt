@@ -1,4 +1,4 @@
 woglac_library(woglac_syntax
-  SOURCES parser.cpp tree.cpp tree_builder.cpp
+  SOURCES parser.cpp strays.cpp tree.cpp tree_builder.cpp
   PUBLIC woglac_support
   PRIVATE woglac_grammar)

@@ -2,6 +2,7 @@
 
 #include "compiler/support/stack.h"
 #include "compiler/support/text.h"
+#include "compiler/syntax/strays.h"
 #include "compiler/syntax/tree_builder.h"
 
 #include <WoglacLexer.h>
@@ -15,6 +16,9 @@ namespace {
 
 using antlr4::Token;
 using Tokens = std::vector<std::unique_ptr<Token>>;
+
+/// Generated code cannot move to more stack as it goes, so it starts with plenty.
+constexpr std::size_t kParserStackBytes = Stack::kBytes - Stack::kUsualRoom;
 
 /// ANTLR's lexer remembers its decisions for ASCII only, and is a hundred times slower on anything else. The grammar
 /// treats all other characters alike, so the lexer is shown DEL in their place. Tokens keep their true text.
@@ -66,8 +70,6 @@ private:
     SyntaxError describe(antlr4::Parser& parser, const Token& found) const {
         const Span span = spanOf(found, file_);
         const std::string text = found.getText();
-        if (found.getType() == Grammar::Stray)
-            return {span, text == "\"" ? "this string is never closed" : "stray character " + describeCharacter(text)};
 
         // Only the decision after a comma looks past the current token, and it wants what a list holds.
         const bool isAfterComma = &found != parser.getCurrentToken();
@@ -77,13 +79,6 @@ private:
             return {span, fmt::format("expected {}, but the file ends", wanted)};
         return {span, fmt::format("expected {}, found '{}'", wanted, firstCodePoints(text, 40)),
                 hintFor(parser, found, expected)};
-    }
-
-    static std::string describeCharacter(const std::string& text) {
-        const char32_t code = antlrcpp::utf8_to_utf32(text.data(), text.data() + text.size())[0];
-        if (code > ' ' && code < 0x7f)
-            return fmt::format("'{}'", text);
-        return fmt::format("U+{:04X}", static_cast<u32>(code));
     }
 
     static std::string describe(antlr4::Parser& parser, const antlr4::misc::IntervalSet& expected) {
@@ -222,11 +217,14 @@ private:
     }
 
     bool parseStatement(Tokens tokens) {
+        const std::optional<SyntaxError> stray = findStray(tokens, fileIndex_);
         antlr4::ListTokenSource source(std::move(tokens));
         antlr4::CommonTokenStream stream(&source);
         parser_.setTokenStream(&stream); // This frees the previous parse tree.
         bool isSound = true;
         try {
+            if (stray)
+                throw SyntaxError(*stray);
             const bool isInInclude = !bodies_.empty() && bodies_.back().isInclude;
             add(isInInclude ? buildStatement(*parser_.voxelMapping(), file_, fileIndex_)
                             : buildStatement(*parser_.statement(), file_, fileIndex_));
@@ -304,8 +302,7 @@ File parse(std::string_view text, u32 file, Diagnostics& diagnostics) {
         // All parsers share ANTLR's prediction caches, which its runtime does not fully guard.
         static std::mutex mutex;
         const std::lock_guard lock(mutex);
-        // Generated code cannot move to more stack as it goes, so it starts with plenty.
-        Stack().run([&] { Reader(text, file, result, diagnostics).read(); });
+        withStack([&] { Reader(text, file, result, diagnostics).read(); }, kParserStackBytes);
     }
     return result;
 }

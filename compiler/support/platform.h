@@ -1,0 +1,106 @@
+#pragma once
+
+#include "compiler/support/types.h"
+
+#include <functional>
+#include <span>
+#include <string>
+#include <system_error>
+
+/// All that Woglac asks of the operating system beyond the C++ library, apart from the store's `FileSystem`.
+/// A port is one more file beside `platform_posix.cpp`. Where a function gives an error, `std::errc{}` is none.
+namespace woglac::platform {
+
+/// The cores that this process may run on.
+unsigned usableCores();
+u64 processId();
+
+/// Differs whenever the file may have changed. All zeros if there is no such file.
+using FileStamp = std::array<i64, 4>;
+FileStamp stampOf(const std::string& path);
+
+/// Puts this thread in the default floating-point mode for as long as it lives. Games often flush subnormals to zero,
+/// and some round otherwise or trap. Any of these would change the world.
+class DefaultFloatingPoint {
+public:
+    DefaultFloatingPoint();
+    ~DefaultFloatingPoint();
+    DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+    DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+
+private:
+    u64 hostMode_ = 0;
+};
+
+// Signals. These are for the executable: the library leaves its host's alone.
+
+/// Makes a reader that goes away, or a file past the process's limit, show as a failed write, and a closed input as an
+/// empty one.
+void prepareStandardStreams();
+/// Keeps a request to stop, such as Ctrl+C, from ending the process. No other thread may be running yet.
+void holdStopSignals();
+/// Calls `handler` on a thread of its own, with the number of the first signal that is held.
+void onStopSignal(std::function<void(int)> handler);
+
+// Pipes.
+
+/// Memory straight from the kernel, on huge pages where it can be.
+class Pages {
+public:
+    static constexpr std::size_t kHugeBytes = std::size_t{2} << 20;
+
+    explicit Pages(std::size_t bytes);
+    ~Pages();
+    Pages(const Pages&) = delete;
+    Pages& operator=(const Pages&) = delete;
+
+    std::span<std::byte> bytes() const { return usable_; }
+    /// Swaps the memory for new. The old pages last as long as a pipe holds them.
+    void renew() const;
+
+private:
+    std::span<std::byte> mapped_, usable_;
+};
+
+enum class Stream : u8 { Input, Output, Errors };
+
+bool isTerminal(Stream stream);
+
+/// If the stream is a pipe, makes it large enough for both ends to work in long runs. Gives whether it is one.
+bool widenPipe(Stream stream);
+
+struct Piece {
+    const std::byte* bytes;
+    std::size_t size;
+};
+
+enum class Transfer : u8 {
+    Copy,
+    Lend, ///< A pipe gets the very pages, which must then never change. It may be refused, as by a sandbox.
+};
+
+/// Waits until the stream takes something, and drops what it took from the front of `pieces`.
+std::errc writeSome(Stream stream, std::span<Piece>& pieces, Transfer transfer);
+
+/// Reads a client's requests, but does not wait for them once they could not be answered.
+class InputReader {
+public:
+    InputReader();
+    ~InputReader();
+    InputReader(const InputReader&) = delete;
+    InputReader& operator=(const InputReader&) = delete;
+
+    struct Result {
+        std::size_t bytes = 0; ///< 0 at the end of the input.
+        std::errc error{};     ///< `broken_pipe` if nobody reads the output, and `operation_canceled` after `cancel`.
+    };
+    Result read(std::span<char> buffer) const;
+
+    /// Any thread may call it.
+    void cancel() const;
+
+private:
+    int cancelled_;
+};
+
+} // namespace woglac::platform
