@@ -33,8 +33,25 @@ inline Signature field(Type result, DimRule dim, std::vector<Parameter> paramete
     return {.result = result, .parameters = std::move(parameters), .dim = dim};
 }
 
-inline Parameter scaleParameter() { return {Type::Float, "scale", Role::Scale}; }
-inline Parameter seedParameter() { return {Type::Float, "seed", Role::Once}; }
+inline ir::StatedValues wholeNumbers(float lowest, float highest, std::string_view otherwise) {
+    return {.lowest = lowest, .highest = highest, .isWhole = true, .otherwise = otherwise};
+}
+
+inline Parameter scaleParameter() {
+    return {Type::Float, "scale", Role::Scale,
+            wholeNumbers(1, 0x1p28f - 16,
+                         "this noise drops the fraction, and needs its cells under 2^32 blocks wide; "
+                         "simplex noise takes any scale")};
+}
+inline Parameter seedParameter() {
+    return {Type::Float, "seed", Role::Once,
+            wholeNumbers(-0x1.fffffep62f, 0x1.fffffep62f, "a seed loses its fraction, and acts as 0 past 64 bits")};
+}
+inline Parameter blocksParameter(Type type, std::string name) {
+    return {
+        type, std::move(name), Role::Plain,
+        wholeNumbers(-0x1p31f, 0x1.fffffep30f, "samples are taken a whole number of blocks away, rounded towards 0")};
+}
 
 /// Not a + (b - a) * t: that rounds differently and would move blocks in existing worlds.
 inline F32 lerp(F32 a, F32 b, F32 t) { return a * (1.0f - t) + b * t; }

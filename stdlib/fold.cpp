@@ -22,6 +22,8 @@ std::optional<Value> Folder::fold(ir::ExprId id) {
 }
 
 std::optional<Value> Folder::foldOnce(const ir::Expr& expr) {
+    if (expr.kind == ir::ExprKind::Literal && expr.type == Type::Block)
+        return blockIds_.empty() ? std::nullopt : std::optional<Value>(Term(kindOf(expr.type), blockIds_[expr.index]));
     if (expr.kind == ir::ExprKind::Literal)
         return Term(kindOf(expr.type), expr.index);
     if (expr.kind == ir::ExprKind::Variable)

@@ -60,12 +60,13 @@ void defineRandom(Library& library) {
                                   kScopes[static_cast<int>(dim)], nameOf(dim)))
             .overload(field(Type::Float, ir::always(dim), {seedParameter()}), whiteNoise);
 
+    const Parameter radius{Type::Float, "radius", Role::SampledLow,
+                           ir::StatedValues{.lowest = 1, .highest = 16, .otherwise = "a radius is kept from 1 to 16"}};
     library
         .function("poissonDisc2DBool",
                   "True at the centres of randomly placed discs that do not overlap, which spreads things out evenly. "
                   "`radius` is kept from 1 to 16, and may vary from place to place. 2D.")
-        .overload(field(Type::Bool, DimRule::Flat, {seedParameter(), {Type::Float, "radius", Role::SampledLow}}),
-                  poissonDiscs);
+        .overload(field(Type::Bool, DimRule::Flat, {seedParameter(), radius}), poissonDiscs);
 }
 
 } // namespace woglac::stdlib

@@ -96,8 +96,9 @@ void defineSampling(Library& library) {
     library.function("sampleOffset", "The value of `v` at an offset from here, truncated to whole numbers. "
                                      "3D if `v` is, and otherwise 2D.");
     for (Type type : kAllTypes)
-        library.overload(field(type, DimRule::FirstOrFlat, {{type, "v", Role::Sampled}, {Type::Float3, "offset"}}),
-                         [](Call& call) { return sampleBeside(call, toPosition(call[1])); });
+        library.overload(
+            field(type, DimRule::FirstOrFlat, {{type, "v", Role::Sampled}, blocksParameter(Type::Float3, "offset")}),
+            [](Call& call) { return sampleBeside(call, toPosition(call[1])); });
 
     library.function("as2D", "The value of `v` at z = 0, as a 2D field.");
     for (Type type : kAllTypes)
@@ -107,15 +108,16 @@ void defineSampling(Library& library) {
     library
         .function("sampleGradient2D", "The slope of `v` along x and y: the difference of the samples `distance` to "
                                       "either side, divided by `1 + 2 * distance`. 3D if `v` is, and otherwise 2D.")
-        .overload(
-            field(Type::Float2, DimRule::FirstOrFlat, {{Type::Float, "v", Role::Sampled}, {Type::Float, "distance"}}),
-            gradient);
+        .overload(field(Type::Float2, DimRule::FirstOrFlat,
+                        {{Type::Float, "v", Role::Sampled}, blocksParameter(Type::Float, "distance")}),
+                  gradient);
 
     library.function("sampleAvg2D", "The mean of `v` here and at the four points `distance` away along x and y. "
                                     "3D if `v` is, and otherwise 2D.");
     for (Type type : kNumberTypes)
-        library.overload(field(type, DimRule::FirstOrFlat, {{type, "v", Role::Sampled}, {Type::Float, "distance"}}),
-                         average);
+        library.overload(
+            field(type, DimRule::FirstOrFlat, {{type, "v", Role::Sampled}, blocksParameter(Type::Float, "distance")}),
+            average);
 
     defineExtreme(library, "minPC", "The lowest value of `v` in this column's chunk at z = 0. PC.",
                   ir::FieldKind::Lowest);

@@ -1,6 +1,7 @@
 #include "stdlib/structures.h"
 
 #include "compiler/support/hash.h"
+#include "compiler/support/limits.h"
 #include "stdlib/families.h"
 
 namespace woglac::stdlib {
@@ -59,9 +60,12 @@ ir::Position localToWorld(ir::Graph& graph, const ir::Position& local) {
 
 void defineStructures(Library& library) {
     library.section("Structures");
+    const Parameter maxRadius{
+        Type::Float, "maxRadius", Role::MaxRadius,
+        wholeNumbers(0, kMaxSpawnRadius, "it counts whole chunks, and from -1 down no structure shows")};
     Signature spawning = field(Type::Block, DimRule::Solid,
                                {{Type::Rule, "entry", Role::AtSpawn},
-                                {Type::Float, "maxRadius", Role::MaxRadius},
+                                maxRadius,
                                 seedParameter(),
                                 {Type::Float, "spawnZ", Role::SampledLow},
                                 {Type::Bool, "condition", Role::AtSpawn}});

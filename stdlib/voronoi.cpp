@@ -132,8 +132,13 @@ Value voronoi(Call& call, bool isColoured) {
 } // namespace
 
 void defineVoronoi(Library& library) {
-    std::vector<Parameter> parameters{
-        scaleParameter(), seedParameter(), {Type::Float, "mode", Role::Once}, {Type::Float, "exponent"}};
+    const auto parametersWith = [](std::vector<float> modes) {
+        const ir::StatedValues stated{.choices = std::move(modes),
+                                      .otherwise = "a mode loses its fraction, and any other gives 0 everywhere"};
+        return std::vector<Parameter>{
+            scaleParameter(), seedParameter(), {Type::Float, "mode", Role::Once, stated}, {Type::Float, "exponent"}};
+    };
+    std::vector<Parameter> parameters = parametersWith({kEdge, kNearest, kRatio});
     library
         .function(
             "voronoi2D",
@@ -142,6 +147,7 @@ void defineVoronoi(Library& library) {
             "mode 1 gives `d1`, and mode 2 gives `d1 / d2`. `exponent` picks the metric, as in `lengthExp`. 2D.")
         .overload(field(Type::Float, DimRule::Flat, parameters), [](Call& call) { return voronoi(call, false); });
 
+    parameters = parametersWith({kEdge, kNearest, kRatio, kBlend, kNearestColour, kBorderBlend});
     parameters.push_back({Type::Float, "colour", Role::SampledLow});
     library
         .function("voronoi2DColored",

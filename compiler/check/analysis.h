@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/assets/files.h"
+#include "compiler/check/known_values.h"
 #include "compiler/ir/program.h"
 #include "compiler/support/diagnostics.h"
 
@@ -29,6 +30,7 @@ struct SourceOptions {
 struct Analysis {
     std::optional<ir::Program> program; ///< Present exactly if there were no errors.
     Diagnostics diagnostics;
+    check::KnownValues awaitingIds; ///< What can be judged only once the blocks have their IDs.
     /// Every source and `.vox` file that was read, in that order, even if there were errors.
     std::vector<LoadedFile> files;
     /// Where a file was looked for in vain. One that appears there may change the result.

@@ -16,8 +16,8 @@ const Overloads* overloadsIn(const Symbol& scope, std::string_view name) {
 }
 
 /// The innermost function that takes exactly these types.
-const Symbol* findFunction(std::string_view name, const std::vector<Type>& types, const Place& place) {
-    for (const Place* at = &place; at; at = at->outer)
+const Symbol* findFunction(std::string_view name, const std::vector<Type>& types, const ScopeChain& scopes) {
+    for (const ScopeChain* at = &scopes; at; at = at->outer)
         if (const Overloads* overloads = overloadsIn(*at->scope, name); overloads && overloads->contains(types))
             return overloads->at(types);
     return nullptr;
@@ -40,10 +40,10 @@ Expressions::Value Expressions::call(const syntax::Expr& expr, const Site& site)
     std::vector<Value> args;
     const bool isTyped = evaluateAll(expr.args, site, args);
     const auto [prefix, name] = splitPath({expr.text, expr.span});
-    const Place members{prefix ? context_.symbols.find(prefix, *site.step->place) : nullptr};
+    const ScopeChain members{prefix ? context_.symbols.find(prefix, *site.step->scopes) : nullptr};
     if (prefix && !members.scope)
         return {};
-    const Place& searched = prefix ? members : *site.step->place;
+    const ScopeChain& searched = prefix ? members : *site.step->scopes;
     if (!isTyped) {
         if (!site.inlinedAt)
             reportFailedCall(expr, searched, std::nullopt);
@@ -83,13 +83,13 @@ Expressions::Value Expressions::callBuiltin(std::string_view name, std::span<con
 }
 
 /// Without `types`, an argument is in error, and only a name that is no function at all is a further mistake.
-void Expressions::reportFailedCall(const syntax::Expr& expr, const Place& searched,
+void Expressions::reportFailedCall(const syntax::Expr& expr, const ScopeChain& searched,
                                    std::optional<std::vector<Type>> types) {
     const std::string_view name = splitPath({expr.text, expr.span}).second;
     const stdlib::Library& library = stdlib::library();
     const stdlib::Function* builtin = library.find(expr.text);
     bool isFunction = builtin || !preludeOverloads(expr.text).empty();
-    for (const Place* at = &searched; at; at = at->outer)
+    for (const ScopeChain* at = &searched; at; at = at->outer)
         isFunction |= overloadsIn(*at->scope, name) != nullptr;
     if ((isFunction && !types) || (!builtin && context_.symbols.isExcused(name, searched)))
         return;
@@ -105,7 +105,7 @@ void Expressions::reportFailedCall(const syntax::Expr& expr, const Place& search
     if (context_.diagnostics.isFlooded())
         return;
     SpellingHint spelling(name);
-    for (const Place* at = &searched; at; at = at->outer) {
+    for (const ScopeChain* at = &searched; at; at = at->outer) {
         for (const auto& [candidate, overloads] : at->scope->functions)
             spelling.consider(candidate);
         if (const Overloads* overloads = overloadsIn(*at->scope, name))

@@ -12,7 +12,7 @@ void check(const Sources& sources, const SourceOptions& options, Files& files, A
     resolve(context);
     takeEffect(context);
     traceDependencies(context);
-    checkKnownValues(context);
+    analysis.awaitingIds = judge(findKnownValues(context, options.lint), context.program, {}, analysis.diagnostics);
     if (analysis.diagnostics.hasErrors())
         return;
 

@@ -69,7 +69,7 @@ u32 Context::param(std::string_view name, Type type) {
 Symbol* Context::findTarget(Step& step, std::string_view what, std::initializer_list<Kind> allowed,
                             std::string_view hint) {
     const auto& [word, path] = step.statement->target;
-    Symbol* target = path ? symbols.find(kindOf(*word), path, *step.place, hint) : &step.place->owner();
+    Symbol* target = path ? symbols.find(kindOf(*word), path, *step.scopes, hint) : &step.scopes->owner();
     if (!target)
         return nullptr;
 

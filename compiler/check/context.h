@@ -17,7 +17,7 @@ constexpr ExprId kNoExpr = ~ExprId{0};
 /// A statement, with what the passes have learnt of it.
 struct Step {
     const syntax::Statement* statement;
-    const Place* place;
+    const ScopeChain* scopes;
     Symbol* symbol = nullptr;                        ///< What it defines.
     Symbol* target = nullptr;                        ///< What it applies to. Null if that is in error.
     std::shared_ptr<const std::vector<Int3>> voxels; ///< For a statement of an include.

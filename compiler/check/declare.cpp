@@ -23,8 +23,8 @@ public:
         : context_(context), symbols_(context.symbols), program_(context.program), files_(files) {}
 
     void add(const syntax::Statement& statement) {
-        places_.resize(statement.depth + 1);
-        Step& step = context_.steps.emplace_back(Step{&statement, places_.back()});
+        chains_.resize(statement.depth + 1);
+        Step& step = context_.steps.emplace_back(Step{&statement, chains_.back()});
         std::visit([&](const auto& form) { declare(step, form); }, statement.form);
         limit(program_.biomes.size() * program_.biomeParams.size(), kMaxBiomeValues,
               "pairs of a biome and a biome param", statement.span);
@@ -45,7 +45,7 @@ private:
 
     void declare(Step& step, const syntax::Scope& scope) {
         const Kind kind = kindOf(scope.kind);
-        Symbol* existing = scope.extends ? symbols_.find(kind, scope.name, *step.place, kDeclareFirst) : nullptr;
+        Symbol* existing = scope.extends ? symbols_.find(kind, scope.name, *step.scopes, kDeclareFirst) : nullptr;
         if (existing)
             return open(*existing);
 
@@ -114,7 +114,7 @@ private:
         else
             context_.findTarget(step, "a structure param", {Kind::Rule, Kind::Expansion, Kind::Component},
                                 kDeclareFirst);
-        Symbol& scope = !step.target ? limbo(step) : step.statement->target.path ? *step.target : *step.place->scope;
+        Symbol& scope = !step.target ? limbo(step) : step.statement->target.path ? *step.target : *step.scopes->scope;
         Symbol& symbol = create(step, Kind::Param, name, param.name.span, scope);
         symbol.index = context_.param(name, param.type);
         return symbol;
@@ -135,8 +135,8 @@ private:
 
         Symbol* named = nullptr;
         for (u32 index = first; node.name && index < first + count; ++index) {
-            named = &create(step, Kind::Node, freeName(node.name.text, *step.place->scope), node.name.span,
-                            *step.place->scope);
+            named = &create(step, Kind::Node, freeName(node.name.text, *step.scopes->scope), node.name.span,
+                            *step.scopes->scope);
             named->index = index;
             symbols_.define(*named);
             program_.nodes[index].path = named->path();
@@ -198,7 +198,7 @@ private:
     /// Creates a symbol in the scope that the path's prefix names.
     Symbol& create(Step& step, Kind kind, const syntax::Name& path) {
         const auto [prefix, name] = splitPath(path);
-        Symbol* scope = prefix ? symbols_.find(prefix, *step.place, kDeclareFirst) : step.place->scope;
+        Symbol* scope = prefix ? symbols_.find(prefix, *step.scopes, kDeclareFirst) : step.scopes->scope;
         if (scope && (scope->kind > Kind::Braces || (kind > Kind::Braces && scope->owner->kind == Kind::Node))) {
             context_.diagnostics.error(path.span, "{} cannot hold {}", scope->owner->title(), describe(kind));
             scope = nullptr;
@@ -216,15 +216,15 @@ private:
 
     /// A scope that nothing can name, for a definition that has nowhere to go. Its statement is still checked.
     Symbol& limbo(const Step& step) {
-        Symbol& scope = symbols_.create(Kind::Braces, {}, step.statement->span, *step.place->scope);
+        Symbol& scope = symbols_.create(Kind::Braces, {}, step.statement->span, *step.scopes->scope);
         scope.isBroken = true;
         return scope;
     }
 
-    void open(Symbol& scope) { places_.push_back(&symbols_.enter(scope, *places_.back())); }
+    void open(Symbol& scope) { chains_.push_back(&symbols_.enter(scope, *chains_.back())); }
 
     Symbol& openAnonymous(Step& step, Kind kind) {
-        open(create(step, kind, {}, step.statement->span, *step.place->scope));
+        open(create(step, kind, {}, step.statement->span, *step.scopes->scope));
         return *step.symbol;
     }
 
@@ -232,7 +232,7 @@ private:
     Symbols& symbols_;
     ir::Program& program_;
     Files& files_;
-    std::vector<const Place*> places_{&symbols_.root()}; ///< By depth.
+    std::vector<const ScopeChain*> chains_{&symbols_.root()}; ///< By depth.
     std::map<std::pair<const Symbol*, std::string_view>, u32> repeats_;
     std::map<const LoadedFile*, Model> models_;
     Model model_; ///< Of the latest include.

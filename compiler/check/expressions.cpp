@@ -81,7 +81,7 @@ Expressions::Value Expressions::path(const syntax::Expr& expr, const Site& site)
         }
     }
 
-    Symbol* symbol = context_.symbols.find({expr.text, expr.span}, *site.step->place);
+    Symbol* symbol = context_.symbols.find({expr.text, expr.span}, *site.step->scopes);
     if (!symbol)
         return {};
     const auto read = [&](ir::ExprKind kind, Type type) {
@@ -104,7 +104,7 @@ Expressions::Value Expressions::path(const syntax::Expr& expr, const Site& site)
 }
 
 bool Expressions::isInReach(const Symbol& symbol, const syntax::Expr& expr, const Site& site) {
-    const Symbol& here = site.step->place->owner();
+    const Symbol& here = site.step->scopes->owner();
     if (!symbol.isLocal() || symbol.parent->owner == &here)
         return true;
     Diagnostic& error = context_.diagnostics.error(expr.span, "'{}' is local to {}, and cannot be named in {}",
@@ -150,7 +150,7 @@ Expressions::Value Expressions::select(const syntax::Expr& expr, const Site& sit
 Expressions::Value Expressions::biome(const syntax::Expr& expr, const Site& site) {
     const syntax::Expr& name = *expr.args[0];
     std::vector<Value> args(1);
-    if (Symbol* param = context_.symbols.find(Kind::BiomeParam, {name.text, name.span}, *site.step->place)) {
+    if (Symbol* param = context_.symbols.find(Kind::BiomeParam, {name.text, name.span}, *site.step->scopes)) {
         site.need(*param);
         args[0] = leaf(ir::ExprKind::BiomeParam, param->type, param->index, name, site);
     }

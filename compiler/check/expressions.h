@@ -67,7 +67,7 @@ private:
     /// Gives an error value, without a message, if no overload fits.
     Value callBuiltin(std::string_view name, std::span<const Value> args, const syntax::Expr& expr, const Site& site);
     Value inlineCall(Callee& callee, std::span<const Value> args, const syntax::Expr& expr, const Site& site);
-    void reportFailedCall(const syntax::Expr& expr, const Place& searched, std::optional<std::vector<Type>> types);
+    void reportFailedCall(const syntax::Expr& expr, const ScopeChain& searched, std::optional<std::vector<Type>> types);
     bool isInReach(const Symbol& symbol, const syntax::Expr& expr, const Site& site);
     bool isSound(Callee& callee, Span use);
     Callee& calleeOf(const Symbol& function);
@@ -80,8 +80,8 @@ private:
     Context& context_;
     /// The prelude stands apart, where no name of the program can reach into it.
     Symbol preludeScope_{Kind::Root};
-    Place preludePlace_{&preludeScope_};
-    Step preludeStep_{nullptr, &preludePlace_};
+    ScopeChain preludeChain_{&preludeScope_};
+    Step preludeStep_{nullptr, &preludeChain_};
     std::map<const syntax::Function*, Callee> callees_;
     std::vector<const Callee*> beingChecked_;
     u32 inlinedOperations_ = 0;

@@ -1,4 +1,5 @@
 #include "compiler/check/passes.h"
+#include "compiler/support/lookalikes.h"
 #include "compiler/support/spelling.h"
 #include "compiler/support/text.h"
 
@@ -22,14 +23,11 @@ std::optional<Constant> parseNumbers(std::string_view text, std::size_t count) {
     if (text.starts_with('(') && text.ends_with(')'))
         text = text.substr(1, text.size() - 2);
     std::vector<float> numbers;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(',', start), text.size());
-        const std::string_view item = trimmed(text.substr(start, end - start));
+    for (const std::string_view item : splitAtCommas(text)) {
         const std::optional<float> number = parseFloat(item.substr(item.find_first_of("#~+") == 0));
         if (!number)
             return std::nullopt;
         numbers.push_back(*number);
-        start = end + 1;
     }
     if (numbers.size() == 1)
         numbers.resize(count, numbers[0]);
@@ -97,6 +95,7 @@ void reportUnknownInput(Context& context, std::string_view name, const std::map<
     for (const auto& [path, step] : inputs)
         spelling.consider(paths.emplace_back(path));
     spelling.addTo(error);
+    hintAtLookalike(error, name);
     const auto variable = std::ranges::find(context.program.variables, name, &ir::Variable::path);
     if (variable != context.program.variables.end())
         error.hint("write 'input' before its type, at {}", context.diagnostics.placeOf(variable->span));
@@ -118,11 +117,14 @@ std::map<std::string, std::string> readSettings(Context& context, std::span<cons
         if (input == inputs.end() || !input->second)
             continue;
         const Symbol& symbol = *input->second->symbol;
-        if (std::optional<Constant> value = parse(trimmed(setting.value), symbol.type))
+        if (std::optional<Constant> value = parse(trimmed(setting.value), symbol.type)) {
             values[input->first] = std::move(*value);
-        else
+            continue;
+        }
+        Diagnostic& error =
             context.diagnostics.error(symbol.span, "cannot set '{}' to '{}': a {} input takes {}", input->first,
                                       setting.value, nameOf(symbol.type), kExamples[static_cast<int>(symbol.type)]);
+        hintAtLookalike(error, setting.value);
     }
 
     std::map<std::string, std::string> changed;

@@ -27,8 +27,8 @@ void takeEffect(Context& context);
 /// none, and the cycles that the order of effect cannot see: through biomes, structures and the positions of nodes.
 void traceDependencies(Context& context);
 
-/// Holds scales, radii, octaves and block statements to their limits, wherever constants decide them.
-void checkKnownValues(Context& context);
+/// Lists what there is to `judge`, and reports a count of octaves that constants do not decide.
+KnownValues findKnownValues(Context& context, bool warnsOfUnstated);
 
 /// Expects a program without errors, in which no node is missing by accident.
 void warnOfEmptyGroups(Context& context);

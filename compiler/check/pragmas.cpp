@@ -65,7 +65,7 @@ const Pragma* findPragma(std::string_view name, Span span, const Symbol& target,
 
 void resolvePragma(Context& context, Step& step, const syntax::Pragma& form) {
     const auto [prefix, name] = splitPath(form.name);
-    const Symbol* target = prefix ? context.symbols.find(prefix, *step.place) : &step.place->owner();
+    const Symbol* target = prefix ? context.symbols.find(prefix, *step.scopes) : &step.scopes->owner();
     const Pragma* pragma = target ? findPragma(name, form.name.span, *target, context.diagnostics) : nullptr;
     if (!pragma)
         return;

@@ -42,7 +42,7 @@ public:
         const Symbol* target =
             context_.findTarget(step, "a param's value", {Kind::Biome, Kind::Rule, Kind::Expansion, Kind::Component});
         if (target && target->kind == Kind::Biome) {
-            if (const Symbol* param = context_.symbols.find(Kind::BiomeParam, setting.name, *step.place)) {
+            if (const Symbol* param = context_.symbols.find(Kind::BiomeParam, setting.name, *step.scopes)) {
                 step.need(*param);
                 const ExprId value = expressions_.build(*setting.value, step, param->type,
                                                         fmt::format("'{}'", setting.name.text), setting.name.span);
@@ -107,7 +107,7 @@ public:
         const auto* position = std::get_if<syntax::Position>(&form.where);
         if (position || step.voxels)
             context_.findTarget(step, "a node", {Kind::Component});
-        const Symbol* rule = form.rule ? context_.symbols.find(Kind::Rule, form.rule, *step.place) : nullptr;
+        const Symbol* rule = form.rule ? context_.symbols.find(Kind::Rule, form.rule, *step.scopes) : nullptr;
         if (rule)
             step.need(*rule);
         std::vector<ExprId> positions = position ? std::vector{build(*position, step)} : voxelPositions(step);
@@ -168,8 +168,8 @@ private:
     const Symbol* findDestination(const Step& step, const syntax::Expansion& form) {
         const syntax::Name& path = form.destination;
         if (form.group)
-            return context_.symbols.find(Kind::Component, path, *step.place);
-        const Symbol* found = context_.symbols.find(path, *step.place);
+            return context_.symbols.find(Kind::Component, path, *step.scopes);
+        const Symbol* found = context_.symbols.find(path, *step.scopes);
         if (!found || found->kind == Kind::Rule)
             return found;
         Diagnostic& error =

@@ -41,10 +41,12 @@ Symbols::Symbols(Diagnostics& diagnostics, std::unordered_set<std::string_view> 
     : diagnostics_(diagnostics), lostNames_(std::move(lostNames)) {
     Symbol& root = symbols_.emplace_back(Symbol{Kind::Root});
     root.owner = &root;
-    places_.push_back({&root});
+    chains_.push_back({&root});
 }
 
-const Place& Symbols::enter(Symbol& scope, const Place& outer) { return places_.emplace_back(Place{&scope, &outer}); }
+const ScopeChain& Symbols::enter(Symbol& scope, const ScopeChain& outer) {
+    return chains_.emplace_back(ScopeChain{&scope, &outer});
+}
 
 Symbol& Symbols::create(Kind kind, std::string_view name, Span span, Symbol& parent) {
     Symbol& symbol = symbols_.emplace_back(Symbol{kind, std::string(name), span, &parent});
@@ -75,14 +77,14 @@ void Symbols::defineFunction(Symbol& symbol, std::vector<Type> parameters) {
             .hint("the first definition is at {}", diagnostics_.placeOf(holder->span));
 }
 
-Symbol* Symbols::find(const syntax::Name& path, const Place& place, std::string_view hint) {
+Symbol* Symbols::find(const syntax::Name& path, const ScopeChain& scopes, std::string_view hint) {
     Symbol* found = nullptr;
     for (std::size_t start = 0; start < path.text.size();) {
         const std::string_view name = path.text.substr(start, path.text.find('.', start) - start);
-        const Place members{found};
-        const Place& searched = found ? members : place;
+        const ScopeChain members{found};
+        const ScopeChain& searched = found ? members : scopes;
         found = nullptr;
-        for (const Place* at = &searched; at && !found; at = at->outer)
+        for (const ScopeChain* at = &searched; at && !found; at = at->outer)
             if (const auto member = at->scope->members.find(name); member != at->scope->members.end())
                 found = member->second;
         if (!found) {
@@ -94,22 +96,22 @@ Symbol* Symbols::find(const syntax::Name& path, const Place& place, std::string_
     return found;
 }
 
-Symbol* Symbols::find(Kind kind, const syntax::Name& path, const Place& place, std::string_view hint) {
-    Symbol* found = find(path, place, hint);
+Symbol* Symbols::find(Kind kind, const syntax::Name& path, const ScopeChain& scopes, std::string_view hint) {
+    Symbol* found = find(path, scopes, hint);
     if (!found || found->kind == kind)
         return found;
     diagnostics_.error(path.span, "'{}' is {}, not {}", path.text, describe(found->kind), describe(kind));
     return nullptr;
 }
 
-bool Symbols::isExcused(std::string_view name, const Place& place) const {
-    for (const Place* at = &place; at; at = at->outer)
+bool Symbols::isExcused(std::string_view name, const ScopeChain& scopes) const {
+    for (const ScopeChain* at = &scopes; at; at = at->outer)
         if (at->scope->isBroken)
             return true;
     return lostNames_.contains(name);
 }
 
-void Symbols::reportUnknown(std::string_view name, Span span, const Place& searched, bool isMember,
+void Symbols::reportUnknown(std::string_view name, Span span, const ScopeChain& searched, bool isMember,
                             std::string_view hint) {
     if (isExcused(name, searched))
         return;
@@ -119,7 +121,7 @@ void Symbols::reportUnknown(std::string_view name, Span span, const Place& searc
         return;
 
     SpellingHint spelling(name);
-    for (const Place* at = &searched; at; at = at->outer)
+    for (const ScopeChain* at = &searched; at; at = at->outer)
         for (const auto& [member, symbol] : at->scope->members)
             spelling.consider(member);
     spelling.addTo(error);

@@ -58,10 +58,11 @@ struct Symbol {
     bool isLocal() const { return makesFrame(parent->owner->kind); }
 };
 
-/// A point in the text, given by the scopes that enclose it. `extend` and paths make that differ from their parents.
-struct Place {
+/// The scopes that enclose a point in the text, innermost first. `extend` and paths make that differ from their
+/// parents.
+struct ScopeChain {
     Symbol* scope;
-    const Place* outer = nullptr;
+    const ScopeChain* outer = nullptr;
 
     Symbol& owner() const { return *scope->owner; }
 };
@@ -74,8 +75,8 @@ class Symbols {
 public:
     Symbols(Diagnostics& diagnostics, std::unordered_set<std::string_view> lostNames);
 
-    const Place& root() const { return places_.front(); }
-    const Place& enter(Symbol& scope, const Place& outer);
+    const ScopeChain& root() const { return chains_.front(); }
+    const ScopeChain& enter(Symbol& scope, const ScopeChain& outer);
 
     /// The symbol is not yet a member of `parent`.
     Symbol& create(Kind kind, std::string_view name, Span span, Symbol& parent);
@@ -84,21 +85,22 @@ public:
     void defineFunction(Symbol& symbol, std::vector<Type> parameters);
 
     /// Returns null after reporting why. `hint` is added if the name is unknown.
-    Symbol* find(const syntax::Name& path, const Place& place, std::string_view hint = {});
+    Symbol* find(const syntax::Name& path, const ScopeChain& scopes, std::string_view hint = {});
     /// As `find`, and the symbol must be of that kind.
-    Symbol* find(Kind kind, const syntax::Name& path, const Place& place, std::string_view hint = {});
+    Symbol* find(Kind kind, const syntax::Name& path, const ScopeChain& scopes, std::string_view hint = {});
 
     /// Whether an earlier error may be the reason that this name is unknown here.
-    bool isExcused(std::string_view name, const Place& place) const;
+    bool isExcused(std::string_view name, const ScopeChain& scopes) const;
     bool hasLostNames() const { return !lostNames_.empty(); }
 
 private:
-    void reportUnknown(std::string_view name, Span span, const Place& searched, bool isMember, std::string_view hint);
+    void reportUnknown(std::string_view name, Span span, const ScopeChain& searched, bool isMember,
+                       std::string_view hint);
 
     Diagnostics& diagnostics_;
     std::unordered_set<std::string_view> lostNames_;
     std::deque<Symbol> symbols_;
-    std::deque<Place> places_;
+    std::deque<ScopeChain> chains_;
 };
 
 } // namespace woglac::check

@@ -1,34 +1,30 @@
 #include "compiler/driver/block_mapping.h"
 
+#include "compiler/support/lookalikes.h"
 #include "compiler/support/text.h"
 
 #include <fmt/format.h>
 
-#include <ranges>
-
 namespace woglac {
 namespace {
+
+bool isUid(std::string_view text) { return text.starts_with("block.") && text != "block."; }
+
+void refuseItem(std::string_view item, Diagnostics& diagnostics) {
+    Diagnostic& error = diagnostics.error({}, "bad block mapping {:?}", item);
+    error.hint("write each item as block.NAME=ID, with commas between");
+    hintAtLookalike(error, item);
+}
 
 void parseItem(std::string_view item, BlockMapping& mapping, Diagnostics& diagnostics) {
     const std::size_t equals = item.find('=');
     const std::string_view uid = trimmed(item.substr(0, equals));
-    if (equals == std::string_view::npos || !uid.starts_with("block.") || uid == "block.") {
-        diagnostics.error({}, "bad block mapping {:?}", item)
-            .hint("write each item as block.NAME=ID, with commas between");
-        return;
-    }
-    const std::optional<u16> id = parseWhole<u16>(trimmed(item.substr(equals + 1)));
-    if (!id) {
-        diagnostics.error({}, "bad block mapping {:?}: an ID is a whole number from 0 to 65535", item);
-    } else if (const auto* fixed = std::ranges::find(kFixedUids, uid); fixed != kFixedUids.end()) {
-        if (*id != fixed - kFixedUids.begin())
-            diagnostics.warning({}, "{} is always {}, so its mapping to {} is ignored", uid, fixed - kFixedUids.begin(),
-                                *id);
-    } else {
-        if (*id < kFixedUids.size())
-            diagnostics.warning({}, "{} is mapped to {}, so it is the same as {}", uid, *id, kFixedUids[*id]);
-        mapping[std::string(uid)] = *id;
-    }
+    if (equals == std::string_view::npos || !isUid(uid))
+        return refuseItem(item, diagnostics);
+    if (const std::optional<u16> id = parseWhole<u16>(trimmed(item.substr(equals + 1))))
+        return mapBlock(uid, *id, mapping, diagnostics);
+    Diagnostic& error = diagnostics.error({}, "bad block mapping {:?}: an ID is a whole number from 0 to 65535", item);
+    hintAtLookalike(error, item);
 }
 
 std::span<const ir::BlockUid> ownUids(const ir::Program& program) {
@@ -37,9 +33,23 @@ std::span<const ir::BlockUid> ownUids(const ir::Program& program) {
 
 } // namespace
 
+void mapBlock(std::string_view uid, u16 id, BlockMapping& mapping, Diagnostics& diagnostics) {
+    if (!isUid(uid))
+        return refuseItem(fmt::format("{}={}", uid, id), diagnostics);
+    if (const auto* fixed = std::ranges::find(kFixedUids, uid); fixed != kFixedUids.end()) {
+        const auto fixedId = fixed - kFixedUids.begin();
+        if (id != fixedId)
+            diagnostics.warning({}, "{} is always {}, so its mapping to {} is ignored", uid, fixedId, id);
+        return;
+    }
+    if (id < kFixedUids.size())
+        diagnostics.warning({}, "{} is mapped to {}, so it is the same as {}", uid, id, kFixedUids[id]);
+    mapping[std::string(uid)] = id;
+}
+
 void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostics& diagnostics) {
-    for (const auto part : std::views::split(items, ','))
-        if (const std::string_view item = trimmed({part.begin(), part.end()}); !item.empty())
+    for (const std::string_view item : splitAtCommas(items))
+        if (!item.empty())
             parseItem(item, mapping, diagnostics);
 }
 

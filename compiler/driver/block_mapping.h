@@ -5,7 +5,9 @@
 
 namespace woglac {
 
-/// Adds items such as `block.dirt=10,block.stone=11`. Faults become diagnostics.
+/// Gives a UID an ID, in place of any that it had. Faults become diagnostics.
+void mapBlock(std::string_view uid, u16 id, BlockMapping& mapping, Diagnostics& diagnostics);
+/// The same for items such as `block.dirt=10,block.stone=11`.
 void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostics& diagnostics);
 
 /// `mapToFreeIds` for the program's unmapped UIDs.

@@ -10,7 +10,8 @@ namespace woglac {
 struct CompileOptions {
     SourceOptions source;
     i64 seed = 0;
-    std::vector<std::string> blockMappings; ///< Each as the flag takes it. The last ID for a UID counts.
+    std::vector<std::pair<std::string, u16>> blockIds; ///< By UID. The last ID for a UID counts.
+    std::vector<std::string> blockMappings;            ///< More of them, as the flag takes them.
     bool autoMapping = false;
     Switches switches;
 };

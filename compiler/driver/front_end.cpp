@@ -61,9 +61,7 @@ private:
     bool isCheckable_ = true;
 };
 
-} // namespace
-
-Analysis analyse(const SourceOptions& options) {
+Analysis loadAndCheck(const SourceOptions& options) {
     Analysis analysis;
     Files files(options.lookupDirectories, options.readFile, analysis.diagnostics);
     for (const SourceText& source : options.sourceTexts)
@@ -85,6 +83,12 @@ Analysis analyse(const SourceOptions& options) {
     analysis.files = files.loaded();
     analysis.missedPaths = files.missed();
     return analysis;
+}
+
+} // namespace
+
+Analysis analyse(const SourceOptions& options) {
+    return withStack([&] { return loadAndCheck(options); });
 }
 
 } // namespace woglac

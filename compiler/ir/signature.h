@@ -3,6 +3,8 @@
 #include "compiler/support/types.h"
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -67,10 +69,20 @@ constexpr bool isReadInOnePlace(Role role) {
     return role != Role::Sampled && role != Role::SampledLow && role != Role::AtSpawn && role != Role::BiomeParam;
 }
 
+/// The values that a parameter is meant for. Others are legal, but the built-in quietly makes something else of them,
+/// so `woglac check` warns of a constant that is not among these. For a vector they hold for each component.
+struct StatedValues {
+    float lowest = -INFINITY, highest = INFINITY;
+    bool isWhole = false;
+    std::vector<float> choices; ///< If there are any, it should be one of them.
+    std::string_view otherwise; ///< What becomes of other values, as a hint.
+};
+
 struct Parameter {
     Type type;
     std::string name;
     Role role = Role::Plain;
+    std::optional<StatedValues> stated;
 };
 
 /// One overload of a built-in: all that the checker and the printer need to know of it.

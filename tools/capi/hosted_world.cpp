@@ -1,5 +1,6 @@
 #include "tools/capi/hosted_world.h"
 
+#include "compiler/support/stack.h"
 #include "compiler/support/text.h"
 
 #include <fmt/format.h>
@@ -51,9 +52,9 @@ SourceOptions sourceOptions(const woglac_options& options) {
         source.readFile = [read = options.read_file, context = options.context](const std::string& path) {
             const void* bytes = nullptr;
             std::size_t size = 0;
-            return read(context, path.c_str(), &bytes, &size)
-                       ? std::optional(copyOf(bytes, size, kMaxVoxMiB, "what read_file gave"))
-                       : std::nullopt;
+            bool exists = false;
+            onHostStack([&] { exists = read(context, path.c_str(), &bytes, &size); });
+            return exists ? std::optional(copyOf(bytes, size, kMaxVoxMiB, "what read_file gave")) : std::nullopt;
         };
     }
     return source;
@@ -61,18 +62,19 @@ SourceOptions sourceOptions(const woglac_options& options) {
 
 WorldOptions worldOptions(const woglac_options& options, engine::Warnings::Sink warn) {
     checkFlags(options.flags, WOGLAC_AUTO_MAPPING | WOGLAC_LINT | WOGLAC_INTERPRET);
-    WorldOptions world{.source = sourceOptions(options),
-                       .seed = options.seed,
-                       .autoMapping = (options.flags & WOGLAC_AUTO_MAPPING) != 0,
-                       .interprets = (options.flags & WOGLAC_INTERPRET) != 0,
-                       .engine = {.warn = std::move(warn)}};
+    WorldOptions world;
+    world.source = sourceOptions(options);
+    world.seed = options.seed;
+    world.autoMapping = (options.flags & WOGLAC_AUTO_MAPPING) != 0;
+    world.interprets = (options.flags & WOGLAC_INTERPRET) != 0;
+    world.engine.warn = std::move(warn);
     if (options.cache_bytes != 0)
         world.engine.cacheBytes = options.cache_bytes;
     for (const woglac_block& block : arrayOf(options.mapping, options.mapping_count, "options.mapping")) {
         const std::string_view uid = required(block.uid, "a UID of options.mapping");
         if (uid.find_first_of(",=") != std::string_view::npos)
             badArgument("{:?} in options.mapping is not a block UID", uid);
-        world.blockMappings.push_back(fmt::format("{}={}", uid, block.id));
+        world.blockIds.emplace_back(trimmed(uid), block.id);
     }
     return world;
 }
@@ -90,7 +92,7 @@ void deliver(const Diagnostics& diagnostics, const woglac_options& options) {
                                            .message = message.c_str(),
                                            .hints = hintTexts.data(),
                                            .hint_count = hintTexts.size()};
-        options.on_diagnostic(options.context, &diagnostic);
+        onHostStack([&] { options.on_diagnostic(options.context, &diagnostic); });
     }
 }
 
@@ -116,7 +118,7 @@ BlockList::BlockList(BlockMapping mapping, const BlockMapping& more) : mapping_(
 HostedWorld::HostedWorld(const woglac_options& options)
     : onWarning_(options.on_warning), context_(options.context),
       world_(worldOptions(options, [this](std::string_view message) { warn(message); })),
-      engine_(start(world_, options)), workers_(*engine_), blocks_(world_.mapping()) {
+      engine_(start(world_, options)), workers_(*engine_, platform::usableCores()), blocks_(world_.mapping()) {
     for (const ir::Output& output : outputs()) {
         const std::size_t bytes = payloadBytes(output);
         const u32 records = bytes > 0 ? recordCount(output.dim) : 0;
@@ -140,7 +142,7 @@ const ir::Output& HostedWorld::checkRequest(const woglac_export* what, const voi
 void HostedWorld::warn(std::string_view message) {
     const std::lock_guard lock(warning_);
     if (onWarning_ != nullptr)
-        onWarning_(context_, std::string(message).c_str());
+        onHostStack([&] { onWarning_(context_, std::string(message).c_str()); });
 }
 
 } // namespace woglac::capi
@@ -151,7 +153,8 @@ using namespace woglac::capi;
 woglac_status woglac_compile(const woglac_options* options, woglac_world** world) {
     return guarded([&] {
         *required(world, "world") = nullptr;
-        auto hosted = std::make_shared<HostedWorld>(readOptions(options, kFirstOptionsSize));
+        const woglac_options known = readOptions(options, kFirstOptionsSize);
+        auto hosted = withStack([&] { return std::make_shared<HostedWorld>(known); });
         *world = new woglac_world{std::move(hosted)};
     });
 }

@@ -11,8 +11,8 @@ namespace woglac::cli {
 namespace {
 
 /// Compiles the sources, and prints the answer to a question about them.
-int answer(WorldOptions options, const std::function<std::optional<std::string>(World&)>& ask) {
-    World world(std::move(options));
+int answer(const WorldOptions& options, const std::function<std::optional<std::string>(World&)>& ask) {
+    World world(options);
     const std::optional<std::string> text = world.isValid() ? ask(world) : std::nullopt;
     return report(world) ? printResult(*text) : 1;
 }

@@ -4,19 +4,19 @@
 
 namespace woglac {
 
-World::World(WorldOptions options)
-    : Compilation({options.source, options.seed, options.blockMappings, options.autoMapping, options.switches}),
-      options_(std::move(options)) {}
+World::World(const WorldOptions& options) : Compilation(options), engineOptions_(options.engine) {
+    if (!options.interprets)
+        target_ = options.target;
+    if (!options.switches.tiering)
+        engineOptions_.callsUntilHot = engine::Code::kNever;
+}
 
 std::unique_ptr<engine::Engine> World::start(std::vector<passes::Wanted> wanted) {
     std::optional<ir::Plan> compiled = plan(std::move(wanted));
     if (!compiled)
         return nullptr;
-    engine::EngineOptions engineOptions = options_.engine;
-    if (!options_.switches.tiering)
-        engineOptions.callsUntilHot = engine::Code::kNever;
-    return std::make_unique<engine::Engine>(
-        std::move(*compiled), options_.interprets ? nullptr : codegen::makeJit(options_.target), engineOptions);
+    return std::make_unique<engine::Engine>(std::move(*compiled), target_ ? codegen::makeJit(*target_) : nullptr,
+                                            engineOptions_);
 }
 
 } // namespace woglac
