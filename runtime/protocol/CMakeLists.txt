@@ -1,3 +1,3 @@
 woglac_library(woglac_protocol
   SOURCES outlet.cpp request.cpp request_queue.cpp server.cpp
-  PUBLIC woglac_ir)
+  PUBLIC woglac_runtime)

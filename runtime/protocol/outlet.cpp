@@ -1,17 +1,11 @@
 #include "runtime/protocol/outlet.h"
 
-#include <climits>
+#include <cassert>
 #include <cstring>
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/mman.h>
-#include <utility>
 
 namespace woglac::protocol {
 namespace {
 
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
-constexpr int kPipeBytes = 1 << 20;
 constexpr std::size_t kBlockChunkBytes = kChunkCells * sizeof(u16);
 /// A chunk of Float3s, and a header that repeats the longest request.
 constexpr std::size_t kLargestReply = kChunkCells * 12 + 8192;
@@ -23,50 +17,29 @@ void fillChunk(std::byte* payload, u16 block) {
 
 } // namespace
 
-Pages::Pages(std::size_t bytes) {
-    void* start = mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
-        throw std::bad_alloc();
-    mapped_ = {static_cast<std::byte*>(start), bytes + kHugePage};
-    usable_ = mapped_.subspan((kHugePage - reinterpret_cast<std::uintptr_t>(start) % kHugePage) % kHugePage, bytes);
-    madvise(usable_.data(), bytes, MADV_HUGEPAGE);
+Outlet::Outlet(bool mayLend) : uniformPages_(platform::Pages::kHugeBytes) {
+    const bool isPipe = platform::widenPipe(platform::Stream::Output);
+    lends_ = mayLend && isPipe;
 }
 
-Pages::~Pages() { munmap(mapped_.data(), mapped_.size()); }
-
-void Pages::renew() const {
-    if (madvise(usable_.data(), usable_.size(), MADV_DONTNEED) != 0)
-        throw std::bad_alloc();
-}
-
-Outlet::Outlet(int descriptor, bool maySplice) : descriptor_(descriptor), uniformPages_(kHugePage) {
-    // Only a pipe has a size. A larger one lets both ends work in long runs.
-    const int pipeBytes = fcntl(descriptor, F_GETPIPE_SZ);
-    if (pipeBytes > 0 && pipeBytes < kPipeBytes)
-        fcntl(descriptor, F_SETPIPE_SZ, kPipeBytes);
-    splices_ = maySplice && pipeBytes > 0;
-}
-
-void Outlet::send(std::span<iovec> pieces) {
+void Outlet::send(std::span<platform::Piece> pieces) {
+    using platform::Transfer;
     const std::lock_guard lock(writing_);
-    while (!pieces.empty() && error_ == 0) {
-        const int count = static_cast<int>(std::min<std::size_t>(pieces.size(), IOV_MAX));
-        const ssize_t sent =
-            splices_ ? vmsplice(descriptor_, pieces.data(), count, 0) : writev(descriptor_, pieces.data(), count);
-        if (sent < 0) {
-            pollfd writable{descriptor_, POLLOUT, 0};
-            if (errno == EAGAIN || errno == EINTR)
-                poll(&writable, 1, -1);
-            else if (errno == EPIPE || !splices_.exchange(false)) // Sandboxes may forbid `vmsplice`.
-                error_ = errno;
+    while (!pieces.empty() && isOpen()) {
+        const Transfer transfer = lends_ ? Transfer::Lend : Transfer::Copy;
+        const std::errc error = platform::writeSome(platform::Stream::Output, pieces, transfer);
+        if (error == std::errc{})
             continue;
-        }
-        auto left = static_cast<std::size_t>(sent);
-        for (; !pieces.empty() && left >= pieces.front().iov_len; pieces = pieces.subspan(1))
-            left -= pieces.front().iov_len;
-        if (left > 0)
-            pieces.front() = {static_cast<std::byte*>(pieces.front().iov_base) + left, pieces.front().iov_len - left};
+        if (transfer == Transfer::Lend && error != std::errc::broken_pipe)
+            lends_ = false;
+        else
+            close(error);
     }
+}
+
+void Outlet::close(std::errc error) {
+    std::errc none{};
+    error_.compare_exchange_strong(none, error);
 }
 
 const std::byte* Outlet::uniformChunk(u16 block) {
@@ -80,35 +53,38 @@ const std::byte* Outlet::uniformChunk(u16 block) {
     return uniformChunks_[block] = &uniformPages_.bytes()[used];
 }
 
-ReplyBuffer::ReplyBuffer(Outlet& outlet) : outlet_(outlet), pages_(kHugePage) {}
+ReplyBuffer::ReplyBuffer(Outlet& outlet) : outlet_(outlet), pages_(platform::Pages::kHugeBytes) {}
 
 std::byte* ReplyBuffer::reserve() {
     if (used_ + kLargestReply > pages_.bytes().size()) {
         flush();
-        if (std::exchange(hasLent_, false))
+        if (hasLent_)
             pages_.renew();
+        hasLent_ = false;
         used_ = 0;
     }
     return &pages_.bytes()[used_];
 }
 
 void ReplyBuffer::commit(std::size_t bytes) {
+    assert(bytes <= kLargestReply && used_ + bytes <= pages_.bytes().size());
     addPiece(&pages_.bytes()[used_], bytes);
     used_ += bytes;
 }
 
 void ReplyBuffer::addPiece(const std::byte* bytes, std::size_t size) {
     waiting_ += size;
-    if (!pieces_.empty() && static_cast<std::byte*>(pieces_.back().iov_base) + pieces_.back().iov_len == bytes)
-        pieces_.back().iov_len += size;
+    if (!pieces_.empty() && pieces_.back().bytes + pieces_.back().size == bytes)
+        pieces_.back().size += size;
     else
-        pieces_.push_back({const_cast<std::byte*>(bytes), size});
+        pieces_.push_back({bytes, size});
 }
 
 void ReplyBuffer::addText(std::string_view text) {
     // Line by line, since another worker's replies may follow any flush.
     while (!text.empty()) {
         const std::size_t size = text.find('\n') + 1;
+        assert(size > 0 && size <= kLargestReply);
         std::memcpy(reserve(), text.data(), size);
         commit(size);
         text.remove_prefix(size);
@@ -117,8 +93,10 @@ void ReplyBuffer::addText(std::string_view text) {
 
 void ReplyBuffer::addUniformChunk(u16 block) {
     auto& [known, payload] = uniformChunks_[block % uniformChunks_.size()];
-    if (payload == nullptr || known != block)
-        known = block, payload = outlet_.uniformChunk(block);
+    if (payload == nullptr || known != block) {
+        known = block;
+        payload = outlet_.uniformChunk(block);
+    }
     if (payload != nullptr)
         return addPiece(payload, kBlockChunkBytes);
     fillChunk(&pages_.bytes()[used_], block);

@@ -9,19 +9,22 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::size_t kRequestWords = 6;
+constexpr std::size_t kShownWordBytes = 64;
 
 bool isBlank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 
 /// A client's word, cut short and with anything unprintable escaped.
 std::string quoted(std::string_view word) {
-    return fmt::format("{:?}{}", word.substr(0, 64), word.size() > 64 ? "..." : "");
+    return fmt::format("{:?}{}", word.substr(0, kShownWordBytes), word.size() > kShownWordBytes ? "..." : "");
 }
+
+std::string shownName(const ir::Output& output) { return shortened(output.name, kShownWordBytes); }
 
 BadRequest unknownExport(std::string_view name, std::span<const ir::Output> outputs) {
     constexpr std::size_t kMostListed = 8;
     std::string known;
     for (const ir::Output& output : outputs.first(std::min(outputs.size(), kMostListed)))
-        known += (known.empty() ? "" : ", ") + output.name;
+        known += (known.empty() ? "" : ", ") + shownName(output);
     return {fmt::format("unknown export {}; the program exports {}{}", quoted(name), known.empty() ? "nothing" : known,
                         outputs.size() > kMostListed ? " and more" : "")};
 }
@@ -36,10 +39,10 @@ Line parseLine(std::string_view line, std::span<const ir::Output> outputs) {
 
     std::array<std::string_view, kRequestWords + 1> words;
     std::size_t count = 0;
-    for (const char* at = line.begin();
-         count < words.size() && (at = std::find_if_not(at, line.end(), isBlank)) != line.end();) {
+    const char* at = std::find_if_not(line.begin(), line.end(), isBlank);
+    for (; count < words.size() && at != line.end(); ++count) {
         words[count] = {at, std::find_if(at, line.end(), isBlank)};
-        at = words[count++].end();
+        at = std::find_if_not(words[count].end(), line.end(), isBlank);
     }
     if (count == 0)
         return BlankLine{};
@@ -62,10 +65,10 @@ Line parseLine(std::string_view line, std::span<const ir::Output> outputs) {
     if (output == outputs.end())
         return unknownExport(words[4], outputs);
     if (recordBytes(output->type) == 0)
-        return BadRequest{fmt::format("'{}' is a {}, which cannot be sent", output->name, nameOf(output->type))};
+        return BadRequest{fmt::format("'{}' is a {}, which cannot be sent", shownName(*output), nameOf(output->type))};
     if (words[5] != nameOf(output->type))
         return BadRequest{
-            fmt::format("'{}' has the type {}, not {}", output->name, nameOf(output->type), quoted(words[5]))};
+            fmt::format("'{}' has the type {}, not {}", shownName(*output), nameOf(output->type), quoted(words[5]))};
     return Request{chunkOrigin(position), static_cast<u32>(output - outputs.begin())};
 }
 

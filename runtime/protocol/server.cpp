@@ -1,17 +1,15 @@
 #include "runtime/protocol/server.h"
 
+#include "compiler/support/text.h"
 #include "runtime/protocol/outlet.h"
 #include "runtime/protocol/request_queue.h"
+#include "runtime/world/thread_group.h"
+#include "runtime/world/worker_pool.h"
 
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <chrono>
-#include <cstring>
-#include <poll.h>
-#include <sys/eventfd.h>
-#include <thread>
-#include <unistd.h>
 
 namespace woglac::protocol {
 namespace {
@@ -22,31 +20,38 @@ using Clock = std::chrono::steady_clock;
 constexpr std::size_t kFlushBytes = 256 << 10;
 constexpr auto kFlushDelay = std::chrono::milliseconds(1);
 
+constexpr std::size_t kLongestMessageBytes = 4096;
+
+std::string describe(std::errc error) { return std::make_error_code(error).message(); }
+
+/// A client that hangs up has lost interest, which is nobody's fault. What we cancelled has had its complaint.
+bool isQuietEnd(std::errc error) {
+    return error == std::errc::broken_pipe || error == std::errc::connection_reset ||
+           error == std::errc::operation_canceled;
+}
+
 class Server {
 public:
-    Server(std::span<const ir::Output> outputs, const ServerOptions& options)
-        : outputs_(outputs), options_(options), queue_(options.threads), outlet_(options.output, options.splices),
-          stopped_(eventfd(0, EFD_CLOEXEC)) {}
-    ~Server() { close(stopped_); }
+    Server(engine::Engine& engine, const ServerOptions& options)
+        : outputs_(engine.plan().outputs), options_(options), workers_(engine, options.threads),
+          queue_(options.threads), outlet_(options.splices) {}
 
     bool run() {
-        {
-            std::vector<std::jthread> workers;
-            try {
-                for (unsigned i = 0; i < options_.threads; ++i)
-                    workers.emplace_back([this] { work(); });
-                if (options_.save)
-                    workers.emplace_back([this] { answerSaves(); });
-                readRequests();
-            } catch (const std::exception& error) {
-                stop(error.what());
-            }
-            queue_.close(outlet_.error() != 0);
-        }
-        // A client that hangs up has lost interest; that is nobody's fault.
-        if (const int error = outlet_.error();
-            error != 0 && error != EPIPE && error != ECONNRESET && error != ECANCELED)
-            complain(fmt::format("cannot write replies: {}", std::generic_category().message(error)));
+        ThreadGroup threads([this](const std::exception& failure) {
+            complain(failure.what());
+            outlet_.close(std::errc::operation_canceled);
+            releaseOthers();
+        });
+        threads.start(options_.threads,
+                      [this] { workers_.withWorker([this](engine::Worker& worker) { work(worker); }); });
+        if (options_.save)
+            threads.start(1, [this] { answerSaves(); });
+        threads.runHere([this] { readRequests(); });
+        queue_.close(!outlet_.isOpen());
+        threads.join();
+
+        if (!outlet_.isOpen() && !isQuietEnd(outlet_.error()))
+            complain("cannot write replies: " + describe(outlet_.error()));
         return !hasComplained_;
     }
 
@@ -56,23 +61,15 @@ private:
         options_.complain(message);
     }
 
-    void stop(std::string_view why) {
-        complain(why);
-        outlet_.fail(ECANCELED);
-    }
-
-    /// Waits for input, but not if nobody is left to answer.
-    bool awaitInput() {
-        std::array<pollfd, 3> watched{{{options_.input, POLLIN, 0}, {options_.output, 0, 0}, {stopped_, POLLIN, 0}}};
-        while (poll(watched.data(), watched.size(), -1) < 0 && errno == EINTR) {
-        }
-        if (watched[1].revents != 0 && outlet_.error() == 0)
-            outlet_.fail(EPIPE);
-        return outlet_.error() == 0;
+    /// Once nothing more can be sent, no thread may be left waiting for input, or for another's replies.
+    void releaseOthers() {
+        queue_.close(true);
+        input_.cancel();
     }
 
     /// Complains, and gives what the client is to be told.
-    std::string refuse(u64 lineNumber, std::string message) {
+    std::string refuse(u64 lineNumber, std::string_view why) {
+        std::string message = shortened(why, kLongestMessageBytes);
         std::ranges::replace(message, '\n', ' ');
         complain(fmt::format("request on line {}: {}", lineNumber, message));
         return options_.errorReplies ? fmt::format("error {} {}\n", lineNumber, message) : "";
@@ -102,23 +99,29 @@ private:
         };
 
         LineSplitter splitter;
-        std::vector<char> bytes(64 << 10);
-        for (bool isOpen = true; isOpen && awaitInput();) {
-            const ssize_t count = read(options_.input, bytes.data(), bytes.size());
-            if (count < 0 && (errno == EINTR || errno == EAGAIN))
-                continue;
-            if (count < 0)
-                complain(fmt::format("cannot read requests: {}", std::generic_category().message(errno)));
-            isOpen = count > 0;
-            if (isOpen)
-                splitter.feed({bytes.data(), static_cast<std::size_t>(count)}, onLine);
-            else
+        std::vector<char> buffer(64 << 10);
+        while (outlet_.isOpen()) {
+            const auto [bytes, error] = input_.read(buffer);
+            if (error == std::errc::broken_pipe || error == std::errc::operation_canceled)
+                return outlet_.close(error);
+            if (error != std::errc{})
+                complain("cannot read requests: " + describe(error));
+            if (bytes == 0) {
                 splitter.finish(onLine);
+                return submit();
+            }
+            splitter.feed({buffer.data(), bytes}, onLine);
             submit();
         }
     }
 
-    void answer(const Request& request, ChunkSource& source, ReplyBuffer& replies) const {
+    ir::Produced produce(engine::Worker& worker, const ir::Output& output, Int3 origin, std::byte* payload) const {
+        if (options_.produce)
+            return options_.produce(worker, output, origin, payload);
+        return {payloadBytes(output), worker.generateUnlessUniform(output, origin, payload)};
+    }
+
+    void answer(const Request& request, engine::Worker& worker, ReplyBuffer& replies) const {
         const ir::Output& output = outputs_[request.output];
         std::byte* start = replies.reserve();
         const auto writeHeader = [&](char* to, std::size_t size) -> std::size_t {
@@ -127,7 +130,7 @@ private:
         };
         char* header = reinterpret_cast<char*>(start);
         std::size_t headerSize = writeHeader(header, payloadBytes(output));
-        const auto [size, onlyBlock] = source.produce(output, request.origin, start + headerSize);
+        const auto [size, onlyBlock] = produce(worker, output, request.origin, start + headerSize);
         if (size != payloadBytes(output)) {
             const std::vector payload(start + headerSize, start + headerSize + size);
             headerSize = writeHeader(header, size);
@@ -140,17 +143,17 @@ private:
 
     /// Saves have a thread of their own, so that neither reading nor answering ever waits for the disk.
     void answerSaves() {
-        try {
-            ReplyBuffer replies(outlet_);
-            for (std::vector<u64> lineNumbers; !(lineNumbers = queue_.takeSaves()).empty(); replies.flush()) {
-                const std::optional<std::string> failure = trySave();
-                for (const u64 lineNumber : lineNumbers)
-                    replies.addText(failure ? refuse(lineNumber, *failure) : "saved\n");
-            }
-        } catch (const std::exception& error) {
-            stop(error.what());
+        ReplyBuffer replies(outlet_);
+        while (outlet_.isOpen()) {
+            const std::vector<u64> lineNumbers = queue_.takeSaves();
+            if (lineNumbers.empty())
+                return;
+            const std::optional<std::string> failure = trySave();
+            for (const u64 lineNumber : lineNumbers)
+                replies.addText(failure ? refuse(lineNumber, *failure) : "saved\n");
+            replies.flush();
         }
-        leave();
+        releaseOthers();
     }
 
     std::optional<std::string> trySave() const {
@@ -162,53 +165,51 @@ private:
         }
     }
 
-    /// Ends a thread's part. If it gave up, no other is left waiting for it.
-    void leave() {
-        if (outlet_.error() != 0)
-            queue_.close(true);
-        eventfd_write(stopped_, 1);
-    }
+    void work(engine::Worker& worker) {
+        ReplyBuffer replies(outlet_);
+        Clock::time_point flushed = Clock::now();
+        std::vector<u64> answered;
+        const auto flush = [&] {
+            replies.flush();
+            if (!answered.empty())
+                queue_.retire(answered);
+            answered.clear();
+            flushed = Clock::now();
+        };
 
-    void work() {
-        try {
-            const std::unique_ptr<ChunkSource> source = options_.makeSource();
-            ReplyBuffer replies(outlet_);
-            Clock::time_point flushed = Clock::now();
-            std::vector<u64> answered;
-            const auto flush = [&] {
-                replies.flush();
-                if (!answered.empty())
-                    queue_.retire(answered);
-                answered.clear();
-                flushed = Clock::now();
-            };
-            for (Batch batch;
-                 queue_.take(batch, false) || (flush(), outlet_.error() == 0 && queue_.take(batch, true));) {
-                replies.addText(batch.messages);
-                for (std::size_t i = 0; i < batch.requests.size() && outlet_.error() == 0; ++i) {
-                    answer(batch.requests[i], *source, replies);
-                    if (replies.bytesWaiting() >= kFlushBytes || Clock::now() - flushed >= kFlushDelay)
-                        flush();
-                }
-                if (!batch.requests.empty())
-                    answered.push_back(batch.ticket);
+        Batch batch;
+        while (outlet_.isOpen()) {
+            if (!queue_.take(batch, false)) {
+                // The client may send nothing more until it has these replies.
+                flush();
+                if (!outlet_.isOpen())
+                    break;
+                if (!queue_.take(batch, true))
+                    return;
             }
-        } catch (const std::exception& error) {
-            stop(error.what());
+            replies.addText(batch.messages);
+            for (std::size_t i = 0; i < batch.requests.size() && outlet_.isOpen(); ++i) {
+                answer(batch.requests[i], worker, replies);
+                if (replies.bytesWaiting() >= kFlushBytes || Clock::now() - flushed >= kFlushDelay)
+                    flush();
+            }
+            if (!batch.requests.empty())
+                answered.push_back(batch.ticket);
         }
-        leave();
+        releaseOthers();
     }
 
     std::span<const ir::Output> outputs_;
     const ServerOptions& options_;
+    WorkerPool workers_;
     RequestQueue queue_;
     Outlet outlet_;
-    int stopped_; ///< Wakes the reader when a worker has given up.
+    platform::InputReader input_;
     std::atomic<bool> hasComplained_ = false;
 };
 
 } // namespace
 
-bool serve(std::span<const ir::Output> outputs, const ServerOptions& options) { return Server(outputs, options).run(); }
+bool serve(engine::Engine& engine, const ServerOptions& options) { return Server(engine, options).run(); }
 
 } // namespace woglac::protocol

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/world/area.h"
+#include "runtime/world/chunk_set.h"
 #include "runtime/world/stored_world.h"
 
 namespace woglac {
@@ -17,7 +17,8 @@ struct PregenOptions {
     std::function<bool(const PregenProgress&)> onProgress;
 };
 
-/// Stores what the area lacks of every output of the engine, and stops early if the disk fails. The caller saves.
-PregenProgress pregenerate(engine::Engine& engine, StoredWorld& store, const Area& area, const PregenOptions& options);
+/// Stores those of the chunks that are missing, for every output, and stops early if the disk fails. The caller saves.
+PregenProgress pregenerate(engine::Engine& engine, StoredWorld& store, const ChunkSet& chunks,
+                           const PregenOptions& options);
 
 } // namespace woglac

@@ -1,4 +1,8 @@
 woglac_test(library_test SOURCES library_test.cpp LIBRARIES libwoglac woglac_test_support)
+woglac_test(small_stack_test SOURCES small_stack_test.cpp LIBRARIES libwoglac woglac_test_support)
+if(WOGLAC_SANITIZE OR WOGLAC_FUZZ)
+  target_compile_definitions(small_stack_test PRIVATE WOGLAC_IS_SANITIZED)
+endif()
 
 # Building the example like this also proves that the header is C99.
 add_executable(count_blocks ${PROJECT_SOURCE_DIR}/examples/clients/count_blocks.c)

@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -42,6 +43,13 @@ protected:
     std::vector<std::string> flags(std::vector<std::string> more = {}) const {
         more.insert(more.begin(), {"-f", source_, "-m", "block.dirt=10"});
         return more;
+    }
+
+    /// The executable, started by a shell script in which it is `"$@"`.
+    static std::vector<std::string> inShell(const std::string& script, const std::vector<std::string>& args) {
+        std::vector<std::string> command = woglacCommand(args);
+        command.insert(command.begin(), {"sh", "-c", script, "sh"});
+        return command;
     }
 
     static std::string chunkOf(u16 block) {
@@ -88,6 +96,39 @@ TEST_F(Serving, NamesEachBadRequestAndGoesOn) {
     EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 7);
 }
 
+TEST_F(Serving, ClipsAHugeNameInAMessage) {
+    const std::string source =
+        folder_.write("huge.woglac", "export Float " + std::string(9 << 20, 'n') + " = 1; export Float a = 1;");
+    const Outcome outcome = runWoglac({"-f", source, "--errorReplies"}, "getData 0 0 0 b Float\n");
+    EXPECT_EQ(outcome.out, "error 1 unknown export \"b\"; the program exports " + std::string(64, 'n') + "..., a\n");
+    EXPECT_EQ(outcome.status, 1);
+}
+
+TEST_F(Serving, EndsAtOnceWithoutAnInput) {
+    EXPECT_THAT(Process(inShell(R"(exec "$@" <&-)", flags())).wait(), testing::FieldsAre(0, "", "", testing::_));
+}
+
+TEST_F(Serving, LeavesAnIgnoredInterruptIgnored) {
+    Process server(inShell(R"(trap '' INT; exec "$@")", flags({"--store", folder_.path() / "store"})));
+    for (int round = 0; round < 3; ++round) {
+        server.write("save\n");
+        ASSERT_EQ(server.readLine(), "saved");
+        kill(server.id(), SIGINT);
+    }
+    server.closeInput();
+    EXPECT_EQ(server.wait().status, 0);
+}
+
+TEST_F(Serving, FollowsALongChainOfVariablesOnASmallStack) {
+    std::string chain = "export Float v = a30000; Float a0 = 0;";
+    for (int i = 1; i <= 30'000; ++i)
+        chain += "Float a" + std::to_string(i) + " = a" + std::to_string(i - 1) + " + 1;\n";
+    Process server(inShell(R"(ulimit -s 256; exec "$@")", {"-f", folder_.write("chain.woglac", chain)}));
+    server.write("getData 0 0 0 v Float\n");
+    server.closeInput();
+    EXPECT_EQ(server.wait().out, std::string("data 0 0 0 v 4\n\0\x60\xea\x46", 19));
+}
+
 TEST_F(Serving, ExitsQuietlyWhenTheClientHangsUp) {
     Process server(woglacCommand(flags()));
     server.closeOutput();
@@ -97,9 +138,7 @@ TEST_F(Serving, ExitsQuietlyWhenTheClientHangsUp) {
 }
 
 TEST_F(Serving, ReportsAnOutputThatCannotBeWritten) {
-    std::vector<std::string> command = woglacCommand(flags());
-    command.insert(command.begin(), {"sh", "-c", R"(exec "$@" > /dev/full)", "sh"});
-    Process server(command);
+    Process server(inShell(R"(exec "$@" > /dev/full)", flags()));
     server.write(requestsFor({{0, 0, 0}}));
     const Outcome outcome = server.wait();
     EXPECT_EQ(outcome.status, 1);

@@ -175,6 +175,23 @@ TEST(FailedStructures, AreReportedOnceByRuleLineAndPosition) {
     EXPECT_THAT(warningsOf("rule far { rule -> void; }", "65 + randC(#1)"), reportsOnce("4", "limit of 64", "3"));
 }
 
+/// ac-worldgen differs: in the origin's chunk, its blocks see the `localPos()` of the provisional frame.
+TEST(EntryPosition, DoesNotPinLocalPos) {
+    const TestWorld world(R"(rule R { rule -> c::door; }
+        component c {
+            node (localPos()::x() + 3, 0, 0) door;
+            block (0, 0, 0) (15, 0, 0) = localPos()::x()::mod(4) == 0 ? block.a : block.b;
+        }
+        export Block v = spawn2D(R, ~1, #1, 0, worldPos()::xy() == float2(8, 0));)");
+    std::string row;
+    for (const i32 chunk : {0, 16}) {
+        const std::vector<u16> blocks = world.values<u16>("v", {chunk, 0, 0});
+        for (const u16 block : std::span(blocks).first(16))
+            row += block == world.block("block.a") ? 'a' : block == world.block("block.b") ? 'b' : '.';
+    }
+    EXPECT_EQ(row, ".....abbbabbbabbbabbb...........");
+}
+
 TEST(FieldParams, PassThroughThousandsOfFrames) {
     const TestWorld world(R"(component link {
             param Float n ?= 0; param Float sum ?= worldPos()::x() + localSeed() * 0;

@@ -54,6 +54,7 @@ std::string readFile(const std::filesystem::path& path) {
 
 Process::Process(std::vector<std::string> command, const std::filesystem::path& folder) {
     std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGINT, SIG_DFL); // A shell in the background has it ignored, which the child would inherit.
     std::array<int, 2> in{}, out{};
     require(pipe2(in.data(), O_CLOEXEC) == 0 && pipe2(out.data(), O_CLOEXEC) == 0, "pipe");
     posix_spawn_file_actions_t actions;

@@ -1,3 +1,4 @@
+#include "tests/support/cases.h"
 #include "tests/tools/author_support.h"
 
 #include <nlohmann/json.hpp>
@@ -122,6 +123,11 @@ TEST_F(Explain, NamesTheStagesAndTheirVariables) {
     EXPECT_THAT(output("explain --from 0,0,0 --to 0,0,0 --field height"), Not(HasSubstr("3D")));
     EXPECT_THAT(refusal("explain --from 0,0,0 --to 4096,0,0"), HasSubstr("limit of 4096"));
     EXPECT_THAT(refusal("explain --from 0,0,0 --to 4000,4000,4000"), HasSubstr("limit of 2^32"));
+}
+
+TEST_F(Check, FindsNothingInTheExamples) {
+    for (const char* name : kExampleNames)
+        EXPECT_EQ(runWoglac({"check", "-f", examplePath(name)}).out, "0 errors, 0 warnings\n") << name;
 }
 
 } // namespace

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "compiler/support/stack.h"
+#include "compiler/support/platform.h"
 #include "tools/capi/woglac.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cfenv>
 #include <cstring>
 #include <span>
 #include <stdexcept>
@@ -59,28 +58,15 @@ Options readOptions(const Options* given, std::size_t firstSize) {
     return options;
 }
 
-/// Games often flush subnormals to zero, and some round otherwise or trap. Any of these would change the world.
-class DefaultFloatingPoint {
-public:
-    DefaultFloatingPoint() {
-        fegetmode(&hostMode_);
-        fesetmode(FE_DFL_MODE);
-    }
-    ~DefaultFloatingPoint() { fesetmode(&hostMode_); }
-
-private:
-    femode_t hostMode_;
-};
-
 /// Turns the exception that is being handled into a status and this thread's last error.
 woglac_status reportException() noexcept;
 
-/// Runs the body of a public function. The host's thread may have any floating-point mode and little stack.
+/// Runs the body of a public function. The host's thread may have any floating-point mode.
 template <class Body>
 woglac_status guarded(const Body& body) noexcept {
-    const DefaultFloatingPoint mode;
+    const platform::DefaultFloatingPoint mode;
     try {
-        withStack(body);
+        body();
         return WOGLAC_OK;
     } catch (...) {
         return reportException();

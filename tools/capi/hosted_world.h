@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/world/worker_pool.h"
 #include "tools/capi/boundary.h"
-#include "tools/capi/worker_pool.h"
 #include "tools/world/world.h"
 
 namespace woglac::capi {

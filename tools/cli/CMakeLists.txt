@@ -14,7 +14,7 @@ add_executable(woglac
   store.cpp
   store_flags.cpp
   store_info.cpp)
-target_link_libraries(woglac PRIVATE woglac_runtime woglac_render woglac_protocol woglac_stdlib
+target_link_libraries(woglac PRIVATE woglac_inspect woglac_render woglac_protocol woglac_stdlib
   CLI11::CLI11 nlohmann_json::nlohmann_json)
 # LLVM and the caches allocate a great deal, which mimalloc does faster. Sanitizers bring their own allocator.
 if(NOT WOGLAC_SANITIZE)

@@ -1,22 +1,15 @@
 #include "tools/cli/common_flags.h"
 
+#include "compiler/support/platform.h"
 #include "compiler/support/text.h"
 #include "tools/cli/console.h"
 
 #include <fmt/format.h>
 
-#include <ranges>
-#include <sched.h>
-
 namespace woglac::cli {
 namespace {
 
 constexpr unsigned kMostThreads = 1024;
-
-unsigned usableCores() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 i64 parseSeed(const std::string& text) {
     if (const std::optional<i64> seed = parseWhole<i64>(text))
@@ -37,7 +30,7 @@ unsigned parseThreads(const std::string& text) {
     const std::optional<unsigned> count = parseWhole<unsigned>(text);
     if (!count || *count > kMostThreads)
         throw UsageError(fmt::format("--threadCount: {:?} is not a number of threads up to {}", text, kMostThreads));
-    return *count == 0 ? usableCores() : *count;
+    return *count == 0 ? platform::usableCores() : *count;
 }
 
 std::size_t parseCacheSize(const std::string& text) {
@@ -50,7 +43,7 @@ std::size_t parseCacheSize(const std::string& text) {
 } // namespace
 
 void CommonFlags::addTo(Command& command) {
-    threads = usableCores();
+    threads = platform::usableCores();
     world.engine.warn = printLine;
 
     command.heading("The world");
@@ -98,8 +91,8 @@ WorldOptions CommonFlags::withAutoMapping() const {
 
 Int3 parsePosition(std::string_view flag, std::string_view text) {
     std::vector<std::optional<i32>> coordinates;
-    for (const auto part : std::views::split(text, ','))
-        coordinates.push_back(parseWhole<i32>(trimmed({part.begin(), part.end()})));
+    for (const std::string_view item : splitAtCommas(text))
+        coordinates.push_back(parseWhole<i32>(item));
     if (coordinates.size() != 3 || std::ranges::count(coordinates, std::optional<i32>()) > 0)
         throw UsageError(fmt::format("{}: {:?} is not X,Y,Z in 32-bit integers", flag, text));
     return {*coordinates[0], *coordinates[1], *coordinates[2]};

@@ -1,5 +1,6 @@
 #include "tools/cli/console.h"
 
+#include "compiler/support/platform.h"
 #include "tools/world/world.h"
 
 #include <fmt/format.h>
@@ -18,9 +19,14 @@ void printError(std::string_view message) { printLine(fmt::format("woglac: error
 void printWarning(std::string_view message) { printLine(fmt::format("woglac: warning: {}", message)); }
 
 int printResult(std::string_view text) {
-    if ((std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) || errno == EPIPE)
+    platform::Piece whole{reinterpret_cast<const std::byte*>(text.data()), text.size()};
+    std::span rest(&whole, text.empty() ? 0 : 1);
+    std::errc error{};
+    while (!rest.empty() && error == std::errc{})
+        error = platform::writeSome(platform::Stream::Output, rest, platform::Transfer::Copy);
+    if (error == std::errc{} || error == std::errc::broken_pipe)
         return 0;
-    printError(fmt::format("cannot write the result: {}", std::generic_category().message(errno)));
+    printError(fmt::format("cannot write the result: {}", std::make_error_code(error).message()));
     return 1;
 }
 

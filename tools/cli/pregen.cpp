@@ -1,4 +1,5 @@
 #include "compiler/driver/fingerprint.h"
+#include "compiler/support/platform.h"
 #include "compiler/support/text.h"
 #include "runtime/world/pregenerate.h"
 #include "tools/cli/commands.h"
@@ -6,9 +7,6 @@
 #include "tools/cli/store_flags.h"
 
 #include <fmt/format.h>
-
-#include <csignal>
-#include <unistd.h>
 
 namespace woglac::cli {
 namespace {
@@ -88,7 +86,7 @@ public:
 private:
     static void write(std::string_view text) { std::fputs(fmt::format("\x1b[K{}\r", text).c_str(), stderr); }
 
-    const bool isTerminal_ = isatty(STDERR_FILENO) != 0;
+    const bool isTerminal_ = platform::isTerminal(platform::Stream::Errors);
     u64 generatedAtStart_ = 0;
     Clock::time_point start_;
 };
@@ -96,7 +94,7 @@ private:
 int pregen(PregenFlags flags) {
     const Clock::time_point start = Clock::now();
     flags.common.check();
-    const Area area(flags.from, flags.to, flags.shard);
+    const ChunkSet chunks(flags.from, flags.to, flags.shard);
     if (flags.exports.empty())
         flags.exports = {"resultBlock"};
     ProgressLine line;
@@ -115,14 +113,14 @@ int pregen(PregenFlags flags) {
     if (!world.addedMapping().empty())
         printLine("woglac: added to the block mapping: " + toString(world.addedMapping()));
 
-    for (const int number : {SIGINT, SIGTERM})
-        std::signal(number, [](int caught) { stopSignal = caught; });
+    platform::holdStopSignals();
+    platform::onStopSignal([](int number) { stopSignal = number; });
     StoredWorld store(identityOf(world), engine->plan().outputs, flags.store);
     const auto onProgress = [&](const PregenProgress& now) {
         line.show(now);
         return stopSignal == 0;
     };
-    const PregenProgress progress = pregenerate(*engine, store, area, {flags.common.threads, onProgress});
+    const PregenProgress progress = pregenerate(*engine, store, chunks, {flags.common.threads, onProgress});
     line.clear();
     engine->warnings().summarise();
     if (!store.close().ok() || store.hasFailed()) {

@@ -1,49 +1,23 @@
 #include "compiler/driver/fingerprint.h"
-#include "runtime/engine/worker.h"
+#include "compiler/support/platform.h"
 #include "runtime/protocol/server.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
 #include "tools/cli/listings.h"
 #include "tools/cli/store_flags.h"
 
-#include <csignal>
-#include <thread>
-
 namespace woglac::cli {
 namespace {
-
-class Generator final : public protocol::ChunkSource {
-public:
-    Generator(engine::Engine& engine, StoredWorld* store) : worker_(engine), store_(store) {}
-
-    ir::Produced produce(const ir::Output& output, Int3 origin, std::byte* payload) override {
-        if (store_ == nullptr)
-            return {payloadBytes(output), worker_.generateUnlessUniform(output, origin, payload)};
-        return store_->fetch(worker_, output, origin, payload);
-    }
-
-private:
-    engine::Worker worker_;
-    StoredWorld* store_;
-};
 
 /// The server's store, which is closed at the end of the input or on a signal, whichever comes first.
 class ServedStore {
 public:
     /// The result is never freed, since a signal may come at any time. No other thread may be running yet.
     static ServedStore* open(const World& world, std::span<const ir::Output> outputs, const StoreOptions& options) {
-        sigset_t signals;
-        sigemptyset(&signals);
-        sigaddset(&signals, SIGTERM);
-        sigaddset(&signals, SIGINT);
-        pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+        platform::holdStopSignals();
         auto* served = new ServedStore(world, outputs, options);
         // The workers are not waited for: they may be stuck on a client that has stopped reading.
-        std::thread([served, signals] {
-            int number = 0;
-            sigwait(&signals, &number);
-            std::_Exit(served->close());
-        }).detach();
+        platform::onStopSignal([served](int) { std::_Exit(served->close()); });
         return served;
     }
 
@@ -113,13 +87,13 @@ int serve(const ServeFlags& flags) {
     if (store != nullptr) {
         added.insert(store->chunks().addedMapping().begin(), store->chunks().addedMapping().end());
         options.complain = [store](std::string_view message) { store->complain(message); };
+        options.produce = std::bind_front(&StoredWorld::fetch, &store->chunks());
         options.save = [store] { store->chunks().save().check(); };
     }
-    options.makeSource = [store] { return std::make_unique<Generator>(*engine, store ? &store->chunks() : nullptr); };
     if (!added.empty())
         printLine("woglac: added to the block mapping: " + toString(added));
 
-    const bool wentWell = protocol::serve(outputs, options);
+    const bool wentWell = protocol::serve(*engine, options);
     engine->warnings().summarise();
     if (store != nullptr)
         return store->close();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/inspect/sampling.h"
+#include "runtime/world/sampling.h"
 #include "tools/world/world.h"
 
 namespace woglac::inspect {

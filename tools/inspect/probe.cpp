@@ -1,7 +1,7 @@
 #include "tools/inspect/probe.h"
 
 #include "compiler/support/table.h"
-#include "tools/inspect/sampling.h"
+#include "runtime/world/sampling.h"
 #include "tools/world/subject.h"
 
 #include <fmt/format.h>

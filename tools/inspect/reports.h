@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/world/crew.h"
 #include "tools/inspect/census.h"
 #include "tools/world/world.h"
 

@@ -36,7 +36,7 @@ std::string timeReport(engine::Engine& engine, const Box& area, unsigned threads
 
     const ChunkGrid grid(area);
     Crew crew(engine, threads, true);
-    crew.forEach(grid.columnCount(), [&](engine::Worker& worker, std::size_t column) {
+    crew.forEachColumn(grid, [&](engine::Worker& worker, std::size_t column) {
         std::array<std::byte, kChunkCells * recordBytes(Type::Float3)> payload;
         for (const ir::Output& output : plan.outputs)
             for (int layer = 0; layer < (output.dim == Dim::Solid ? grid.counts[2] : 1); ++layer)

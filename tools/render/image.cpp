@@ -1,9 +1,9 @@
 #include "tools/render/image.h"
 
+#include "compiler/support/platform.h"
+
 #include <fmt/core.h>
 #include <png.h>
-
-#include <unistd.h>
 
 namespace woglac::render {
 
@@ -38,7 +38,7 @@ void Image::save(const fs::path& path) const {
     if (error || (fs::exists(target, error) && !fs::is_regular_file(target, error)))
         throw failure(error ? error.message() : "it is not a regular file");
 
-    const fs::path draft = target.parent_path() / fmt::format(".woglac-{}.tmp", getpid());
+    const fs::path draft = target.parent_path() / fmt::format(".woglac-{}.tmp", platform::processId());
     // The flag turns off row filters, which only scatter the few colours of these pictures.
     png_image png{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<u32>(width_),

@@ -14,7 +14,7 @@ public:
     Volume(Crew& crew, const Scene& scene, const Box& area)
         : scene_(scene), grid_(area), size_(area.high - area.low + Int3{1, 1, 1}), inset_(area.low - grid_.first),
           chunks_(grid_.columnCount() * grid_.counts[2]) {
-        crew.forEach(grid_.columnCount(), [&](engine::Worker& worker, std::size_t column) {
+        crew.forEachColumn(grid_, [&](engine::Worker& worker, std::size_t column) {
             Cells cells{};
             for (int layer = 0; layer < grid_.counts[2]; ++layer) {
                 Chunk& chunk = chunks_[column * grid_.counts[2] + layer];
@@ -74,33 +74,47 @@ struct Sight {
     std::optional<u16> first;
 };
 
+/// A line of sight on its way from the eye, block by block. It crosses the faces of the three axes in one cyclic order.
+struct Ray {
+    Int3 block;
+    std::array<int, 3> axes;
+    int phase = 0;
+
+    /// That of the face through which it has entered the block.
+    int axis() const { return axes[phase]; }
+
+    void advance() {
+        phase = (phase + 1) % 3;
+        --block[axis()];
+    }
+};
+
 class Tracer {
 public:
     Tracer(const Scene& scene, const Volume& volume) : scene_(scene), volume_(volume) {}
 
-    /// Follows the ray on which a - c lies in [i, i + 1) and b - c in [j, j + 1). Such a ray always crosses the faces
-    /// of the three axes in one cyclic order, and `leadingAxis` says which follows a top face.
+    /// Follows the ray on which a - c lies in [i, i + 1) and b - c in [j, j + 1). `leadingAxis` says which face
+    /// follows a top face.
     Sight trace(i32 i, i32 j, int leadingAxis) const {
         const Int3 size = volume_.size();
-        const std::array order{2, leadingAxis, 1 - leadingAxis};
         const i32 c = std::min({size[2] - 1, size[0] - i, size[1] - j});
         Sight sight;
         Veil veil;
         Light behind = Light::of(kBackground);
-        Int3 block{i + c + 1, j + c + 1, c};
-        for (int phase = 0; std::ranges::min(block) >= 0 && !veil.hidesAll(); --block[order[phase = (phase + 1) % 3]]) {
-            if (!volume_.contains(block))
+        Ray ray{{i + c + 1, j + c + 1, c}, {2, leadingAxis, 1 - leadingAxis}};
+        for (; std::ranges::min(ray.block) >= 0 && !veil.hidesAll(); ray.advance()) {
+            if (!volume_.contains(ray.block))
                 continue;
-            block = block - Int3{1, 1, 1} * volume_.clearSteps(block);
-            if (!volume_.contains(block))
+            ray.block = ray.block - Int3{1, 1, 1} * volume_.clearSteps(ray.block);
+            if (!volume_.contains(ray.block))
                 break;
-            const u16 material = volume_.at(block);
+            const u16 material = volume_.at(ray.block);
             const Colour colour = scene_.materials[material].colour;
             if (!colour.isVisible())
                 continue;
             sight.first = sight.first.value_or(material);
             if (colour.isOpaque()) {
-                behind = Light::of(colour) * lightOn(block, order[phase]);
+                behind = Light::of(colour) * lightOn(ray.block, ray.axis());
                 break;
             }
             veil.add(colour);
@@ -179,7 +193,7 @@ Drawing drawIso(Crew& crew, const Scene& scene, const Box& area, int scale) {
     const Int3 size = volume.size();
     const i32 height = size[2], columns = size[0] + height, rows = size[1] + height;
     std::vector<std::array<Sight, 2>> sights(static_cast<std::size_t>(columns) * rows);
-    crew.forEach(rows, [&](engine::Worker&, std::size_t row) {
+    crew.forEach(rows, [&](engine::Worker&, u64 row) {
         const i32 j = static_cast<i32>(row) - height;
         for (i32 i = -height; i < size[0]; ++i)
             sights[row * columns + i + height] = {tracer.trace(i, j, 0), tracer.trace(i, j, 1)};

@@ -31,8 +31,7 @@ Box areaOf(const Request& request) {
 /// Checks the limits, and gives the scale to draw at.
 int scaleFor(const Request& request, const Box& area) {
     const bool isIso = request.view == View::Iso;
-    inspect::requireSides(area, isIso ? kLongestIsoSide : kLongestSide,
-                          fmt::format("the {} view", nameOf(request.view)));
+    requireSides(area, isIso ? kLongestIsoSide : kLongestSide, fmt::format("the {} view", nameOf(request.view)));
     if (isIso && area.volume() > kMostIsoBlocks)
         throw std::runtime_error(
             fmt::format("the area has {:.0f} blocks, above the limit of 2^28 for the iso view", area.volume()));
@@ -64,18 +63,18 @@ std::string legendOf(const Scene& scene, const std::vector<u64>& counts) {
     return tabulate(rows, "<<<");
 }
 
-std::string legendOf(std::string_view name, Range range) {
-    if (range.isEmpty())
+std::string legendOf(std::string_view name, Extremes extremes) {
+    if (extremes.isEmpty())
         return fmt::format("{} has no finite value\n", name);
-    if (range.lowest == range.highest)
-        return fmt::format("{} is {} throughout\n", name, range.lowest);
+    if (extremes.lowest == extremes.highest)
+        return fmt::format("{} is {} throughout\n", name, extremes.lowest);
     constexpr std::array kHues{"violet", "blue", "teal", "green", "yellow"};
     std::vector<Row> rows;
     for (std::size_t i = 0; i < kHues.size(); ++i) {
         const float share = static_cast<float>(i) / (kHues.size() - 1);
-        rows.push_back({fmt::format("  {:.6g}", range.at(share)), toString(heatColour(share)), kHues[i]});
+        rows.push_back({fmt::format("  {:.6g}", extremes.at(share)), toString(heatColour(share)), kHues[i]});
     }
-    return fmt::format("{} ranges from {} to {}\n{}", name, range.lowest, range.highest, tabulate(rows, "><<"));
+    return fmt::format("{} ranges from {} to {}\n{}", name, extremes.lowest, extremes.highest, tabulate(rows, "><<"));
 }
 
 /// Draws the first of an engine's outputs. The last may be another, which shows where the ground is.
@@ -106,7 +105,7 @@ public:
             picture.legend += panel.legend;
         }
         picture.caption = fmt::format("{} view of {} from {}, {} x {} pixels{}", nameOf(request_.view), output.name,
-                                      inspect::toString(area_), picture.image.width(), picture.image.height(), remark_);
+                                      toString(area_), picture.image.width(), picture.image.height(), remark_);
         return picture;
     }
 
@@ -119,10 +118,10 @@ private:
 
     Picture drawNumbers(int component) {
         const ir::Output& output = outputs_[0];
-        const Range range = measureRange(crew_, output, component, area_);
-        Picture picture = drawScene(heatScene(output, component, range, area_));
+        const Extremes extremes = measureExtremes(crew_, output, component, area_);
+        Picture picture = drawScene(heatScene(output, component, extremes, area_));
         const std::string part = output.type == Type::Float ? "" : fmt::format("::{}()", "xyz"[component]);
-        picture.legend.insert(0, legendOf(output.name + part, range));
+        picture.legend.insert(0, legendOf(output.name + part, extremes));
         return picture;
     }
 
@@ -138,7 +137,10 @@ private:
 
     void chooseHeights() {
         const View view = request_.view;
-        const auto choose = [&](i32 low, i32 high) { area_.low[2] = low, area_.high[2] = high; };
+        const auto choose = [&](i32 low, i32 high) {
+            area_.low[2] = low;
+            area_.high[2] = high;
+        };
         if (outputs_[0].dim != Dim::Solid)
             return choose(0, view == View::Top ? 0 : scenes_[0] ? 7 : 63);
 

@@ -3,8 +3,6 @@
 namespace woglac::render {
 namespace {
 
-using inspect::Words;
-
 enum HeatMaterial : u16 { kAboveRelief, kNan, kMinusInfinity, kPlusInfinity, kColdest };
 constexpr int kHeatSteps = 255;
 
@@ -16,11 +14,11 @@ Material materialOf(const ir::Output& output, const std::string& name, u32 value
     }
 }
 
-u16 heatOf(float number, Range range) {
+u16 heatOf(float number, Extremes extremes) {
     if (!std::isfinite(number))
         return std::isnan(number) ? kNan : number < 0 ? kMinusInfinity : kPlusInfinity;
-    const double width = double{range.highest} - range.lowest;
-    const double share = width > 0 ? (double{number} - range.lowest) / width : 0.5;
+    const double width = double{extremes.highest} - extremes.lowest;
+    const double share = width > 0 ? (double{number} - extremes.lowest) / width : 0.5;
     // A chunk reaches beyond the area, and its values there beyond the range.
     return kColdest + std::lround(std::clamp(share, 0.0, 1.0) * kHeatSteps);
 }
@@ -48,28 +46,29 @@ Scene namedScene(const ir::Output& output, const std::vector<std::string>& names
     return scene;
 }
 
-Range measureRange(Crew& crew, const ir::Output& output, int component, const Box& area) {
+Extremes measureExtremes(Crew& crew, const ir::Output& output, int component, const Box& area) {
     Box varying = area;
     if (output.dim != Dim::Solid)
         varying.high[2] = varying.low[2];
     const ChunkGrid grid(varying);
-    std::vector<Range> ranges(grid.columnCount());
-    crew.forEach(grid.columnCount(), [&](engine::Worker& worker, std::size_t column) {
-        Range range;
+    std::vector<Extremes> byColumn(grid.columnCount());
+    crew.forEachColumn(grid, [&](engine::Worker& worker, std::size_t column) {
+        Extremes extremes;
         for (int layer = 0; layer < grid.counts[2]; ++layer) {
             const Int3 origin = grid.origin(column, layer);
             const Words words(worker, output, origin, component);
-            inspect::forEachCell(origin, varying, [&](u32 cell, Int3) {
+            forEachCell(origin, varying, [&](u32 cell, Int3) {
                 if (const float number = words.number(cell); std::isfinite(number))
-                    range = {std::min(range.lowest, number), std::max(range.highest, number)};
+                    extremes = {std::min(extremes.lowest, number), std::max(extremes.highest, number)};
             });
         }
-        ranges[column] = range;
+        byColumn[column] = extremes;
     });
-    return {std::ranges::min(ranges, {}, &Range::lowest).lowest, std::ranges::max(ranges, {}, &Range::highest).highest};
+    return {std::ranges::min(byColumn, {}, &Extremes::lowest).lowest,
+            std::ranges::max(byColumn, {}, &Extremes::highest).highest};
 }
 
-Scene heatScene(const ir::Output& output, int component, Range range, const Box& area) {
+Scene heatScene(const ir::Output& output, int component, Extremes extremes, const Box& area) {
     Scene scene{{{}, {"nan", Colour::of(0xff00ff)}, {"-inf", Colour::of(0x000000)}, {"inf", Colour::of(0xffffff)}}};
     for (int step = 0; step <= kHeatSteps; ++step)
         scene.materials.push_back({"", heatColour(static_cast<float>(step) / kHeatSteps)});
@@ -77,8 +76,8 @@ Scene heatScene(const ir::Output& output, int component, Range range, const Box&
     scene.read = [=, &output](engine::Worker& worker, Int3 origin, Cells& cells) -> std::optional<u16> {
         const Words words(worker, output, origin, component);
         const i64 tallest = sideOf(area, 2) - 1;
-        inspect::forEachCell(origin, area, [&](u32 cell, Int3 offset) {
-            const u16 heat = heatOf(words.number(cell), range);
+        forEachCell(origin, area, [&](u32 cell, Int3 offset) {
+            const u16 heat = heatOf(words.number(cell), extremes);
             const i64 top = (std::max(heat - kColdest, 0) * tallest + kHeatSteps / 2) / kHeatSteps;
             cells[cell] = output.dim == Dim::Solid || offset[2] <= top ? heat : u16{kAboveRelief};
         });

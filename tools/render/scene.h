@@ -1,16 +1,12 @@
 #pragma once
 
-#include "tools/inspect/sampling.h"
+#include "runtime/world/crew.h"
 #include "tools/render/guess.h"
 #include "tools/render/palette.h"
 
 #include <cmath>
 
 namespace woglac::render {
-
-using inspect::ChunkGrid;
-using inspect::Crew;
-using inspect::sideOf;
 
 /// An index into a scene's materials for each block of a chunk.
 using Cells = std::array<u16, kChunkCells>;
@@ -25,18 +21,18 @@ struct Scene {
 /// For an output whose values have names: blocks, biomes, truth values, rules or nodes.
 Scene namedScene(const ir::Output& output, const std::vector<std::string>& names, const Palette& palette);
 
-/// The values that one component of a numeric output takes in an area.
-struct Range {
+/// The lowest and the highest value that one component of a numeric output takes in an area.
+struct Extremes {
     float lowest = INFINITY, highest = -INFINITY; ///< Of the finite ones.
 
     bool isEmpty() const { return lowest > highest; }
     double at(double share) const { return lowest * (1 - share) + highest * share; }
 };
 
-Range measureRange(Crew& crew, const ir::Output& output, int component, const Box& area);
+Extremes measureExtremes(Crew& crew, const ir::Output& output, int component, const Box& area);
 
 /// A heat map. Only the materials of NaN and the infinities have names. A value that does not vary with height
 /// becomes a relief, which fills the area's height at the top of the range and one block at the bottom.
-Scene heatScene(const ir::Output& output, int component, Range range, const Box& area);
+Scene heatScene(const ir::Output& output, int component, Extremes extremes, const Box& area);
 
 } // namespace woglac::render

@@ -37,12 +37,12 @@ Drawing drawSlice(Crew& crew, const Scene& scene, const Box& area, int scale) {
     const int width = sideOf(area, along), height = sideOf(area, 2);
     std::vector<u16> blocks(static_cast<std::size_t>(width) * height);
     const ChunkGrid grid(area);
-    crew.forEach(grid.columnCount(), [&](engine::Worker& worker, std::size_t column) {
+    crew.forEachColumn(grid, [&](engine::Worker& worker, std::size_t column) {
         Cells cells;
         for (int layer = 0; layer < grid.counts[2]; ++layer) {
             const Int3 origin = grid.origin(column, layer);
             const std::optional<u16> uniform = scene.read(worker, origin, cells);
-            inspect::forEachCell(origin, area, [&](u32 cell, Int3 offset) {
+            forEachCell(origin, area, [&](u32 cell, Int3 offset) {
                 blocks[offset[2] * width + offset[along]] = uniform ? *uniform : cells[cell];
             });
         }

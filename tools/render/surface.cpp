@@ -11,7 +11,7 @@ Surface surfaceOfColumn(engine::Worker& worker, const Scene& scene, const Box& a
     const ChunkGrid grid(area);
     Surface surface = kNoSurface;
     std::bitset<kColumnCells> pending, hasAir;
-    inspect::forEachCell(grid.origin(column, 0), area, [&](u32 cell, Int3) { pending[cell % kColumnCells] = true; });
+    forEachCell(grid.origin(column, 0), area, [&](u32 cell, Int3) { pending[cell % kColumnCells] = true; });
 
     Cells cells;
     for (int layer = grid.counts[2] - 1; layer >= 0 && pending.any(); --layer) {
@@ -21,7 +21,7 @@ Surface surfaceOfColumn(engine::Worker& worker, const Scene& scene, const Box& a
             hasAir.set();
             continue;
         }
-        inspect::forEachCell(origin, area, [&](u32 cell, Int3 offset) {
+        forEachCell(origin, area, [&](u32 cell, Int3 offset) {
             const u32 place = cell % kColumnCells;
             const Colour colour = scene.materials[uniform ? *uniform : cells[cell]].colour;
             hasAir[place] = hasAir[place] || !colour.isVisible();
@@ -43,7 +43,7 @@ std::optional<Surface> findSurface(Crew& crew, const Scene& scene, Box area, int
     area.high[2] = kHighestSurface;
     const ChunkGrid grid(area);
     std::vector<Surface> parts(grid.columnCount(), kNoSurface);
-    crew.forEach(parts.size(), [&](engine::Worker& worker, std::size_t column) {
+    crew.forEachColumn(grid, [&](engine::Worker& worker, std::size_t column) {
         if (column % grid.counts[0] % stride == 0 && column / grid.counts[0] % stride == 0)
             parts[column] = surfaceOfColumn(worker, scene, area, column);
     });

@@ -30,7 +30,7 @@ public:
                 continue;
             const i32 floor = std::max(origin[2] - area_.low[2], 0);
             isDone = true;
-            inspect::forEachCell(origin, area_, [&](u32 cell, Int3 offset) {
+            forEachCell(origin, area_, [&](u32 cell, Int3 offset) {
                 Spot& spot = spots_[offset[1] * width_ + offset[0]];
                 if (spot.height == Spot::kNoGround)
                     pass(spot, scene, uniform ? *uniform : cells[cell], offset[2]);
@@ -100,8 +100,8 @@ private:
 
 Drawing drawTop(Crew& crew, const Scene& scene, const Box& area, int scale) {
     Map map(area);
-    crew.forEach(ChunkGrid(area).columnCount(),
-                 [&](engine::Worker& worker, std::size_t column) { map.scan(worker, scene, column); });
+    crew.forEachColumn(ChunkGrid(area),
+                       [&](engine::Worker& worker, std::size_t column) { map.scan(worker, scene, column); });
     return map.draw(scene, scale);
 }
 

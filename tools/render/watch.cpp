@@ -1,9 +1,7 @@
 #include "tools/render/watch.h"
 
 #include <fstream>
-#include <sys/stat.h>
 #include <thread>
-#include <utility>
 
 // Polling follows a path through all that editors do to it, such as saving by renaming, and works on shared folders.
 namespace woglac::render {
@@ -19,20 +17,13 @@ bool holds(const std::string& path, const std::string& bytes) {
 
 } // namespace
 
-Watch::Stamp Watch::stampOf(const std::string& path) {
-    struct stat status{};
-    if (stat(path.c_str(), &status) != 0)
-        return {};
-    return {static_cast<i64>(status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-}
-
 void Watch::add(const std::vector<LoadedFile>& files, const std::vector<std::string>& missedPaths) {
     // A file that was read gets no stamp, since one taken now could already be that of a later edit.
     for (const LoadedFile& file : files)
         if (!std::filesystem::is_other(file.path))
             entries_.push_back({file.path, file.bytes, std::nullopt});
     for (const std::string& path : missedPaths)
-        entries_.push_back({path, nullptr, stampOf(path)});
+        entries_.push_back({path, nullptr, platform::stampOf(path)});
 }
 
 bool Watch::includes(const std::filesystem::path& path) const {
@@ -46,7 +37,8 @@ void Watch::waitForChange() {
     for (bool hasChanged = false;; std::this_thread::sleep_for(kInterval)) {
         bool isAtRest = true;
         for (Entry& entry : entries_) {
-            if (const Stamp stamp = stampOf(entry.path); std::exchange(entry.stamp, stamp) != stamp) {
+            if (const platform::FileStamp stamp = platform::stampOf(entry.path); entry.stamp != stamp) {
+                entry.stamp = stamp;
                 isAtRest = false;
                 hasChanged = hasChanged || !entry.bytes || !holds(entry.path, *entry.bytes);
             }

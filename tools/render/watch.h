@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/assets/files.h"
+#include "compiler/support/platform.h"
 
 namespace woglac::render {
 
@@ -16,16 +17,11 @@ public:
     void waitForChange();
 
 private:
-    /// What tells that a file may have changed without reading it.
-    using Stamp = std::array<i64, 4>;
-
     struct Entry {
         std::string path;
         std::shared_ptr<const std::string> bytes; ///< Null if it could not be read.
-        std::optional<Stamp> stamp;
+        std::optional<platform::FileStamp> stamp;
     };
-
-    static Stamp stampOf(const std::string& path);
 
     std::vector<Entry> entries_;
 };

@@ -1,12 +1,10 @@
-#include "tools/inspect/sampling.h"
+#include "runtime/world/sampling.h"
 
 #include "runtime/engine/tile.h"
 
 #include <fmt/format.h>
 
-#include <future>
-
-namespace woglac::inspect {
+namespace woglac {
 
 std::string toString(const Box& area) {
     return fmt::format("{} to {}", fmt::join(area.low, ","), fmt::join(area.high, ","));
@@ -37,33 +35,4 @@ Words::Words(engine::Worker& worker, const ir::Output& output, Int3 origin, int 
     mask_ = ir::cellCount(field.shape) - 1;
 }
 
-Crew::Crew(engine::Engine& engine, unsigned threads, bool measuresCosts) : costs_(threads) {
-    for (auto& costs : costs_)
-        workers_.emplace_back(engine, engine::Instruments{.costs = measuresCosts ? &costs : nullptr});
-}
-
-void Crew::forEach(std::size_t count, const std::function<void(engine::Worker&, std::size_t)>& job) {
-    std::atomic<std::size_t> next = 0;
-    std::vector<std::future<void>> shifts(workers_.size());
-    std::ranges::transform(workers_, shifts.begin(), [&](engine::Worker& worker) {
-        return std::async(std::launch::async, [&] {
-            for (std::size_t index = next++; index < count; index = next++)
-                job(worker, index);
-        });
-    });
-    for (std::future<void>& shift : shifts)
-        shift.get();
-}
-
-std::vector<engine::Instruments::Cost> Crew::costs() const {
-    std::vector<engine::Instruments::Cost> total(costs_[0].size());
-    for (const auto& costs : costs_) {
-        for (std::size_t field = 0; field < costs.size(); ++field) {
-            total[field].time += costs[field].time;
-            total[field].runs += costs[field].runs;
-        }
-    }
-    return total;
-}
-
-} // namespace woglac::inspect
+} // namespace woglac

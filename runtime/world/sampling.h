@@ -2,8 +2,8 @@
 
 #include "runtime/engine/worker.h"
 
-/// Reading any output over an area, on several threads.
-namespace woglac::inspect {
+/// Reading any output over an area.
+namespace woglac {
 
 constexpr i64 sideOf(const Box& area, int axis) { return i64{area.high[axis]} - area.low[axis] + 1; }
 
@@ -51,19 +51,4 @@ private:
     u32 mask_;
 };
 
-/// A worker for each thread.
-class Crew {
-public:
-    Crew(engine::Engine& engine, unsigned threads, bool measuresCosts = false);
-
-    /// Runs a job for each index below `count`, and throws what a job throws.
-    void forEach(std::size_t count, const std::function<void(engine::Worker&, std::size_t)>& job);
-    /// For each field, summed over the threads.
-    std::vector<engine::Instruments::Cost> costs() const;
-
-private:
-    std::vector<std::vector<engine::Instruments::Cost>> costs_;
-    std::deque<engine::Worker> workers_;
-};
-
-} // namespace woglac::inspect
+} // namespace woglac

@@ -1,0 +1,67 @@
+#include "runtime/world/crew.h"
+
+#include "runtime/world/thread_group.h"
+
+namespace woglac {
+namespace {
+
+constexpr auto kProgressInterval = std::chrono::milliseconds(100);
+
+constexpr i32 kPatchSide = 4;
+/// With fewer than this for each thread, columns go out one by one, so that every thread gets some.
+constexpr u64 kColumnsWorthPatching = 256;
+
+} // namespace
+
+/// Squares of columns that cover a rectangle, row by row.
+struct Crew::Patches {
+    i32 side;
+    u64 inRow, count;
+};
+
+Crew::Patches Crew::patchesOver(i32 width, i32 depth, u64 columnsInAll) const {
+    const i32 side = columnsInAll >= threads_ * kColumnsWorthPatching ? kPatchSide : 1;
+    const u64 inRow = (width + side - 1) / side, rows = (depth + side - 1) / side;
+    return {side, inRow, inRow * rows};
+}
+
+void Crew::work(engine::Worker& worker, const ChunkGrid& grid, const Patches& patches, u64 patch,
+                const ColumnJob& job) const {
+    const u64 width = grid.counts[0], depth = grid.counts[1];
+    const u64 left = patch % patches.inRow * patches.side, front = patch / patches.inRow * patches.side;
+    for (u64 y = front; y < std::min(depth, front + patches.side); ++y)
+        for (u64 x = left; x < std::min(width, left + patches.side) && !isStopped_; ++x)
+            job(worker, grid, y * width + x);
+}
+
+void Crew::forEachColumn(const ChunkGrid& grid, const std::function<void(engine::Worker&, std::size_t)>& job) {
+    const Patches patches = patchesOver(grid.counts[0], grid.counts[1], grid.columnCount());
+    const ColumnJob inGrid = [&](engine::Worker& worker, const ChunkGrid&, std::size_t column) { job(worker, column); };
+    forEach(patches.count, [&](engine::Worker& worker, u64 patch) { work(worker, grid, patches, patch, inGrid); });
+}
+
+void Crew::forEachColumn(const ChunkSet& chunks, const ColumnJob& job, const std::function<void()>& reportProgress) {
+    const Patches patches = patchesOver(kRegionSide, kRegionSide, chunks.chunkCount() / kRegionSide);
+    const auto inRegion = [&](engine::Worker& worker, u64 patch) {
+        work(worker, chunks.partIn(patch / patches.count), patches, patch % patches.count, job);
+    };
+    forEach(chunks.regionCount() * patches.count, inRegion, reportProgress);
+}
+
+void Crew::forEach(u64 count, const std::function<void(engine::Worker&, u64)>& job,
+                   const std::function<void()>& reportProgress) {
+    isStopped_ = false;
+    std::atomic<u64> next = 0;
+    const auto takeJobs = [&](engine::Worker& worker) {
+        for (u64 index = next++; index < count && !isStopped_; index = next++)
+            job(worker, index);
+    };
+    ThreadGroup threads([this](const std::exception&) { stop(); });
+    threads.start(threads_, [&] { workers_.withWorker(takeJobs); });
+    while (reportProgress && !threads.waitFor(kProgressInterval))
+        threads.runHere(reportProgress);
+    if (const std::exception_ptr failure = threads.join())
+        std::rethrow_exception(failure);
+}
+
+} // namespace woglac
