@@ -1,11 +1,14 @@
 #include "compiler/driver/compilation.h"
 
 #include "compiler/support/hash.h"
+#include "compiler/support/stack.h"
 
 namespace woglac {
 
 Compilation::Compilation(CompileOptions options) : options_(std::move(options)), analysis_(analyse(options_.source)) {
     const bool isChecked = isValid();
+    for (const auto& [uid, id] : options_.blockIds)
+        mapBlock(uid, id, mapping_, analysis_.diagnostics);
     for (const std::string& items : options_.blockMappings)
         parseBlockMapping(items, mapping_, analysis_.diagnostics);
     if (!isChecked)
@@ -15,6 +18,8 @@ Compilation::Compilation(CompileOptions options) : options_(std::move(options)),
     // After a bad item, the UID that it was meant to map would only be reported again.
     if (isValid())
         blockIds_ = blockIdsOf(program(), mapping_, analysis_.diagnostics);
+    if (isValid())
+        withStack([&] { check::judge(analysis_.awaitingIds, program(), blockIds_, analysis_.diagnostics); });
 }
 
 std::vector<passes::Wanted> Compilation::exports() const {
@@ -34,7 +39,7 @@ auto Compilation::runPasses(std::vector<passes::Wanted> wanted, Run run) {
                                       options_.verifies};
     std::optional<decltype(run(options))> result;
     try {
-        result = run(options);
+        result = withStack([&] { return run(options); });
     } catch (const ProgramTooLarge& refusal) {
         analysis_.diagnostics.error(refusal.span, "{}", refusal.what()).hint("{}", refusal.hint);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/ir/signature.h"
-#include "compiler/plan/structures.h"
+#include "compiler/plan/vocabulary.h"
 #include "compiler/support/geometry.h"
 #include "compiler/support/span.h"
 

@@ -10,7 +10,6 @@
 #include "compiler/passes/stage.h"
 #include "compiler/passes/verify.h"
 #include "compiler/plan/print.h"
-#include "compiler/support/stack.h"
 
 namespace woglac::passes {
 namespace {
@@ -42,7 +41,7 @@ std::vector<Pass> passesFor(const PlanOptions& options) {
 void runUpTo(std::string_view last, Draft& draft, const PlanOptions& options) {
     for (const Pass& pass : passesFor(options)) {
         if (pass.isOn)
-            withStack([&] { pass.run(draft); });
+            pass.run(draft);
         if (pass.isOn && options.verifies && pass.name == kLastPass)
             verify(draft.plan);
         else if (pass.isOn && options.verifies)

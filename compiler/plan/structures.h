@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/plan/abi.h"
+#include "compiler/plan/vocabulary.h"
 #include "compiler/support/geometry.h"
 #include "compiler/support/span.h"
 
@@ -9,12 +10,6 @@
 
 /// The part of a plan that structures grow by. Rules, components and params keep their indices in the program.
 namespace woglac::ir {
-
-/// Structure params are known by name and type, wherever they are declared or set.
-struct Param {
-    std::string name;
-    Type type;
-};
 
 struct DeclarationCode {
     u32 param;
@@ -44,8 +39,6 @@ struct Entrance {
     u32 node; ///< Among the component's.
     std::optional<Orientation> orientation;
 };
-
-enum class ExpansionKind : u8 { Void, Rule, Component };
 
 struct ExpansionCode {
     FrameCode frame;

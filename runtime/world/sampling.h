@@ -3,8 +3,8 @@
 #include "compiler/plan/elements.h"
 #include "runtime/engine/worker.h"
 
-/// Reading any output over an area, on several threads.
-namespace woglac::inspect {
+/// Reading any output over an area.
+namespace woglac {
 
 constexpr i64 sideOf(const Box& area, int axis) { return i64{area.high[axis]} - area.low[axis] + 1; }
 
@@ -52,19 +52,4 @@ private:
     u32 mask_;
 };
 
-/// A worker for each thread.
-class Crew {
-public:
-    Crew(engine::Engine& engine, unsigned threads, bool measuresCosts = false);
-
-    /// Runs a job for each index below `count`, and throws what a job throws.
-    void forEach(std::size_t count, const std::function<void(engine::Worker&, std::size_t)>& job);
-    /// For each field, summed over the threads.
-    engine::Instruments::Costs costs() const;
-
-private:
-    std::vector<engine::Instruments::Costs> costs_;
-    std::deque<engine::Worker> workers_;
-};
-
-} // namespace woglac::inspect
+} // namespace woglac
