@@ -54,7 +54,7 @@ F32 mod(F32 a, F32 b) {
     const F32 rest = abs(a) - trunc(abs(a) / divisor) * divisor;
     const F32 magnitude = ir::select(rest < 0.0f, rest + divisor, rest);
     const F32 quick = fromBits(bitsOf(magnitude) | (bitsOf(a) & 0x80000000));
-    return ir::select(abs(a) < std::ldexp(divisor, spareBits), quick, general);
+    return assumeEqual(ir::select(abs(a) < std::ldexp(divisor, spareBits), quick, general), general);
 }
 
 F32 floorMod(F32 a, F32 b) {
@@ -77,6 +77,14 @@ void defineSmooth(Library& library, std::string name, std::string description, F
 }
 
 F32 blendShare(F32 lead, F32 radius) { return max(0.0f, min(0.5f + 0.5f * lead / radius, 1.0f)); }
+
+/// States that a smooth minimum or maximum lies from `below` under the sharp one to `above` over it. For any share h
+/// it is a mean of `a` and `b`, moved by radius · h · (1 - h); and the right h gives the extreme, so that an error in h
+/// is squared. The margin is several times what rounding can add.
+F32 assumeNear(F32 smooth, F32 sharp, F32 below, F32 above, F32 a, F32 b, F32 radius) {
+    const F32 margin = ir::select(radius > 0.0f, (abs(a) + abs(b) + radius) * 2e-6f + 1e-30f, F32(INFINITY));
+    return assumeRange(smooth, sharp - below - margin, sharp + above + margin);
+}
 
 } // namespace
 
@@ -120,12 +128,12 @@ void defineArithmetic(Library& library) {
     defineSmooth(library, "smoothMin", "Like `min`, but rounds the crease where `a` and `b` lie within `radius`.",
                  [](F32 a, F32 b, F32 radius) {
                      const F32 h = blendShare(a - b, radius);
-                     return lerp(a - radius * h, b, h);
+                     return assumeNear(lerp(a - radius * h, b, h), min(a, b), radius / 4.0f, 0.0f, a, b, radius);
                  });
     defineSmooth(library, "smoothMax", "Like `max`, but rounds the crease where `a` and `b` lie within `radius`.",
                  [](F32 a, F32 b, F32 radius) {
                      const F32 h = blendShare(b - a, radius);
-                     return lerp(a + radius * h, b, h);
+                     return assumeNear(lerp(a + radius * h, b, h), max(a, b), 0.0f, radius / 4.0f, a, b, radius);
                  });
 }
 

@@ -52,8 +52,10 @@ struct List {
     I32 count() const { return word(offsetof(BiomeTile::List, count)); }
     I32 biome(I32 i) const { return word(offsetof(BiomeTile::List, biomes), i); }
     F32 weight(I32 i, const ir::Place& place) const {
-        return ir::load<F32>(ir::offset(tile, word(offsetof(BiomeTile::List, planes), i)), 0,
-                             place.cell(ir::Shape::Flat));
+        const ir::Ptr plane = ir::offset(tile, word(offsetof(BiomeTile::List, planes), i));
+        const F32 weight = ir::load<F32>(plane, offsetof(ir::BiomePlane, weights), place.cell(ir::Shape::Flat));
+        const F32 summarised(assumeSummary(weight, ir::offset(plane, offsetof(ir::BiomePlane, summary))));
+        return assumeRange(summarised, 0.0f, ir::kBiomeCellsInReach);
     }
 
     /// May be true of biomes that are absent, but is never false of one that is present.
@@ -135,7 +137,8 @@ Value weighted(Call& call) {
 } // namespace
 
 I32 nearestBiome(ir::Ptr tile, const ir::Place& place) {
-    return ir::load<I32>(tile, offsetof(BiomeTile, nearest), place.cell(ir::Shape::Flat), ir::Storage::Half);
+    const I32 biome = ir::load<I32>(tile, offsetof(BiomeTile, nearest), place.cell(ir::Shape::Flat), ir::Storage::Half);
+    return I32(assumeSummary(biome, ir::offset(tile, offsetof(BiomeTile, nearestSummary))));
 }
 
 void defineBiomes(Library& library) {
@@ -144,14 +147,14 @@ void defineBiomes(Library& library) {
                      "Written `biome(param, nearest)`: the value of a biome param in the biome that "
                      "weighs most here. 3D if the param's default is, and otherwise 2D.");
     for (Type type : kAllTypes)
-        library.overload(field(type, DimRule::FirstOrFlat, {{type, "param", Role::BiomeParam}}), nearest);
+        library.overload(positional(type, DimRule::FirstOrFlat, {{type, "param", Role::BiomeParam}}), nearest);
 
     library.function(
         "biomeParam_nearestSet",
         "Written `biome(param, nearestSet)`: like `nearest`, but passes over biomes that leave the param at "
         "its default, as long as one that sets it has any weight here.");
     for (Type type : kAllTypes)
-        library.overload(field(type, DimRule::FirstOrFlat, {{type, "param", Role::BiomeParam}}), nearestSet);
+        library.overload(positional(type, DimRule::FirstOrFlat, {{type, "param", Role::BiomeParam}}), nearestSet);
 
     library.function(
         "biomeParam_weighted",
@@ -159,7 +162,7 @@ void defineBiomes(Library& library) {
         "by its weight to the power of `exponent`. A higher one gives sharper borders.");
     for (Type type : kNumberTypes)
         library.overload(
-            field(type, DimRule::FirstOrFlat, {{type, "param", Role::BiomeParam}, {Type::Float, "exponent"}}),
+            positional(type, DimRule::FirstOrFlat, {{type, "param", Role::BiomeParam}, {Type::Float, "exponent"}}),
             weighted);
 }
 

@@ -29,7 +29,7 @@ inline Signature pointwise(Type result, std::vector<Parameter> parameters) {
     return {.result = result, .parameters = std::move(parameters), .isPointwise = true};
 }
 
-inline Signature field(Type result, DimRule dim, std::vector<Parameter> parameters) {
+inline Signature positional(Type result, DimRule dim, std::vector<Parameter> parameters) {
     return {.result = result, .parameters = std::move(parameters), .dim = dim};
 }
 
@@ -69,8 +69,5 @@ F32 unit(I32 hash);
 Value toFloats(const ir::Position& position, int axes = 3);
 /// Truncates each component. A Float2 gets z = 0.
 ir::Position toPosition(const Value& v);
-
-/// A witness for `assumeRange` that is finite exactly where `holds` does.
-inline F32 finiteIf(Mask holds) { return ir::select(holds, F32(0.0f), F32(INFINITY)); }
 
 } // namespace woglac::stdlib

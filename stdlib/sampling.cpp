@@ -36,7 +36,8 @@ Value average(Call& call) {
 
 void defineExtreme(Library& library, std::string name, std::string description, ir::Op minOrMax) {
     library.function(std::move(name), std::move(description))
-        .overload(field(Type::Float, DimRule::PerChunk, {{Type::Float, "v", Role::Sampled}}), [minOrMax](Call& call) {
+        .overload(positional(Type::Float, DimRule::PerChunk, {{Type::Float, "v", Role::Sampled}}), [minOrMax](
+                                                                                                       Call& call) {
             Environment& environment = call.environment();
             return environment.extreme(environment.valueIn(0, ir::Place::own(environment.graph())).number(), minOrMax);
         });
@@ -48,25 +49,25 @@ void definePositions(Library& library) {
         .function("worldPos",
                   "The position of the block being computed (3D). Inside a structure it also gives the world position "
                   "of a local one, truncated to whole numbers, or of a node.")
-        .overload(field(Type::Float3, DimRule::Solid, {}), [](Call& call) { return here(call); })
-        .overload(inFrame(field(Type::Float3, DimRule::Highest, {{Type::Float3, "local"}})),
+        .overload(positional(Type::Float3, DimRule::Solid, {}), [](Call& call) { return here(call); })
+        .overload(inFrame(positional(Type::Float3, DimRule::Highest, {{Type::Float3, "local"}})),
                   [](Call& call) { return toFloats(localToWorld(call.environment().graph(), toPosition(call[0]))); })
-        .overload(inFrame(field(Type::Float3, DimRule::Highest, {{Type::ComponentNode, "node"}})),
+        .overload(inFrame(positional(Type::Float3, DimRule::Highest, {{Type::ComponentNode, "node"}})),
                   [](Call& call) { return toFloats(nodeInWorld(call, 0)); });
     library.function("worldPos2D", "The x and y of the block being computed. Unlike `worldPos()::xy()`, it is 2D.")
-        .overload(field(Type::Float2, DimRule::Flat, {}), [](Call& call) { return here(call, 2); });
+        .overload(positional(Type::Float2, DimRule::Flat, {}), [](Call& call) { return here(call, 2); });
 
     const Meaning flatDistance = [](Call& call) { return length(here(call, 2) - call[0]); };
     library
         .function("distanceTo", "The distance from the block being computed to a point or, inside a structure, a node. "
                                 "3D, but 2D for a Float2.")
-        .overload(field(Type::Float, DimRule::Solid, {{Type::Float3, "target"}}),
+        .overload(positional(Type::Float, DimRule::Solid, {{Type::Float3, "target"}}),
                   [](Call& call) { return length(here(call) - call[0]); })
-        .overload(field(Type::Float, DimRule::Flat, {{Type::Float2, "target"}}), flatDistance)
-        .overload(inFrame(field(Type::Float, DimRule::Solid, {{Type::ComponentNode, "node"}})),
+        .overload(positional(Type::Float, DimRule::Flat, {{Type::Float2, "target"}}), flatDistance)
+        .overload(inFrame(positional(Type::Float, DimRule::Solid, {{Type::ComponentNode, "node"}})),
                   [](Call& call) { return length(toFloats(nodeInWorld(call, 0)) - here(call)); });
     library.function("distanceTo2D", "The distance from the block being computed to a point, ignoring height. 2D.")
-        .overload(field(Type::Float, DimRule::Flat, {{Type::Float3, "target"}}), flatDistance);
+        .overload(positional(Type::Float, DimRule::Flat, {{Type::Float3, "target"}}), flatDistance);
 }
 
 } // namespace
@@ -87,37 +88,37 @@ void defineSampling(Library& library) {
     for (Type type : kAllTypes) {
         const Parameter v{type, "v", Role::Sampled};
         for (Type position : {Type::Float3, Type::Float2})
-            library.overload(field(type, DimRule::OfSecond, {v, {position, "position"}}),
+            library.overload(positional(type, DimRule::OfSecond, {v, {position, "position"}}),
                              [](Call& call) { return call.environment().sample(0, toPosition(call[1])); });
-        library.overload(inFrame(field(type, DimRule::Lowest, {v, {Type::ComponentNode, "node"}})),
+        library.overload(inFrame(positional(type, DimRule::Lowest, {v, {Type::ComponentNode, "node"}})),
                          [](Call& call) { return call.environment().sample(0, nodeInWorld(call, 1)); });
     }
 
     library.function("sampleOffset", "The value of `v` at an offset from here, truncated to whole numbers. "
                                      "3D if `v` is, and otherwise 2D.");
     for (Type type : kAllTypes)
-        library.overload(
-            field(type, DimRule::FirstOrFlat, {{type, "v", Role::Sampled}, blocksParameter(Type::Float3, "offset")}),
-            [](Call& call) { return sampleBeside(call, toPosition(call[1])); });
+        library.overload(positional(type, DimRule::FirstOrFlat,
+                                    {{type, "v", Role::Sampled}, blocksParameter(Type::Float3, "offset")}),
+                         [](Call& call) { return sampleBeside(call, toPosition(call[1])); });
 
     library.function("as2D", "The value of `v` at z = 0, as a 2D field.");
     for (Type type : kAllTypes)
-        library.overload(field(type, DimRule::Flat, {{type, "v", Role::Sampled}}),
+        library.overload(positional(type, DimRule::Flat, {{type, "v", Role::Sampled}}),
                          [](Call& call) { return call.environment().valueIn(0, call.environment().place()); });
 
     library
         .function("sampleGradient2D", "The slope of `v` along x and y: the difference of the samples `distance` to "
                                       "either side, divided by `1 + 2 * distance`. 3D if `v` is, and otherwise 2D.")
-        .overload(field(Type::Float2, DimRule::FirstOrFlat,
-                        {{Type::Float, "v", Role::Sampled}, blocksParameter(Type::Float, "distance")}),
+        .overload(positional(Type::Float2, DimRule::FirstOrFlat,
+                             {{Type::Float, "v", Role::Sampled}, blocksParameter(Type::Float, "distance")}),
                   gradient);
 
     library.function("sampleAvg2D", "The mean of `v` here and at the four points `distance` away along x and y. "
                                     "3D if `v` is, and otherwise 2D.");
     for (Type type : kNumberTypes)
-        library.overload(
-            field(type, DimRule::FirstOrFlat, {{type, "v", Role::Sampled}, blocksParameter(Type::Float, "distance")}),
-            average);
+        library.overload(positional(type, DimRule::FirstOrFlat,
+                                    {{type, "v", Role::Sampled}, blocksParameter(Type::Float, "distance")}),
+                         average);
 
     defineExtreme(library, "minPC", "The lowest value of `v` in this column's chunk at z = 0. PC.", ir::Op::FMin);
     defineExtreme(library, "maxPC", "The highest value of `v` in this column's chunk at z = 0. PC.", ir::Op::FMax);

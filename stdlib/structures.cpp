@@ -62,12 +62,12 @@ void defineStructures(Library& library) {
     const Parameter maxRadius{
         Type::Float, "maxRadius", Role::MaxRadius,
         wholeNumbers(0, kMaxSpawnRadius, "it counts whole chunks, and from -1 down no structure shows")};
-    Signature spawning = field(Type::Block, DimRule::Solid,
-                               {{Type::Rule, "entry", Role::AtSpawn},
-                                maxRadius,
-                                seedParameter(),
-                                {Type::Float, "spawnZ", Role::SampledLow},
-                                {Type::Bool, "condition", Role::AtSpawn}});
+    Signature spawning = positional(Type::Block, DimRule::Solid,
+                                    {{Type::Rule, "entry", Role::AtSpawn},
+                                     maxRadius,
+                                     seedParameter(),
+                                     {Type::Float, "spawnZ", Role::SampledLow},
+                                     {Type::Bool, "condition", Role::AtSpawn}});
     spawning.spawns = true;
     library
         .function("spawn2D",
@@ -80,17 +80,17 @@ void defineStructures(Library& library) {
         .function("localPos", "A position in the coordinates of the current rule, expansion or component: that of the "
                               "block being computed (3D), or a given one in the world, truncated to whole numbers.")
         .overload(
-            inFrame(field(Type::Float3, DimRule::Solid, {})),
+            inFrame(positional(Type::Float3, DimRule::Solid, {})),
             [](Call& call) { return worldToLocal(call.environment().graph(), call.environment().place().position); })
-        .overload(inFrame(field(Type::Float3, DimRule::Highest, {{Type::Float3, "world"}})),
+        .overload(inFrame(positional(Type::Float3, DimRule::Highest, {{Type::Float3, "world"}})),
                   [](Call& call) { return worldToLocal(call.environment().graph(), toPosition(call[0])); });
 
     library.function("localSeed", "A whole number from 0 to 65534 that differs for each use of a rule or component. C.")
-        .overload(inFrame(field(Type::Float, DimRule::Constant, {})),
+        .overload(inFrame(positional(Type::Float, DimRule::Constant, {})),
                   [](Call& call) { return toFloat(frameSeed(call) % 65535); });
 
     library.function("randL", "A random number from 0 to 1, one for each use of a rule or component. C.")
-        .overload(inFrame(field(Type::Float, DimRule::Constant, {seedParameter()})),
+        .overload(inFrame(positional(Type::Float, DimRule::Constant, {seedParameter()})),
                   [](Call& call) { return unit(hash::step(seedBits(call[0]), frameSeed(call))); });
 }
 

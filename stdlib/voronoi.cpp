@@ -50,7 +50,8 @@ Value voronoi(Call& call, bool isColoured) {
             return std::vector<Term>{min(d1, d), min(d2, max(d, d1)),
                                      ir::select(is(kNearestColour) && d < d1, colourOf(site), colour)};
         });
-    const F32 d1(nearest[0]), d2(nearest[1]);
+    // A distance is never negative, and one that is NaN is passed over.
+    const F32 d1 = assumeRange(F32(nearest[0]), 0.0f, 2.0f), d2 = assumeRange(F32(nearest[1]), 0.0f, 2.0f);
 
     const auto blend = [&](F32 factor) {
         const std::vector<Term> sums =
@@ -88,7 +89,7 @@ void defineVoronoi(Library& library) {
             "Cell noise, from one random site in each square of `scale` chunks. With `d1` and `d2` the distances to "
             "the two nearest sites, in squares and at most 2, mode 0 gives `d2 - d1`, which is 0 on the borders, "
             "mode 1 gives `d1`, and mode 2 gives `d1 / d2`. `exponent` picks the metric, as in `lengthExp`. 2D.")
-        .overload(field(Type::Float, DimRule::Flat, parameters), [](Call& call) { return voronoi(call, false); });
+        .overload(positional(Type::Float, DimRule::Flat, parameters), [](Call& call) { return voronoi(call, false); });
 
     parameters = parametersWith({kEdge, kNearest, kRatio, kBlend, kNearestColour, kBorderBlend});
     parameters.push_back({Type::Float, "colour", Role::SampledLow});
@@ -96,7 +97,7 @@ void defineVoronoi(Library& library) {
         .function("voronoi2DColored",
                   "`voronoi2D` where each site also has a value of `colour`. Mode 10 blends the colours of the sites "
                   "near by, mode 11 gives the nearest site's, and mode 12 is the blend times `d1 / d2`. 2D.")
-        .overload(field(Type::Float, DimRule::Flat, parameters), [](Call& call) { return voronoi(call, true); });
+        .overload(positional(Type::Float, DimRule::Flat, parameters), [](Call& call) { return voronoi(call, true); });
 }
 
 } // namespace woglac::stdlib

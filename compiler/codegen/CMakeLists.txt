@@ -1,9 +1,9 @@
 find_package(LLVM 19.1 CONFIG REQUIRED)
 # Linked statically: the process starts 11 ms sooner, and a game that embeds us may load another LLVM.
-llvm_map_components_to_libnames(llvmLibraries orcjit nativecodegen)
+llvm_map_components_to_libnames(llvmLibraries bitwriter orcjit nativecodegen)
 
 woglac_library(woglac_codegen
-  SOURCES emit.cpp jit.cpp target.cpp
+  SOURCES disk_cache.cpp emit.cpp jit.cpp target.cpp
   PUBLIC woglac_plan
   PRIVATE ${llvmLibraries})
 target_include_directories(woglac_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

@@ -14,13 +14,11 @@ using namespace ir;
 using llvm::BasicBlock;
 using llvm::Value;
 
-constexpr int laneAxisOf(Level level) { return level == Level::Y ? 1 : level == Level::Z ? 2 : 0; }
-
 class Emitter {
 public:
     Emitter(llvm::Module& module, const Kernel& kernel, const Target& target, const std::string& name)
         : kernel_(kernel), target_(target), b_(module.getContext()), values_(kernel.code.size()),
-          tables_(kernel.code.size()) {
+          seconds_(kernel.code.size()), tables_(kernel.code.size()) {
         auto* type = llvm::FunctionType::get(b_.getVoidTy(), {b_.getPtrTy()}, false);
         function_ = llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
         function_->setDoesNotThrow();
@@ -30,18 +28,11 @@ public:
 
     void run() {
         out_ = member(b_.getPtrTy(), offsetof(Invocation, out));
+        scratch_ = member(b_.getPtrTy(), offsetof(Invocation, scratch));
         emitLevel(Level::Uniform);
         if (kernel_.shape != Shape::Point) {
-            emitTables(Level::Y);
-            emitTables(Level::Z);
-            forAxis(0, [&] {
-                emitLevel(Level::X);
-                forAxis(1, [&] {
-                    emitLevel(Level::Plane);
-                    if (kernel_.shape == Shape::Solid)
-                        forAxis(2, [&] { emitLevel(Level::Cell); });
-                });
-            });
+            emitHeights();
+            emitPatches();
         }
         b_.CreateRetVoid();
     }
@@ -92,44 +83,68 @@ private:
         return b_.CreateCall(llvm::FunctionType::get(result, types, false), function, args);
     }
 
+    /// Runs `body` on a counter from `first`, for as long as the `next` that it gives is not `end`.
     template <class Body>
-    void forAxis(int axis, Body body) {
-        const u64 step = axis == 0 ? target_.lanes : 1;
-        const auto bound = [&](u64 offset) { return widen(member(b_.getInt32Ty(), offset + axis * sizeof(i32))); };
-        Value* first = b_.CreateAnd(bound(offsetof(Invocation, begin)), ~(step - 1));
-        Value* end = bound(offsetof(Invocation, end));
+    void loop(Value* first, u64 end, Body body) {
         BasicBlock *before = b_.GetInsertBlock(), *head = newBlock(), *after = newBlock();
         b_.CreateBr(head);
         continueIn(head);
         llvm::PHINode* counter = b_.CreatePHI(b_.getInt64Ty(), 2);
         counter->addIncoming(first, before);
-        local_[axis] = counter;
-        body();
-        Value* next = b_.CreateAdd(counter, b_.getInt64(step));
+        Value* next = body(counter);
         counter->addIncoming(next, b_.GetInsertBlock());
-        b_.CreateCondBr(b_.CreateICmpULT(next, end), head, after);
+        b_.CreateCondBr(b_.CreateICmpNE(next, b_.getInt64(end)), head, after);
         continueIn(after);
     }
 
-    /// The index of a row's first cell in a tile of that shape.
-    Value* rowStart(Shape shape) {
-        Value* cell = b_.CreateAdd(local_[0], b_.CreateShl(local_[1], 4));
-        return shape == Shape::Solid ? b_.CreateAdd(cell, b_.CreateShl(local_[2], 8)) : cell;
+    /// Goes through a 2D tile's cells a vector at a time. In a 3D kernel, each vector then goes through its layers.
+    void emitPatches() {
+        loop(b_.getInt64(0), kColumnCells, [&](Value* cell) {
+            flatCell_ = cell;
+            if (kernel_.shape == Shape::Solid)
+                emitLayers();
+            else
+                emitLevel(Level::Plane);
+            return b_.CreateAdd(cell, b_.getInt64(target_.lanes));
+        });
     }
+
+    void emitLayers() {
+        Value* patch = b_.CreateLShr(flatCell_, 4);
+        Value* layers = widen(load(
+            b_.getInt16Ty(), b_.CreateInBoundsGEP(b_.getInt16Ty(), at(call_, offsetof(Invocation, layers)), patch)));
+        open(b_.CreateIsNotNull(layers));
+        emitLevel(Level::Plane);
+        Value* bottom = b_.CreateAdd(b_.CreateShl(patch, 6), b_.CreateAnd(flatCell_, kPatchCells - 1));
+        loop(layers, 0, [&](Value* left) {
+            z_ = b_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, left, b_.getTrue());
+            Value* slab = b_.CreateAnd(z_, 12);
+            brick_ = b_.CreateAdd(patch, b_.CreateShl(slab, 2));
+            solidCell_ =
+                b_.CreateAdd(bottom, b_.CreateAdd(b_.CreateShl(slab, 8), b_.CreateShl(b_.CreateAnd(z_, 3), 4)));
+            emitLevel(Level::Cell);
+            return b_.CreateAnd(left, b_.CreateSub(left, b_.getInt64(1)));
+        });
+        b_.CreateBr(open_.back().after);
+        close();
+    }
+
+    /// The index of the vector's first cell in a tile of that shape.
+    Value* firstCell(Shape shape) const { return shape == Shape::Solid ? solidCell_ : flatCell_; }
 
     void emitLevel(Level level) {
         level_ = level;
-        lanes_ = laneAxisOf(level) == 0 ? target_.lanes : kChunkSide;
+        lanes_ = level == Level::Z ? kChunkSide : target_.lanes;
         for (Register r : idsBetween(kernel_.begin(level), kernel_.end(level)))
             values_[r] = emit(r);
     }
 
-    /// Computes what varies along y or z alone as one row, and keeps in memory what the loops will broadcast.
-    void emitTables(Level level) {
-        emitLevel(level);
-        for (Register user : idsBetween(kernel_.begin(Level::X), kernel_.code.nextId())) {
+    /// Computes what varies along z alone as one vector, and keeps in memory what the cells will broadcast.
+    void emitHeights() {
+        emitLevel(Level::Z);
+        for (Register user : idsBetween(kernel_.begin(Level::Cell), kernel_.end(Level::Cell))) {
             for (Register r : kernel_.code[user].operands()) {
-                if (kernel_.code[r].level == level && tables_[r] == nullptr) {
+                if (kernel_.code[r].level == Level::Z && tables_[r] == nullptr) {
                     tables_[r] = allocate(kChunkSide * sizeof(u32));
                     store(toWords(values_[r], kernel_.code[r].kind), tables_[r]);
                 }
@@ -173,7 +188,7 @@ private:
     }
 
     bool differsByLane(Register r) const {
-        return kernel_.code[r].isVector && laneAxisOf(kernel_.code[r].level) == laneAxisOf(level_);
+        return kernel_.code[r].isVector && (kernel_.code[r].level == Level::Z) == (level_ == Level::Z);
     }
 
     Value* get(Register r, bool asVector) {
@@ -182,8 +197,7 @@ private:
             return values_[r];
         Value* value = values_[r];
         if (def.isVector)
-            value = load(def.kind == Kind::F32 ? b_.getFloatTy() : b_.getInt32Ty(),
-                         wordAt(tables_[r], local_[laneAxisOf(def.level)]));
+            value = load(def.kind == Kind::F32 ? b_.getFloatTy() : b_.getInt32Ty(), wordAt(tables_[r], z_));
         if (def.kind == Kind::Mask)
             value = asVector && !target_.hasMaskRegisters ? b_.CreateSExt(value, b_.getInt32Ty()) : toBools(value);
         return asVector ? b_.CreateVectorSplat(lanes_, value) : value;
@@ -196,6 +210,15 @@ private:
         std::iota(steps.begin(), steps.end(), 0);
         return b_.CreateAdd(b_.CreateVectorSplat(lanes_, b_.CreateTrunc(first, b_.getInt32Ty())),
                             llvm::ConstantDataVector::get(b_.getContext(), steps));
+    }
+
+    Value* emitLocal(Axis axis) {
+        if (axis == Axis::Z)
+            return countingFrom(b_.getInt64(0));
+        // As in `bricks.h`: two bits from the lane, and two from the patch.
+        Value* cell = countingFrom(flatCell_);
+        cell = axis == Axis::X ? cell : b_.CreateLShr(cell, 2);
+        return b_.CreateOr(b_.CreateAnd(cell, 3), b_.CreateAnd(b_.CreateLShr(cell, 2), 12));
     }
 
     // Arithmetic.
@@ -308,86 +331,102 @@ private:
         const Instruction &at = kernel_.code[r], &element = kernel_.code[at.args[1]];
         const auto [storage, offset] = at.as<Array>();
         Value* array = this->at(values_[at.args[0]], offset);
+        if (element.op == Op::Brick)
+            return b_.CreateIsNotNull(b_.CreateAnd(load(b_.getInt64Ty(), array), b_.CreateShl(b_.getInt64(1), brick_)));
         if (!differsByLane(at.args[1])) {
             Value* word = loadOne(array, storage, scalar(at, 1));
             return fromWords(at.isVector ? b_.CreateVectorSplat(lanes_, word) : word, at.kind);
         }
-        if (element.op != Op::Cell && element.op != Op::Local) {
+        if (element.op != Op::Cell) {
             Value* row = llvm::PoisonValue::get(words(true));
             for (u64 lane = 0; lane < lanes_; ++lane)
                 row = b_.CreateInsertElement(
                     row, loadOne(array, storage, b_.CreateExtractElement(values_[at.args[1]], lane)), lane);
             return fromWords(row, at.kind);
         }
-        Value* first = element.op == Op::Cell          ? rowStart(element.as<Shape>())
-                       : element.as<Axis>() == Axis::X ? local_[0]
-                                                       : b_.getInt64(0);
-        Value* address = elementAt(array, storage, first);
+        Value* address = elementAt(array, storage, firstCell(element.as<Shape>()));
         if (storage == Storage::Bit)
             return fromBools(b_.CreateBitCast(load(b_.getIntNTy(lanes_), address), lanesOf(b_.getInt1Ty(), true)));
-        if (storage == Storage::Word && laneAxisOf(level_) != 0)
-            tables_[r] = address;
         return fromWords(loadWords(address, storage, true), at.kind);
     }
 
     void emitStore(const Instruction& at) {
         const auto [storage, offset] = at.as<Array>();
-        const bool isRow = kernel_.shape != Shape::Point;
-        Value *value = get(at.args[0], isRow), *address = this->at(out_, offset);
-        if (!isRow)
+        const bool isVector = kernel_.shape != Shape::Point;
+        Value *value = get(at.args[0], isVector), *address = this->at(out_, offset);
+        if (!isVector)
             return store(kernel_.code[at.args[0]].kind == Kind::Mask ? b_.CreateZExt(value, b_.getInt32Ty()) : value,
                          address);
         if (storage != Storage::Word)
             value = storage == Storage::Bit ? laneBits(value) : b_.CreateTrunc(value, lanesOf(b_.getInt16Ty(), true));
-        store(value, elementAt(address, storage, rowStart(kernel_.shape)));
+        store(value, elementAt(address, storage, firstCell(kernel_.shape)));
     }
 
-    Value* emitWindow(const Instruction& at) {
-        return callNative(service(offsetof(Services, window)), b_.getPtrTy(),
-                          {call_, b_.getInt32(indexOf(at.as<FieldId>())), scalar(at, 0), scalar(at, 1), scalar(at, 2),
-                           b_.CreateZExt(scalar(at, 3), b_.getInt32Ty())});
+    /// The arrays of a `native::Lanes`, which all calls share: the operands' first, and then the results'.
+    Value* laneArray(u64 index) {
+        constexpr u64 kArrays = sizeof(native::Lanes) / sizeof(void*), kArrayBytes = kPatchCells * sizeof(u32);
+        if (arrays_ == nullptr) {
+            arrays_ = allocate(kArrays * kArrayBytes);
+            lanesArgument_ = allocate(sizeof(native::Lanes));
+            const llvm::IRBuilderBase::InsertPointGuard back(b_);
+            b_.SetInsertPoint(llvm::cast<llvm::Instruction>(out_));
+            for (u64 i = 0; i < kArrays; ++i)
+                store(at(arrays_, i * kArrayBytes), at(lanesArgument_, i * sizeof(void*)));
+        }
+        return at(arrays_, index * kArrayBytes);
     }
 
-    Value* emitForce(Register window) {
+    /// A window, a summary or a routine's buffer.
+    Value* emitFetch(const Instruction& at) {
+        if (at.op == Op::Call || at.op == Op::LazyCall) {
+            callNative(routine(at), b_.getVoidTy(), {values_[at.args[0]], values_[at.args[1]]});
+            return values_[at.args[1]];
+        }
+        Value* operands = laneArray(0);
+        for (int i = 0; i < at.argCount; ++i)
+            store(toWords(scalar(at, i), kernel_.code[at.args[i]].kind), this->at(operands, i * sizeof(u32)));
+        if (at.op != Op::Summary)
+            return callNative(service(offsetof(Services, window)), b_.getPtrTy(),
+                              {call_, b_.getInt32(indexOf(at.as<FieldId>())), operands});
+        const auto [field, channel] = at.as<ChannelRef>();
+        return callNative(service(offsetof(Services, summary)), b_.getPtrTy(),
+                          {call_, b_.getInt32(indexOf(field)), b_.getInt32(channel), operands});
+    }
+
+    Value* emitForce(Register lazy) {
         BasicBlock *fetch = newBlock(), *done = newBlock();
-        b_.CreateCondBr(b_.CreateIsNull(load(b_.getPtrTy(), values_[window])), fetch, done,
+        b_.CreateCondBr(b_.CreateIsNull(load(b_.getPtrTy(), values_[lazy])), fetch, done,
                         llvm::MDBuilder(b_.getContext()).createUnlikelyBranchWeights());
         continueIn(fetch);
-        store(emitWindow(kernel_.code[window]), values_[window]);
+        store(emitFetch(kernel_.code[lazy]), values_[lazy]);
         b_.CreateBr(done);
         continueIn(done);
-        return load(b_.getPtrTy(), values_[window]);
+        return load(b_.getPtrTy(), values_[lazy]);
     }
 
-    /// Calls native code on a row of operands. `invoke` gets the `GatherRow` that holds them.
-    template <class Invoke>
-    Value* throughRow(const Instruction& at, Invoke invoke) {
-        if (row_ == nullptr)
-            row_ = allocate(sizeof(GatherRow));
-        for (u64 i = 0; i < (at.op == Op::Gather ? 3 : at.argCount); ++i)
-            store(get(at.args[i], at.isVector), this->at(row_, offsetof(GatherRow, x) + i * sizeof(GatherRow::x)));
-        invoke();
-        return fromWords(load(words(at.isVector), this->at(row_, offsetof(GatherRow, values))), at.kind);
-    }
-
-    Value* emitGather(const Instruction& at) {
-        Value* lanes = at.isVector && active_ != nullptr ? b_.CreateZExt(laneBits(active_), b_.getInt32Ty())
-                                                         : b_.getInt32(at.isVector ? (1u << lanes_) - 1 : 1);
-        return throughRow(at, [&] {
+    /// A routine, a gather or a survey.
+    Value* emitCallOut(Register r) {
+        const Instruction& at = kernel_.code[r];
+        for (int i = 0; i < at.argCount; ++i) {
+            Value* operand = get(at.args[i], at.isVector);
+            if (at.op == Op::Gather && i == 3 && at.isVector && active_ != nullptr)
+                operand = b_.CreateAnd(operand, active_);
+            store(toWords(operand, kernel_.code[at.args[i]].kind), laneArray(i));
+        }
+        Value* count = b_.getInt32(at.isVector ? lanes_ : 1);
+        if (at.op == Op::Lanewise) {
+            callNative(routine(at), b_.getVoidTy(), {lanesArgument_, count});
+        } else {
             const auto [field, channel] = at.as<ChannelRef>();
-            callNative(service(offsetof(Services, gather)), b_.getVoidTy(),
-                       {call_, b_.getInt32(indexOf(field)), b_.getInt32(channel), row_,
-                        b_.CreateSelect(scalar(at, 3), lanes, b_.getInt32(0))});
-        });
-    }
-
-    Value* emitLanewise(const Instruction& at) {
-        return throughRow(at, [&] {
-            callNative(routine(at), b_.getVoidTy(),
-                       {row_, this->at(row_, offsetof(GatherRow, y)), this->at(row_, offsetof(GatherRow, z)),
-                        this->at(row_, offsetof(GatherRow, spare)), this->at(row_, offsetof(GatherRow, values)),
-                        b_.getInt32(at.isVector ? lanes_ : 1)});
-        });
+            callNative(service(at.op == Op::Gather ? offsetof(Services, gather) : offsetof(Services, survey)),
+                       b_.getVoidTy(),
+                       {call_, b_.getInt32(indexOf(field)), b_.getInt32(channel), lanesArgument_, count});
+        }
+        const auto result = [&](u64 i) {
+            return fromWords(load(words(at.isVector), laneArray(native::kMostOperands + i)), at.kind);
+        };
+        seconds_[r] = hasSecondResult(at) ? result(1) : nullptr;
+        return result(0);
     }
 
     // Control.
@@ -408,10 +447,10 @@ private:
     }
 
     void emitIf(const Instruction& at) {
-        const bool isRow = differsByLane(at.args[0]);
-        Value* mask = get(at.args[0], isRow);
+        const bool isVector = differsByLane(at.args[0]);
+        Value* mask = get(at.args[0], isVector);
         mask = at.op == Op::If ? mask : b_.CreateNot(mask);
-        if (!isRow)
+        if (!isVector)
             return open(mask);
         mask = active_ != nullptr ? b_.CreateAnd(mask, active_) : mask;
         open(b_.CreateIsNotNull(laneBits(mask)));
@@ -457,23 +496,30 @@ private:
         case Op::Const: return fromWords(b_.getInt32(at.as<Literal>().bits), at.kind);
         case Op::Origin:
             return member(b_.getInt32Ty(), offsetof(Invocation, origin) + indexOf(at.as<Axis>()) * sizeof(i32));
-        case Op::Local: return countingFrom(at.as<Axis>() == Axis::X ? local_[0] : b_.getInt64(0));
-        case Op::Cell: return countingFrom(rowStart(at.as<Shape>()));
+        case Op::Local: return emitLocal(at.as<Axis>());
+        case Op::Brick: return b_.CreateTrunc(brick_, b_.getInt32Ty());
+        case Op::Wanted: return this->at(call_, offsetof(Invocation, bricks));
+        case Op::Verdicts: return member(b_.getPtrTy(), offsetof(Invocation, verdicts));
+        case Op::Cell: return countingFrom(firstCell(at.as<Shape>()));
         case Op::FrameWord:
             return load(b_.getInt32Ty(),
                         this->at(member(b_.getPtrTy(),
                                         offsetof(Invocation, banks) + indexOf(at.as<BankWord>().bank) * sizeof(void*)),
                                  at.as<BankWord>().word * sizeof(u32)));
-        case Op::Window: return emitWindow(at);
+        case Op::Window:
+        case Op::Summary:
+        case Op::Call: return emitFetch(at);
+        case Op::LazyCall:
         case Op::LazyWindow: return variable(llvm::ConstantPointerNull::get(b_.getPtrTy()), sizeof(void*));
         case Op::Force: return emitForce(at.args[0]);
-        case Op::Gather: return emitGather(at);
+        case Op::Lanewise:
+        case Op::Survey:
+        case Op::Gather: return emitCallOut(r);
+        case Op::Second: return seconds_[at.args[0]];
         case Op::Constants: return routine(at);
         case Op::Offset: return b_.CreateInBoundsPtrAdd(values_[at.args[0]], widen(scalar(at, 1)));
         case Op::Load: return emitLoad(r);
-        case Op::Lanewise: return emitLanewise(at);
-        case Op::Buffer: return allocate(at.as<Size>().words * sizeof(u32));
-        case Op::Call: return callNative(routine(at), b_.getVoidTy(), {values_[at.args[0]], values_[at.args[1]]});
+        case Op::Buffer: return this->at(scratch_, at.as<Size>().offset);
         case Op::Variable: return variable(get(at.args[0], at.isVector), kChunkSide * sizeof(u32));
         case Op::Read: return load(typeOf(at.kind, at.isVector), values_[at.args[0]]);
         case Op::EndIf: return emitEndIf(at);
@@ -495,11 +541,12 @@ private:
     llvm::Function* function_ = nullptr;
     Value* call_ = nullptr;
     Value* out_ = nullptr;
-    Value* row_ = nullptr;
+    Value* scratch_ = nullptr;
+    Value *arrays_ = nullptr, *lanesArgument_ = nullptr;
 
-    IdVector<Register, Value*> values_;
-    IdVector<Register, Value*> tables_; ///< Where the row of a value along y or z lies in memory.
-    std::array<Value*, 3> local_{};
+    IdVector<Register, Value*> values_, seconds_;
+    IdVector<Register, Value*> tables_; ///< Where a value along z lies in memory.
+    Value *flatCell_ = nullptr, *solidCell_ = nullptr, *z_ = nullptr, *brick_ = nullptr;
     Level level_ = Level::Uniform;
     unsigned lanes_ = 0;
     Value* active_ = nullptr; ///< The lanes whose results the open conditions need; null for all.

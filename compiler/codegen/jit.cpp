@@ -1,7 +1,9 @@
 #include "compiler/codegen/jit.h"
 
+#include "compiler/codegen/disk_cache.h"
 #include "compiler/codegen/emit.h"
 
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
@@ -9,9 +11,8 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <atomic>
 #include <mutex>
 
 namespace woglac::codegen {
@@ -28,15 +29,16 @@ T checked(llvm::Expected<T> result) {
     return std::move(*result);
 }
 
+/// Our own passes have hoisted and simplified all there is, so these of LLVM's would only add to the time.
+constexpr std::array kLlvmOptions{"woglac", "-disable-machine-licm", "-disable-cgp", "-disable-lsr"};
+
 void initialiseLlvm() {
     static std::once_flag once;
     std::call_once(once, [] {
         llvm::InitializeNativeTarget();
         llvm::InitializeNativeTargetAsmPrinter();
-        // Our own passes have hoisted and simplified all there is, so these would only add to the start-up time.
         // The options are process-wide, but this copy of LLVM is linked statically and hidden.
-        const char* options[] = {"woglac", "-disable-machine-licm", "-disable-cgp", "-disable-lsr"};
-        llvm::cl::ParseCommandLineOptions(std::size(options), options);
+        llvm::cl::ParseCommandLineOptions(kLlvmOptions.size(), kLlvmOptions.data());
     });
 }
 
@@ -77,6 +79,16 @@ public:
         return std::string(bytes);
     }
 
+    /// A digest of all that the code depends on.
+    Sha256 keyOf(const llvm::Module& module) const {
+        std::string bitcode;
+        llvm::raw_string_ostream stream(bitcode);
+        llvm::WriteBitcodeToFile(module, stream);
+        const std::string settings = fmt::format("{} {} {} {}", LLVM_VERSION_STRING, machine_->getTargetCPU().str(),
+                                                 machine_->getTargetFeatureString().str(), kLlvmOptions);
+        return sha256(std::array<std::string_view, 2>{settings, bitcode});
+    }
+
 private:
     llvm::LLVMContext context_;
     std::unique_ptr<llvm::TargetMachine> machine_;
@@ -84,49 +96,75 @@ private:
 
 class Jit final : public ir::Backend {
 public:
-    explicit Jit(const Target& target)
-        : target_(target), machine_(describeMachine(target.cpu)),
-          linker_(checked(llvm::orc::LLJITBuilder()
-                              .setJITTargetMachineBuilder(machine_)
-                              .setLinkProcessSymbolsByDefault(false)
-                              .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
-                              .create())) {}
+    Jit(const Target& target, const std::string& cacheFolder) : target_(target) {
+        if (!cacheFolder.empty())
+            disk_.emplace(cacheFolder);
+    }
 
-    ir::KernelFunction compile(const ir::Kernel& kernel) override {
-        const std::string name = fmt::format("kernel{}", count_++);
+    ir::KernelFunction compile(const ir::Kernel& kernel) override { return obtain(kernel, true); }
+    ir::KernelFunction recall(const ir::Kernel& kernel) override { return disk_ ? obtain(kernel, false) : nullptr; }
+
+private:
+    ir::KernelFunction obtain(const ir::Kernel& kernel, bool mayTranslate) {
+        std::call_once(started_, [this] { start(); });
         std::unique_ptr<Assembler> assembler = borrowAssembler();
         std::unique_ptr<llvm::Module> module = assembler->newModule();
-        emitKernel(*module, kernel, target_, name);
-        const std::string object = assembler->translate(*module, llvm::CodeGenFileType::ObjectFile);
+        emitKernel(*module, kernel, target_, kSymbol);
+        const Sha256 key = disk_ ? assembler->keyOf(*module) : Sha256();
+        std::optional<std::string> object = disk_ ? disk_->find(key) : std::nullopt;
+        if (!object && mayTranslate) {
+            object = assembler->translate(*module, llvm::CodeGenFileType::ObjectFile);
+            if (disk_)
+                disk_->add(key, *object);
+        }
         module.reset();
 
         const std::lock_guard lock(mutex_);
         idle_.push_back(std::move(assembler));
-        check(linker_->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)));
-        return checked(linker_->lookup(name)).toPtr<ir::KernelFunction>();
+        if (!object)
+            return nullptr;
+        // All kernels have one name, so each has a library to itself.
+        llvm::orc::JITDylib& library = linker_->getExecutionSession().createBareJITDylib(std::to_string(linked_++));
+        check(linker_->addObjectFile(library, llvm::MemoryBuffer::getMemBufferCopy(*object)));
+        return checked(linker_->lookup(library, kSymbol)).toPtr<ir::KernelFunction>();
     }
 
-private:
+    /// Takes some milliseconds, which a short run never needs to spend.
+    void start() {
+        machine_ = describeMachine(target_.cpu);
+        linker_ = checked(llvm::orc::LLJITBuilder()
+                              .setJITTargetMachineBuilder(*machine_)
+                              .setLinkProcessSymbolsByDefault(false)
+                              .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
+                              .create());
+    }
+
     std::unique_ptr<Assembler> borrowAssembler() {
         const std::lock_guard lock(mutex_);
         if (idle_.empty())
-            return std::make_unique<Assembler>(machine_);
+            return std::make_unique<Assembler>(*machine_);
         std::unique_ptr<Assembler> assembler = std::move(idle_.back());
         idle_.pop_back();
         return assembler;
     }
 
+    static constexpr const char* kSymbol = "kernel";
+
     Target target_;
-    llvm::orc::JITTargetMachineBuilder machine_;
+    std::optional<DiskCache> disk_;
+    std::once_flag started_;
+    std::optional<llvm::orc::JITTargetMachineBuilder> machine_;
     std::unique_ptr<llvm::orc::LLJIT> linker_;
-    std::atomic<u32> count_ = 0;
     std::mutex mutex_;
+    u32 linked_ = 0;
     std::vector<std::unique_ptr<Assembler>> idle_;
 };
 
 } // namespace
 
-std::unique_ptr<ir::Backend> makeJit(const Target& target) { return std::make_unique<Jit>(target); }
+std::unique_ptr<ir::Backend> makeJit(const Target& target, const std::string& cacheFolder) {
+    return std::make_unique<Jit>(target, cacheFolder);
+}
 
 std::string list(const ir::Plan& plan, const Target& target, Listing listing) {
     Assembler assembler(describeMachine(target.cpu));

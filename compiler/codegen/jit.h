@@ -7,8 +7,9 @@
 
 namespace woglac::codegen {
 
-/// Compiles kernels with LLVM. Throws `std::runtime_error` if LLVM cannot be set up.
-std::unique_ptr<ir::Backend> makeJit(const Target& target);
+/// Compiles kernels with LLVM. Compiling throws a `std::runtime_error` if LLVM cannot be set up.
+/// The code is kept in a `DiskCache` in that folder, unless the name is empty.
+std::unique_ptr<ir::Backend> makeJit(const Target& target, const std::string& cacheFolder = {});
 
 enum class Listing { Llvm, Assembly };
 

@@ -7,7 +7,7 @@ namespace woglac::codegen {
 /// How kernels use a CPU's vectors.
 struct Target {
     Cpu cpu = Cpu::Native;
-    /// Cells at a time along x: 16 or 8. A whole row in two registers would leave AVX2 with only eight, and
+    /// Cells at a time: 16 or 8. A whole patch in two registers would leave AVX2 with only eight, and
     /// double the code to compile.
     unsigned lanes = 8;
     bool hasMaskRegisters = false; ///< Otherwise a mask is a vector of 0 and -1.

@@ -73,16 +73,17 @@ std::optional<Term> simplifyWithConstant(Op op, const Term& a, const Term& b) {
 
 std::optional<Term> simplify(const Operation& operation, std::span<const Term> args) {
     const Op op = operation.op;
-    if ((isArithmetic(op) || op == Op::Lanewise) && std::ranges::all_of(args, &Term::isConstant)) {
+    if ((isArithmetic(op) || (op == Op::Lanewise && infoOf(operation.as<RoutineId>()).results == 1)) &&
+        std::ranges::all_of(args, &Term::isConstant)) {
         static const native::Routines kRoutines;
-        std::array<u32, 4> words{};
+        std::array<u32, native::kMostOperands> words{};
         std::ranges::transform(args, words.begin(), &Term::bits);
         return Term(operation.kind, isArithmetic(op) ? evaluate(op, words[0], words[1], words[2])
                                                      : kRoutines.apply(operation.as<RoutineId>(), words));
     }
     if (op == Op::Select)
         return simplifySelect(Mask(args[0]), args[1], args[2]);
-    if (op == Op::AssumeRange && args[0].isConstant())
+    if ((isAssumption(op) || op == Op::Sparse) && args[0].isConstant())
         return args[0];
     if ((op == Op::Not && args[0].is(Op::Not)) || (op == Op::FNeg && args[0].is(Op::FNeg)) ||
         (op == Op::Bits && args[0].is(Op::FromBits)) || (op == Op::FromBits && args[0].is(Op::Bits)))
@@ -130,6 +131,10 @@ F32 assumeMean(F32 value, std::span<const std::pair<Mask, F32>> parts) {
     return F32(make(nullptr, {Op::AssumeMean, Kind::F32}, args));
 }
 
+Term assumeSummary(Term load, Ptr summary) {
+    return load.arg(1).is(Op::Cell) ? make(nullptr, {Op::AssumeSummary, load.kind()}, {load, summary}) : load;
+}
+
 I32 toWord(Term value) {
     switch (value.kind()) {
     case Kind::F32: return bitsOf(F32(value));
@@ -148,9 +153,11 @@ Term fromWord(Kind kind, I32 word) {
 
 static I32 loopIndex(Graph& graph, LoopId loop) { return I32(make(&graph, {Op::LoopIndex, Kind::I32, loop})); }
 
-std::vector<Term> repeat(Graph& graph, I32 count, std::vector<Term> first,
-                         const std::function<std::vector<Term>(I32, std::span<const Term>)>& body) {
-    const LoopId loop = graph.newLoop();
+std::vector<Term> repeat(Graph& graph, I32 count, std::vector<Term> first, const LoopBody& body) {
+    return repeatAs(graph.newLoop(), graph, count, std::move(first), body);
+}
+
+std::vector<Term> repeatAs(LoopId loop, Graph& graph, I32 count, std::vector<Term> first, const LoopBody& body) {
     std::vector<Term> slots(first.size());
     for (u32 slot = 0; slot < first.size(); ++slot)
         slots[slot] = make(&graph, {Op::Carried, first[slot].kind(), LoopSlot{loop, slot}});

@@ -142,11 +142,16 @@ inline Mask isFinite(F32 a) { return abs(a) < INFINITY; }
 I32 toWord(Term value);
 Term fromWord(Kind kind, I32 word);
 
-/// States that `value` lies from `lowest` to `highest` wherever `witness` is finite. Pruning relies on it,
-/// so each use needs a proof.
-inline F32 assumeRange(F32 value, F32 lowest, F32 highest, F32 witness = 0.0f) {
-    return apply<F32>(Op::AssumeRange, {value, lowest, highest, witness});
+// Assumptions tell the range analysis what the operations alone do not. Pruning relies on them, so each use needs a
+// proof.
+
+/// States that `value` is a number from `lowest` to `highest`, wherever those are finite.
+inline F32 assumeRange(F32 value, F32 lowest, F32 highest) {
+    return apply<F32>(Op::AssumeRange, {value, lowest, highest});
 }
+inline F32 assumeEqual(F32 value, F32 same) { return apply<F32>(Op::AssumeEqual, {value, same}); }
+/// States that a load from a 2D array lies within a `PatchSummary`.
+Term assumeSummary(Term load, Ptr summary);
 
 /// States that `value` is a weighted mean of the parts whose masks hold, of which there is at least one. It may be
 /// off by `kMeanError` times the largest of them plus 1, as long as that is below `kLargestMeanPart`.
@@ -157,6 +162,9 @@ template <class T = F32>
 T lanewise(RoutineId routine, std::initializer_list<Term> operands) {
     return T(make(nullptr, {Op::Lanewise, T::kKind, routine}, operands));
 }
+
+/// The second result of an operation that has two.
+inline Term secondOf(Term first) { return make(nullptr, {Op::Second, first.kind()}, {first}); }
 
 /// Runs a routine once a chunk, on words that are the same for the whole chunk.
 inline Ptr prepare(Graph& graph, RoutineId routine, std::initializer_list<Term> words) {
@@ -175,8 +183,10 @@ inline Ptr offset(Ptr base, I32 bytes) { return apply<Ptr>(Op::Offset, {base, by
 
 /// Runs `body` on the carried values `count` times, and gives their last values. `count` is the same for a whole
 /// chunk. Loops do not nest.
-std::vector<Term> repeat(Graph& graph, I32 count, std::vector<Term> first,
-                         const std::function<std::vector<Term>(I32 round, std::span<const Term> carried)>& body);
+using LoopBody = std::function<std::vector<Term>(I32 round, std::span<const Term> carried)>;
+std::vector<Term> repeat(Graph& graph, I32 count, std::vector<Term> first, const LoopBody& body);
+/// The same with the rounds of an existing loop, which must stand in another kernel.
+std::vector<Term> repeatAs(LoopId loop, Graph& graph, I32 count, std::vector<Term> first, const LoopBody& body);
 
 /// An array of `element(0)`, `element(1)`..., each the same for a whole chunk.
 Ptr tabulate(Graph& graph, u32 count, const std::function<Term(I32 index)>& element);

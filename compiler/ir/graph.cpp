@@ -79,6 +79,8 @@ Variance Graph::varianceOf(const GraphNode& node) const {
     case Op::Origin: return node.as<Axis>() == Axis::Z ? varies::kHeight : varies::kColumn;
     case Op::Local: return varies::kX << indexOf(node.as<Axis>());
     case Op::Cell: return node.as<Shape>() == Shape::Solid ? varies::kCell : varies::kX | varies::kY;
+    case Op::Brick: return varies::kBrick;
+    case Op::Sparse: return variance | varies::kBrick;
     case Op::FrameWord: return varies::kFrame;
     case Op::LoopIndex: return varies::kIndex;
     case Op::Carried: return varies::kCarried;
@@ -101,7 +103,7 @@ u32 Graph::costOf(const GraphNode& node) const {
 Access Graph::accessOf(const GraphNode& read) const {
     const Graph& graph = *this;
     const Shape shape = fields_[*read.field()].shape;
-    const bool takesOrigin = shape == Shape::Point || read.op == Op::Window;
+    const bool takesOrigin = shape == Shape::Point || read.kind == Kind::Ptr;
     bool isOwn = true, isInOneChunk = true, isShifted = !takesOrigin;
     for (u32 axis = 0; axis < (shape == Shape::Solid ? 3 : 2); ++axis) {
         const auto isLeaf = [&](const GraphNode& node, Op op) {

@@ -16,20 +16,17 @@ constexpr Variance kX = 1, kY = 2, kZ = 4;    ///< The cell's place in its chunk
 constexpr Variance kColumn = 8, kHeight = 16; ///< The chunk's place in the world.
 constexpr Variance kFrame = 32;
 constexpr Variance kIndex = 64, kCarried = 128; ///< The round of a loop.
+constexpr Variance kBrick = 256;                ///< The cell's brick, but not its place in that.
 constexpr Variance kCell = kX | kY | kZ;
 constexpr Variance kVertical = kZ | kHeight;
 constexpr Variance kLoop = kIndex | kCarried;
 } // namespace varies
 
 constexpr Level levelOf(Variance variance) {
-    switch (variance & varies::kCell) {
-    case 0: return Level::Uniform;
-    case varies::kX: return Level::X;
-    case varies::kY: return Level::Y;
-    case varies::kZ: return Level::Z;
-    case varies::kX | varies::kY: return Level::Plane;
-    default: return Level::Cell;
-    }
+    const bool isAcross = (variance & (varies::kX | varies::kY)) != 0, isUp = (variance & varies::kZ) != 0;
+    if ((variance & varies::kBrick) != 0 || (isAcross && isUp))
+        return Level::Cell;
+    return isAcross ? Level::Plane : isUp ? Level::Z : Level::Uniform;
 }
 
 struct GraphNode : Operation {
@@ -39,7 +36,7 @@ struct GraphNode : Operation {
 
     Level level() const { return levelOf(variance); }
     /// The same for a whole chunk, and outside every loop.
-    bool isUniform() const { return (variance & (varies::kCell | varies::kLoop)) == 0; }
+    bool isUniform() const { return (variance & (varies::kCell | varies::kBrick | varies::kLoop)) == 0; }
     /// The operands that it is computed from. The others only describe it.
     std::span<const ValueId> computedFrom() const { return isAssumption(op) ? args.first(1) : args; }
     /// The field that it reads, if any.

@@ -59,7 +59,11 @@ I32 Place::cell(Shape shape) const {
         return 0;
     if (isOwn(local, shape == Shape::Solid ? 3 : 2))
         return leaf(*local[0].graph(), Op::Cell, shape);
-    return shape == Shape::Solid ? cell(Shape::Flat) + (local[2] << 8) : local[0] + (local[1] << 4);
+    // As in `bricks.h`.
+    const I32 lane = (local[0] & 3) + ((local[1] & 3) << 2), patch = (local[0] >> 2) + (local[1] & 12);
+    if (shape == Shape::Flat)
+        return (patch << 4) + lane;
+    return ((local[2] & 12) << 8) + (patch << 6) + ((local[2] & 3) << 4) + lane;
 }
 
 I32 bankWord(Graph& graph, Bank bank, std::size_t word) {

@@ -3,8 +3,8 @@ find_package(tsl-robin-map CONFIG REQUIRED)
 woglac_library(woglac_passes
   SOURCES
     attribution.cpp
+    brick_bounds.cpp
     call_environment.cpp
-    chunk_bounds.cpp
     draft.cpp
     expressions.cpp
     fetches.cpp
@@ -12,15 +12,20 @@ woglac_library(woglac_passes
     footprint.cpp
     frame_flow.cpp
     guards.cpp
+    lost_bounds.cpp
     lower.cpp
     pins.cpp
     pipeline.cpp
     print_draft.cpp
+    prune.cpp
+    range_rules.cpp
     ranges.cpp
     rewriter.cpp
     schedule.cpp
     stage.cpp
     structures.cpp
+    tiles.cpp
     verify.cpp
+    zero_signs.cpp
   PUBLIC woglac_ir
   PRIVATE woglac_stdlib tsl::robin_map)

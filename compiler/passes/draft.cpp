@@ -3,10 +3,6 @@
 namespace woglac::passes {
 namespace {
 
-constexpr u32 kTileAlignment = 64;
-
-constexpr u32 aligned(u32 bytes) { return (bytes + kTileAlignment - 1) / kTileAlignment * kTileAlignment; }
-
 /// What reading a field is likely to cost, in the units of `OpInfo`, so that costly ones are put off.
 u32 fetchCost(const Field& field) {
     if (field.as<BiomeMap>())
@@ -21,11 +17,6 @@ Channel channelFor(Kind kind, bool holdsBlocks) {
 }
 
 FieldId Draft::addField(Field field) {
-    field.tileBytes = aligned(static_cast<u32>(field.channels.size() * sizeof(ChannelBounds)));
-    for (Channel& channel : field.channels) {
-        channel.offset = field.tileBytes;
-        field.tileBytes += aligned(bytesFor(channel.storage, cellCount(field.shape)));
-    }
     graph.newField({field.shape, field.usesFrame, fetchCost(field)});
     return plan.fields.add(std::move(field));
 }
@@ -39,6 +30,7 @@ FieldId Draft::addComputed(Definition definition, Span span, bool holdsBlocks, S
         field.channels.push_back(channelFor(value.kind(), holdsBlocks));
     }
     definition.field = plan.fields.nextId();
+    definition.shape = field.shape;
     definitions.add(std::move(definition));
     return addField(std::move(field));
 }
@@ -47,19 +39,40 @@ KernelId Draft::addPoint(std::string name, std::vector<Term> words) {
     return definitions.add({std::move(name), std::move(words)});
 }
 
-Shape Draft::shapeOf(KernelId kernel) const {
-    const std::optional<FieldId> field = definitions[kernel].field;
-    return field ? plan.fields[*field].shape : Shape::Point;
-}
-
 std::span<const Term> Draft::valuesOf(FieldId field) const {
     const auto* computed = plan.fields[field].as<Computed>();
     return computed ? definitions[computed->kernel].values : std::span<const Term>();
 }
 
-Ptr Draft::window(FieldId field, const Position& start, Mask isWanted) {
+Ptr Draft::window(FieldId field, const Position& start, Mask isWanted, std::array<I32, 2> bricks) {
     const I32 z = plan.fields[field].shape == Shape::Solid ? start[2] : I32(0);
-    return Ptr(make(&graph, {Op::Window, Kind::Ptr, field}, {start[0], start[1], z, isWanted}));
+    return Ptr(make(&graph, {Op::Window, Kind::Ptr, field}, {start[0], start[1], z, isWanted, bricks[0], bricks[1]}));
+}
+
+Position Draft::windowStartOf(Term sample) const {
+    Position start = own.origin;
+    for (int axis = 0; axis < 3; ++axis)
+        if (sample.arg(axis).is(Op::IAdd))
+            start[axis] = start[axis] + I32(sample.arg(axis).arg(1));
+    if (plan.fields[*sample.node().field()].shape != Shape::Solid)
+        start[2] = 0;
+    return start;
+}
+
+bool Draft::coversOwnTile(Term noise) const {
+    const RoutineId routine = noise.node().as<RoutineId>();
+    const int axes = routine == RoutineId::perlin3D ? 3 : 2;
+    if (routine != RoutineId::perlin2D && routine != RoutineId::perlin3D)
+        return false;
+    const Position position{I32(noise.arg(0)), I32(noise.arg(1)), I32(noise.arg(2))};
+    return samePosition(position, own.position, axes) && noise.arg(axes).isUniform() && noise.arg(axes + 1).isUniform();
+}
+
+std::optional<u32> Draft::variableOf(ValueId value) const {
+    std::optional<u32> first;
+    for (auto [label, end] = variables.equal_range(value); label != end; ++label)
+        first = std::min(first.value_or(label->second), label->second);
+    return first;
 }
 
 Term Draft::read(ChannelRef from, const Place& place) {

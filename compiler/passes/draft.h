@@ -14,36 +14,45 @@ using namespace ir;
 /// A kernel before it is scheduled.
 struct Definition {
     std::string name;
-    /// A point kernel's words, or one value for each channel of its field.
+    /// A point kernel's words, one value for each channel of its field, or the parts of `Verdicts`.
     std::vector<Term> values;
     std::optional<FieldId> field;
-    std::vector<ExprId> exprs; ///< What it was lowered from, unless a later pass made it.
+    Shape shape = Shape::Point;
+    std::vector<Array> targets; ///< Where each value goes in the output, once that is laid out. Not for a point kernel.
+    std::vector<ExprId> exprs;  ///< What it was lowered from, unless a later pass made it.
 };
 
 /// A plan whose kernels are still values in one graph. The passes between lowering and scheduling work on this.
 struct Draft {
     Draft(const Program& typed, u32 seed, const Switches& chosen) : program(typed), worldSeed(seed), switches(chosen) {}
 
-    /// Lays out a field's tile.
     FieldId addField(Field field);
     /// A field of the definition's values, with the smallest shape from `least` up that holds them.
     FieldId addComputed(Definition definition, Span span, bool holdsBlocks = false, Shape least = Shape::Flat);
     KernelId addPoint(std::string name, std::vector<Term> words);
 
-    Shape shapeOf(KernelId kernel) const;
     /// What a field's kernel computes. Empty if the runtime provides the field.
     std::span<const Term> valuesOf(FieldId field) const;
 
     /// Points to the field's tile that starts at a position which is the same for a whole chunk.
-    Ptr window(FieldId field, const Position& start, Mask isWanted = true);
+    Ptr window(FieldId field, const Position& start, Mask isWanted = true, std::array<I32, 2> bricks = {~0u, ~0u});
+    /// Where the tile starts that a read at the own cell, or at a fixed distance from it, takes its values from.
+    Position windowStartOf(Term sample) const;
+    Ptr verdicts() { return Ptr(make(&graph, {Op::Verdicts, Kind::Ptr})); }
     /// A field's value at any place.
     Term read(ChannelRef from, const Place& place);
     /// What `value` reads, if it is just some field's value at the kernel's own cell.
     std::optional<ChannelRef> readOfOwnCell(Term value) const;
 
+    /// Whether it is Perlin noise at the kernel's own cell, which is cheaper by the tile.
+    bool coversOwnTile(Term noise) const;
+    /// The first of the variables that a value is, or is part of.
+    std::optional<u32> variableOf(ValueId value) const;
+
     const Program& program;
     u32 worldSeed;
     Switches switches;
+    bool explains = false;
 
     Graph graph;
     const Place own = Place::own(graph);

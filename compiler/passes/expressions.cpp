@@ -12,7 +12,10 @@ constexpr u32 kCheapCost = 80;
 constexpr std::size_t kMostInlinedSources = 4;
 
 bool needsOneChunk(const GraphNode& node) {
-    return (node.kind == Kind::Ptr && node.op != Op::Constants) || node.op == Op::Sample;
+    const bool isPerlin = node.op == Op::Lanewise &&
+                          (node.as<RoutineId>() == RoutineId::perlin2D || node.as<RoutineId>() == RoutineId::perlin3D);
+    return (node.kind == Kind::Ptr && node.op != Op::Constants) || node.op == Op::Sample ||
+           (isPerlin && !node.isUniform());
 }
 
 Value fromBank(Graph& graph, Type type, Bank bank, std::size_t firstWord) {
@@ -66,13 +69,24 @@ bool samplesOthers(Graph& graph, const Value& value) {
 } // namespace
 
 Term fetchedOnlyIf(Mask condition, Term value) {
-    if (condition.isAlways(true))
+    if (condition.isAlways(true) || value.isConstant() || !readsFields(*value.graph(), value))
         return value;
-    return Rewriter({.finish = [&](Term, Term read) {
-        if (read.isConstant() || !read.node().field())
-            return read;
-        return make(read.graph(), read.node(), {read.arg(0), read.arg(1), read.arg(2), Mask(read.arg(3)) && condition});
-    }})(value);
+    // One kernel may get both copies of a loop, so this one needs rounds of its own.
+    std::map<LoopId, LoopId> loops;
+    const auto renew = [&](LoopId& loop) { loop = loops.try_emplace(loop, value.graph()->newLoop()).first->second; };
+    const auto finish = [&](Term original, Term rebuilt) {
+        if (!rebuilt.is(original.node().op) || isArithmetic(original.node().op))
+            return rebuilt;
+        Operation operation = rebuilt.node();
+        std::vector<Term> args(rebuilt.node().args.size());
+        for (std::size_t i = 0; i < args.size(); ++i)
+            args[i] = rebuilt.arg(i);
+        if (rebuilt.node().field())
+            args[3] = Mask(args[3]) && condition;
+        std::visit(Overloaded{renew, [&](LoopSlot& at) { renew(at.loop); }, [](auto&) {}}, operation.attribute);
+        return make(rebuilt.graph(), operation, args);
+    };
+    return Rewriter({.finish = finish})(value);
 }
 
 Lowering::Lowering(Draft& draft, std::span<const u16> blockIds)

@@ -71,7 +71,10 @@ void FieldGraph::addReads(KernelId id, Draft& draft) {
     graph.walk(idsIn(graph, draft.definitions[id].values), [&](ValueId value) {
         if (const std::optional<FieldId> field = graph[value].field()) {
             const Term read(graph, value);
-            Edge edge{*field, graph.accessOf(graph[value]), {}, !read.arg(3).isConstant()};
+            Edge edge{*field,
+                      graph.accessOf(graph[value]),
+                      {},
+                      !read.is(Op::Summary) && !read.is(Op::Survey) && !read.arg(3).isConstant()};
             for (int axis = 0; axis < 3; ++axis) {
                 edge.tiles.low[axis] = tilesAlong(read.arg(axis))[0];
                 edge.tiles.high[axis] = tilesAlong(read.arg(axis))[1];
@@ -139,23 +142,6 @@ std::vector<FieldId> FieldGraph::findCycle() const {
                 fields.push_back(FieldId{number});
     }
     return fields;
-}
-
-void chooseCaching(Draft& draft) {
-    const FieldGraph graph(draft);
-    IdVector<FieldId, Field>& fields = draft.plan.fields;
-    for (Field& field : fields)
-        field.isCached = false;
-    const auto consider = [&](FieldGraph::Vertex reader, bool sharesTiles) {
-        for (const FieldGraph::Edge& edge : graph.edgesOf(reader))
-            if (const auto* read = std::get_if<FieldId>(&edge.to))
-                // A spawn's structures are cached, and painting them again is cheaper than keeping its tiles.
-                fields[*read].isCached |= edge.access != Access::OwnCell || (sharesTiles && !fields[*read].as<Spawn>());
-    };
-    for (FieldId field : graph.liveFields())
-        consider(field, false);
-    for (KernelId kernel : graph.liveKernels())
-        consider(kernel, true);
 }
 
 void removeDeadCode(Plan& plan, const FieldGraph& graph) {

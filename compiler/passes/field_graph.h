@@ -52,10 +52,6 @@ private:
     std::vector<bool> isLive_;
 };
 
-/// Caches every field but those whose tiles have one use each: outputs, block statements, and what is only read at
-/// the reader's own cell and is a spawn or the argument of a field that the runtime provides.
-void chooseCaching(Draft& draft);
-
 /// Drops from a scheduled plan what no output needs, and numbers the rest afresh. `graph` is from before scheduling.
 void removeDeadCode(Plan& plan, const FieldGraph& graph);
 

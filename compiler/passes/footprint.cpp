@@ -12,6 +12,13 @@ namespace {
 
 using Tile = std::pair<FieldGraph::Vertex, Int3>;
 
+u32 cellBytesOf(const Field& field) {
+    u32 bytes = 0;
+    for (const Channel& channel : field.channels)
+        bytes += bytesFor(channel.storage, cellCount(field.shape));
+    return bytes;
+}
+
 /// Follows the reads of some kernels at one chunk. Gives the field whose tile passes the limit, if any does.
 std::optional<FieldId> findExcess(const Plan& plan, const FieldGraph& graph, std::span<const KernelId> kernels) {
     std::vector<Tile> pending;
@@ -34,7 +41,7 @@ std::optional<FieldId> findExcess(const Plan& plan, const FieldGraph& graph, std
                     return;
                 pending.push_back(tile);
                 // A tile of bits is small, but keeping track of one is not.
-                bytes += field ? std::max(plan.fields[*field].tileBytes, 1024u) : 0;
+                bytes += field ? std::max(cellBytesOf(plan.fields[*field]), 1024u) : 0;
             });
             if (bytes > kMaxFootprintBytes)
                 return *field;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/ir/program.h"
+#include "compiler/plan/abi.h"
 
 #include <map>
 #include <set>

@@ -1,5 +1,6 @@
+#include "compiler/passes/guards.h"
+
 #include "compiler/passes/field_graph.h"
-#include "compiler/passes/prune.h"
 #include "compiler/passes/ranges.h"
 #include "compiler/passes/rewriter.h"
 
@@ -8,7 +9,6 @@
 namespace woglac::passes {
 namespace {
 
-constexpr u32 kLeastGuardedCost = 28;
 constexpr std::size_t kMostGuards = 24;
 
 struct Noise {
@@ -18,7 +18,8 @@ struct Noise {
 };
 
 bool hasRangeRule(Op op) {
-    return (isArithmetic(op) && infoOf(op).signature.find_first_of("im") == std::string_view::npos) || op == Op::Select;
+    return (isArithmetic(op) && infoOf(op).signature.find_first_of("im") == std::string_view::npos) ||
+           op == Op::Select || op == Op::Sparse || op == Op::AssumeRange;
 }
 
 class Guarding {
@@ -57,17 +58,17 @@ private:
         return !noise.comparisons.empty();
     }
 
-    /// Orders the noises so that each guard may use the true values of the cheaper ones.
+    /// Ranks the noises in the order of the source.
     void findNoises() {
         for (ValueId id : values_) {
             const GraphNode& node = graph_[id];
-            if (node.op != Op::AssumeRange || node.level() != Level::Cell || (node.variance & varies::kLoop) != 0)
+            if (node.op != Op::Lanewise || node.as<RoutineId>() != RoutineId::simplex3D ||
+                node.level() != Level::Cell || !everywhere_.of({graph_, id}).mayBeNan.isAlways(false))
                 continue;
-            Noise noise{id, graph_.costInLoop(id, 400), {}};
-            if (noise.cost >= kLeastGuardedCost && graph_[node.args[3]].isUniform() && follow(noise))
+            Noise noise{id, node.cost, {}};
+            if (follow(noise))
                 noises_.push_back(std::move(noise));
         }
-        std::ranges::sort(noises_, {}, [](const Noise& noise) { return std::pair(noise.cost, noise.id); });
         noises_.erase(noises_.begin(),
                       noises_.end() - static_cast<std::ptrdiff_t>(std::min(noises_.size(), kMostGuards)));
 
@@ -83,15 +84,21 @@ private:
         if (noise == noises_.end())
             return rebuilt;
         const auto rank = static_cast<std::size_t>(noise - noises_.begin()) + 1;
-        Ranges ranges(everywhere_, [&](Ranges& self, Term other) {
-            return rank_[other.idIn(graph_)] < rank ? std::optional(self.exactly(other, rewrite_(other)))
-                                                    : std::nullopt;
+        Ranges ranges(everywhere_, [&](Ranges& self, Term other) -> std::optional<Bounds> {
+            if (rank_[other.id()] < rank)
+                return self.exactly(other, rewrite_(other));
+            // Loops and routines cost too much to bound for each cell.
+            if (other.is(Op::Lanewise) || other.is(Op::Result))
+                return everywhere_.of(other);
+            return std::nullopt;
         });
         Mask isSettled = true;
         for (ValueId comparison : noise->comparisons)
             isSettled = isSettled && ranges.of({graph_, comparison}).isDecided();
         // If the noise can always tip some comparison, the guard would be pure cost.
-        return everywhere_.of(isSettled).may().isAlways(false) ? rebuilt : selectTerm(isSettled, value.arg(1), rebuilt);
+        if (everywhere_.of(isSettled).may().isAlways(false))
+            return rebuilt;
+        return selectTerm(isSettled, everywhere_.of(value).lowest, rebuilt);
     }
 
     Graph& graph_;
@@ -109,7 +116,7 @@ void guardNoises(Draft& draft) {
     Ranges everywhere(draft);
     IdVector<KernelId, Definition> guarded = draft.definitions;
     for (KernelId id : FieldGraph(draft).liveKernels())
-        if (draft.shapeOf(id) == Shape::Solid)
+        if (guarded[id].field && guarded[id].shape == Shape::Solid)
             guarded[id].values = Guarding(draft, everywhere, guarded[id].values).rewrite(guarded[id].values);
     draft.definitions = std::move(guarded);
 }

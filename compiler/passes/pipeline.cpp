@@ -2,12 +2,13 @@
 
 #include "compiler/passes/attribution.h"
 #include "compiler/passes/fetches.h"
-#include "compiler/passes/field_graph.h"
 #include "compiler/passes/footprint.h"
+#include "compiler/passes/guards.h"
 #include "compiler/passes/print_draft.h"
 #include "compiler/passes/prune.h"
 #include "compiler/passes/schedule.h"
 #include "compiler/passes/stage.h"
+#include "compiler/passes/tiles.h"
 #include "compiler/passes/verify.h"
 #include "compiler/plan/print.h"
 
@@ -30,15 +31,16 @@ std::vector<Pass> passesFor(const PlanOptions& options) {
         {"attribute", attributeVariables, options.explains},
         {"readStages", readStages},
         {"footprints", checkFootprints},
-        {"boundChunks", boundChunks, switches.prune},
-        {"guardNoises", guardNoises, switches.guards},
-        {"caching", chooseCaching},
+        {"prune", pruneBricks, switches.prune},
+        {"guards", guardNoises, switches.guards},
+        {"tiles", layOutTiles},
         {"fetches", chooseFetches},
         {kLastPass, scheduleKernels},
     };
 }
 
 void runUpTo(std::string_view last, Draft& draft, const PlanOptions& options) {
+    draft.explains = options.explains;
     for (const Pass& pass : passesFor(options)) {
         if (pass.isOn)
             pass.run(draft);

@@ -20,7 +20,7 @@ std::string definitionText(Draft& draft, KernelId kernel) {
         return list;
     };
 
-    std::string text = headingOf(draft.definitions[kernel].name, draft.shapeOf(kernel));
+    std::string text = headingOf(draft.definitions[kernel].name, draft.definitions[kernel].shape);
     std::size_t results = 0;
     for (ValueId id : graph.reachable(roots)) {
         const GraphNode& node = graph[id];

@@ -5,184 +5,160 @@
 namespace woglac::passes {
 namespace {
 
-struct Floats {
-    F32 lo, hi;
-    Mask isKnown;
+Bounds ofConstant(Term value) {
+    const bool isNan = value.kind() == Kind::F32 && std::isnan(asFloat(value.bits()));
+    return isNan ? Bounds::widest(Kind::F32) : Bounds{value, value};
+}
 
-    Floats(const Range& range) : lo(range.lowest), hi(range.highest), isKnown(range.isKnown) {}
-};
-
-Floats magnitude(Floats a) { return Range{max(max(a.lo, -a.hi), 0.0f), max(-a.lo, a.hi), a.isKnown}; }
-
-Range comparison(Op op, const Range& first, const Range& second) {
-    if (op == Op::IEq || op == Op::ILt) {
-        const I32 aLo(first.lowest), aHi(first.highest), bLo(second.lowest), bHi(second.highest);
-        if (op == Op::ILt)
-            return {aHi < bLo, aLo < bHi};
-        return {aLo == bHi && aHi == bLo, !(aHi < bLo || bHi < aLo)};
-    }
-    const Floats a = first, b = second;
-    const Mask isKnown = a.isKnown && b.isKnown;
-    if (op == Op::FLt)
-        return {isKnown && a.hi < b.lo, !isKnown || a.lo < b.hi};
-    if (op == Op::FLe)
-        return {isKnown && a.hi <= b.lo, !isKnown || a.lo <= b.hi};
-    return {isKnown && a.lo == b.hi && a.hi == b.lo, !isKnown || (a.lo <= b.hi && b.lo <= a.hi)};
+/// Whether it scrambles its operands, so that only their exact values tell anything.
+bool isHashStep(Term value) {
+    const bool isInteger = !value.isConstant() && value.kind() == Kind::I32 && isArithmetic(value.node().op);
+    return isInteger && value.arg(0).kind() == Kind::I32;
 }
 
 } // namespace
 
-Ranges::Ranges(Draft& draft)
-    : given_([&draft](Ranges& self, Term value) -> std::optional<Range> {
-          if (!value.is(Op::Sample))
+Ranges::Ranges(const Draft& draft)
+    : given_([&draft](Ranges& self, Term value) -> std::optional<Bounds> {
+          // A read that is not wanted may give anything.
+          if (!value.is(Op::Sample) || !value.arg(3).isConstant())
               return std::nullopt;
           const auto [field, channel] = value.node().as<ChannelRef>();
-          return draft.valuesOf(field).empty() ? std::nullopt : std::optional(self.of(draft.valuesOf(field)[channel]));
+          if (const auto* extreme = draft.plan.fields[field].as<Extreme>())
+              return self.of(draft.valuesOf(extreme->of)[0]);
+          if (draft.valuesOf(field).empty())
+              return std::nullopt;
+          return self.of(draft.valuesOf(field)[channel]);
       }) {}
+
+Bounds Ranges::everywhere(Term value) {
+    return everywhere_ != nullptr ? everywhere_->of(value) : Bounds::widest(value.kind());
+}
 
 Range Ranges::of(Term value) {
     if (value.isConstant())
-        return {value, value, value.kind() != Kind::F32 ? Mask(true) : isFinite(F32(value))};
-    const ValueId id = value.idIn(*value.graph());
-    if (const auto found = known_.find(id); found != known_.end())
+        return {ofConstant(value), ofConstant(value)};
+    if (const auto found = known_.find(value.id()); found != known_.end())
         return found->second;
     const Range range = withStack([&] {
-        const std::optional<Range> given = given_(*this, value);
-        return given ? *given : derive(value);
+        const std::optional<Bounds> given = given_(*this, value);
+        const Bounds bounds = given ? *given : derive(value);
+        Range whole{bounds, everywhere_ != nullptr ? everywhere(value) : bounds};
+        whole.mayBeNan = whole.everywhere.mayBeNan && whole.mayBeNan;
+        return whole;
     });
-    return known_[id] = range;
+    known_.emplace(value.id(), range);
+    return range;
 }
 
-Range Ranges::exactly(Term value, Term same) {
-    return {same, same, same.kind() != Kind::F32 || isAlwaysFinite(value) ? Mask(true) : isFinite(F32(same))};
+Bounds Ranges::exactly(Term value, Term same) {
+    return everywhere(value).mayBeNan.isAlways(false) ? Bounds{same, same} : summarised(value, same, same);
 }
 
-Range Ranges::checked(Term value, F32 lowest, F32 highest, Mask operandsKnown) {
-    return {lowest, highest, isAlwaysFinite(value) ? Mask(true) : operandsKnown && highest - lowest < INFINITY};
+Bounds Ranges::summarised(Term value, Term lowest, Term highest) {
+    if (value.kind() != Kind::F32)
+        return {lowest, highest};
+    return intersection(everywhere(value), {lowest, highest, F32(lowest) != F32(lowest)});
 }
 
-Range Ranges::unknown(Term value) {
-    if (everywhere_ != nullptr)
-        return everywhere_->of(value);
-    switch (value.kind()) {
-    case Kind::Mask: return {Mask(false), Mask(true)};
-    case Kind::I32: return {I32(INT32_MIN), I32(INT32_MAX)};
-    default: return {F32(), F32(), false};
-    }
+std::vector<Range> Ranges::ofOperands(Term value) {
+    std::vector<Range> operands;
+    operands.reserve(value.node().args.size());
+    for (std::size_t i = 0; i < value.node().args.size(); ++i)
+        operands.push_back(of(value.arg(i)));
+    return operands;
 }
 
-Range Ranges::product(Term value) {
-    const bool isQuotient = value.is(Op::FDiv);
-    Term first = value.arg(0), second = value.arg(1);
-    if (!isQuotient && first.sameAs(second)) {
-        const Floats size = magnitude(of(first));
-        return checked(value, size.lo * size.lo, size.hi * size.hi, size.isKnown);
-    }
-    // If the second operand's sign is fixed, only one end of the first can give each bound.
-    const auto signOf = [&](Term operand) {
-        const Floats range = (everywhere_ != nullptr ? *everywhere_ : *this).of(operand);
-        return (range.isKnown && range.lo > 0.0f).isAlways(true)   ? 1
-               : (range.isKnown && range.hi < 0.0f).isAlways(true) ? -1
-                                                                   : 0;
-    };
-    if (!isQuotient && signOf(second) == 0)
-        std::swap(first, second);
-    const int sign = signOf(second);
-    const Floats a = of(first), b = of(second);
-    const auto with = [&](F32 x, F32 y) { return isQuotient ? x / y : x * y; };
-    const auto least = [&](F32 x) { return min(with(x, b.lo), with(x, b.hi)); };
-    const auto most = [&](F32 x) { return max(with(x, b.lo), with(x, b.hi)); };
-    const Mask isKnown = a.isKnown && b.isKnown && (!isQuotient || sign != 0 ? Mask(true) : b.lo > 0.0f || b.hi < 0.0f);
-    if (sign == 0)
-        return checked(value, min(least(a.lo), least(a.hi)), max(most(a.lo), most(a.hi)), isKnown);
-    return checked(value, least(sign > 0 ? a.lo : a.hi), most(sign > 0 ? a.hi : a.lo), isKnown);
-}
-
-Range Ranges::choice(Term value) {
-    const Range condition = of(value.arg(0)), a = of(value.arg(1)), b = of(value.arg(2));
-    Range either{{}, {}, a.isKnown && b.isKnown};
-    if (value.kind() == Kind::F32) {
-        either.lowest = min(F32(a.lowest), F32(b.lowest));
-        either.highest = max(F32(a.highest), F32(b.highest));
-    } else if (value.kind() == Kind::I32) {
-        either.lowest = min(I32(a.lowest), I32(b.lowest));
-        either.highest = max(I32(a.highest), I32(b.highest));
-    } else {
-        either.lowest = a.must() && b.must();
-        either.highest = a.may() || b.may();
-    }
-    const auto pick = [&](auto member) {
-        const Term otherwise = condition.must().sameAs(condition.may())
-                                   ? Term(b.*member)
-                                   : selectTerm(condition.may(), either.*member, b.*member);
-        return selectTerm(condition.must(), a.*member, otherwise);
-    };
-    return {pick(&Range::lowest), pick(&Range::highest), Mask(pick(&Range::isKnown))};
-}
-
-Range Ranges::mean(Term value) {
-    F32 lowest = kLargestMeanPart, highest = -kLargestMeanPart;
-    Mask isKnown = true;
-    for (std::size_t i = 1; i < value.node().args.size(); i += 2) {
-        const Mask counts = of(value.arg(i)).may();
-        const Floats part = of(value.arg(i + 1));
-        lowest = select(counts, min(lowest, part.lo), lowest);
-        highest = select(counts, max(highest, part.hi), highest);
-        isKnown = isKnown && (!counts || part.isKnown);
-    }
-    const F32 size = max(-lowest, highest), margin = (size + 1.0f) * kMeanError;
-    return checked(value, lowest - margin, highest + margin, isKnown && size < kLargestMeanPart);
-}
-
-Range Ranges::derive(Term value) {
-    const Op op = value.node().op;
-    const auto arg = [&](int i) { return of(value.arg(i)); };
-    const auto atEnds = [&](auto... operands) {
-        return Range{make(nullptr, value.node(), {operands.lowest...}),
-                     make(nullptr, value.node(), {operands.highest...}), (operands.isKnown && ...)};
-    };
-    switch (op) {
+Bounds Ranges::derive(Term value) {
+    const GraphNode& node = value.node();
+    switch (node.op) {
     case Op::Origin: return {I32(INT32_MIN), I32(INT32_MAX & ~15)};
     case Op::Local: return {I32(0), I32(15)};
-    case Op::Join: {
-        // The offset is from 0 to 15 by definition, whatever its operands suggest.
-        const Range origin = arg(0);
-        return {origin.lowest, I32(origin.highest) | 15};
+    case Op::Sparse:
+    case Op::AssumeSummary: return of(value.arg(0));
+    case Op::AssumeEqual: return of(value.arg(1));
+    case Op::AssumeRange: return assumedRange(of(value.arg(0)), of(value.arg(1)), of(value.arg(2)));
+    case Op::AssumeMean: {
+        std::vector<std::pair<Mask, Range>> parts;
+        for (std::size_t i = 1; i < node.args.size(); i += 2)
+            parts.emplace_back(of(value.arg(i)).may(), of(value.arg(i + 1)));
+        return assumedMean(of(value.arg(0)), parts);
     }
-    case Op::ToFloat:
-    case Op::FFloor:
-    case Op::FCeil:
-    case Op::FTrunc: return atEnds(arg(0));
-    case Op::FMin:
-    case Op::FMax:
-    case Op::Both:
-    case Op::Either: return atEnds(arg(0), arg(1));
-    case Op::Not: return {!arg(0).may(), !arg(0).must()};
-    case Op::FNeg: return {-Floats(arg(0)).hi, -Floats(arg(0)).lo, arg(0).isKnown};
-    case Op::FAbs: return {magnitude(arg(0)).lo, magnitude(arg(0)).hi, arg(0).isKnown};
-    case Op::FSqrt: return checked(value, sqrt(Floats(arg(0)).lo), sqrt(Floats(arg(0)).hi), arg(0).isKnown);
-    case Op::FAdd:
-    case Op::FSub: {
-        const Floats a = arg(0), b = arg(1);
-        if (op == Op::FAdd)
-            return checked(value, a.lo + b.lo, a.hi + b.hi, a.isKnown && b.isKnown);
-        return checked(value, a.lo - b.hi, a.hi - b.lo, a.isKnown && b.isKnown);
+    case Op::Result: return everywhere_ != nullptr ? loopResult(value) : everywhere(value);
+    default: break;
     }
-    case Op::FMul:
-    case Op::FDiv: return product(value);
-    case Op::FLt:
-    case Op::FLe:
-    case Op::FEq:
-    case Op::IEq:
-    case Op::ILt: return comparison(op, arg(0), arg(1));
-    case Op::Select: return choice(value);
-    case Op::AssumeMean: return mean(value);
-    case Op::AssumeRange:
-        if (everywhere_ == nullptr && !(value.arg(1).isConstant() && value.arg(2).isConstant()))
-            return arg(0);
-        return {value.arg(1), value.arg(2), arg(3).isKnown};
-    default: return unknown(value);
+    if (!isArithmetic(node.op) && node.op != Op::Lanewise)
+        return everywhere(value);
+
+    const bool isSquare = node.args.size() == 2 && node.args[0] == node.args[1];
+    const Bounds bounds = applyRangeRule(node, ofOperands(value), isSquare).value_or(everywhere(value));
+    if (everywhere_ == nullptr)
+        return bounds;
+    // A margin may reach past the constant bounds, which the rules rely on.
+    if (node.op == Op::Lanewise && node.kind == Kind::F32)
+        return intersection(everywhere(value), bounds);
+    if (!isHashStep(value) || !isStepped(value))
+        return bounds;
+    const auto [holds, exact] = constantOf(value);
+    return {selectTerm(holds, exact, bounds.lowest), selectTerm(holds, exact, bounds.highest)};
+}
+
+/// Whether all that it varies with within a chunk has gone through a rounding.
+bool Ranges::isStepped(Term value) {
+    if (value.isUniform() || value.is(Op::FFloor) || value.is(Op::FCeil) || value.is(Op::FTrunc))
+        return true;
+    if (const auto found = isStepped_.find(value.id()); found != isStepped_.end())
+        return found->second;
+    bool areAll = isArithmetic(value.node().op);
+    for (std::size_t i = 0; i < value.node().args.size() && areAll; ++i)
+        areAll = withStack([&] { return isStepped(value.arg(i)); });
+    isStepped_.emplace(value.id(), areAll);
+    return areAll;
+}
+
+Ranges::Constant Ranges::constantOf(Term value) {
+    if (value.isUniform() || !isHashStep(value)) {
+        const Range range = of(value);
+        return {range.lowest.sameAs(range.highest) ? Mask(true) : I32(range.lowest) == I32(range.highest),
+                range.lowest};
     }
+    if (const auto found = constants_.find(value.id()); found != constants_.end())
+        return found->second;
+    const Constant a = withStack([&] { return constantOf(value.arg(0)); });
+    const Constant b = withStack([&] { return constantOf(value.arg(1)); });
+    const Constant result{a.holds && b.holds, make(nullptr, value.node(), {a.value, b.value})};
+    constants_.emplace(value.id(), result);
+    return result;
+}
+
+/// Runs the same rounds on bounds. Each slot becomes three: its two bounds, and whether it may be NaN.
+Bounds Ranges::loopResult(Term result) {
+    const Term loop = result.arg(0);
+    const LoopId id = loop.node().as<LoopId>();
+    const auto slots = static_cast<u32>(loop.node().args.size() - 1) / 2;
+    const auto boundsOfOperands = [&](std::size_t first) {
+        std::vector<Term> terms;
+        for (u32 slot = 0; slot < slots; ++slot) {
+            const Range range = of(loop.arg(first + slot));
+            terms.insert(terms.end(), {range.lowest, range.highest, range.mayBeNan});
+        }
+        return terms;
+    };
+    const auto slotIn = [](std::span<const Term> terms, u32 slot) {
+        return Bounds{terms[3 * slot], terms[3 * slot + 1], Mask(terms[3 * slot + 2])};
+    };
+    const auto round = [&](I32, std::span<const Term> carried) {
+        for (u32 slot = 0; slot < slots; ++slot) {
+            const Term original = make(loop.graph(), {Op::Carried, loop.arg(1 + slot).kind(), LoopSlot{id, slot}});
+            known_[original.id()] = {slotIn(carried, slot), Bounds::widest(original.kind())};
+        }
+        return boundsOfOperands(1 + slots);
+    };
+    if (!loops_.contains(loop.id())) {
+        std::vector<Term> results = repeatAs(id, *loop.graph(), I32(loop.arg(0)), boundsOfOperands(1), round);
+        loops_.emplace(loop.id(), std::move(results));
+    }
+    return slotIn(loops_.at(loop.id()), result.node().as<LoopSlot>().slot);
 }
 
 } // namespace woglac::passes

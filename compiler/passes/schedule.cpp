@@ -8,14 +8,15 @@
 namespace woglac::passes {
 namespace {
 
-/// The least work worth a branch: on a row's mask, which takes a test and is hard to predict, or on one flag.
+/// The least work worth a branch: on a patch's mask, which takes a test and is hard to predict, or on one flag.
 constexpr u32 kLeastBehindMask = 20, kLeastBehindFlag = 8;
-/// Deeper choices are computed on both sides, which keeps a chain of thousands quick to schedule and compile.
-constexpr u32 kDeepestScope = 64;
+/// Deeper than the first, the links of a chain of choices stand side by side, each still with its own branch. Deeper
+/// than the second, nothing branches. That keeps a chain of thousands quick to schedule and compile.
+constexpr u32 kDeepestLink = 48, kDeepestScope = 96;
 
 using ScopeId = u32;
 
-/// A level's whole body, one side of a choice, or the body of a loop. Scopes 0 to 5 are the levels.
+/// A level's whole body, one side of a choice, or the body of a loop. The first scopes are the levels.
 struct Scope {
     Level level;
     ScopeId parent = 0;
@@ -28,7 +29,7 @@ struct Scope {
 
 struct Home {
     std::optional<ScopeId> scope;
-    std::array<std::optional<ScopeId>, 4> inner; ///< The scope made for each operand. A loop's body is the first.
+    std::array<std::optional<ScopeId>, 3> inner; ///< The scope made for each operand. A loop's body is the first.
     bool isAlwaysUsed = false;
     Register result{};
 };
@@ -105,7 +106,8 @@ private:
         if (isLoop)
             home.inner[0] = nest(scope, true);
         for (std::size_t i = 0; i < node.args.size(); ++i) {
-            if (isChoice && i > 0 && isLazy_ && scopes_[scope].depth < kDeepestScope)
+            const bool isLink = graph_[node.args[i]].op == node.op && i + 1 == node.args.size();
+            if (isChoice && i > 0 && isLazy_ && scopes_[scope].depth < (isLink ? kDeepestLink : kDeepestScope))
                 use(node.args[i], *(home.inner[i] = nest(scope, false)));
             else
                 use(node.args[i], isLoop && i > (node.args.size() - 1) / 2 ? *home.inner[0] : scope);
@@ -125,13 +127,17 @@ private:
 
     Register operand(ValueId id) {
         const Register result = homes_[id].result;
-        return kernel_.code[result].op == Op::LazyWindow ? add({Op::Force, Kind::Ptr}, {result}) : result;
+        const Op op = kernel_.code[result].op;
+        return op == Op::LazyWindow || op == Op::LazyCall ? add({Op::Force, Kind::Ptr}, {result}) : result;
     }
 
     void emitScope(ScopeId scope) {
         for (ValueId id : scopes_[scope].values | std::views::reverse)
             homes_[id].result = emit(id);
     }
+
+    /// A tile that only some patches need is fetched or filled by the first of them.
+    static bool isPutOff(const Home& home) { return !home.isAlwaysUsed && *home.scope == 0; }
 
     Register emit(ValueId id) {
         const GraphNode& node = graph_[id];
@@ -145,15 +151,15 @@ private:
         case Op::Result:
             return add({Op::Read, node.kind}, {variableOf(homes_[node.args[0]].result, node.as<LoopSlot>().slot)},
                        isVector);
-        case Op::Prepare: return emitPrepare(node);
+        case Op::Prepare: return emitPrepare(node, isPutOff(home));
         default: break;
         }
-        std::array<Register, 4> args{};
+        std::array<Register, native::kMostOperands> args{};
         for (std::size_t i = 0; i < node.args.size(); ++i)
-            args[i] = home.inner[i] ? emitSide(node, i, *home.inner[i]) : operand(node.args[i]);
+            args[i] =
+                i < home.inner.size() && home.inner[i] ? emitSide(node, i, *home.inner[i]) : operand(node.args[i]);
         Operation operation = node;
-        // A tile that only some rows need is fetched by the first of them.
-        if (node.op == Op::Window && !home.isAlwaysUsed && *home.scope == 0)
+        if (node.op == Op::Window && isPutOff(home))
             operation.op = Op::LazyWindow;
         return add(operation, std::span(args).first(node.args.size()), isVector);
     }
@@ -178,14 +184,22 @@ private:
         return last;
     }
 
-    Register buffer(u32 words) { return add({Op::Buffer, Kind::Ptr, Size{words}}); }
+    Register buffer(u32 words) {
+        constexpr u32 kCacheLine = 64;
+        const Size part{words, kernel_.scratchBytes};
+        kernel_.scratchBytes += (words * sizeof(u32) + kCacheLine - 1) / kCacheLine * kCacheLine;
+        return add({Op::Buffer, Kind::Ptr, part});
+    }
+
     static Register variableOf(Register first, u32 slot) { return Register{indexOf(first) + slot}; }
 
-    Register emitPrepare(const GraphNode& node) {
+    Register emitPrepare(const GraphNode& node, bool isLazy) {
         const Register words = buffer(node.args.size());
         for (u32 i = 0; i < node.args.size(); ++i)
             add({Op::Put, Kind::None}, {words, add({Op::Const, Kind::I32, Literal{i}}), operand(node.args[i])});
         const Register result = buffer(resultWordsOf(node.as<RoutineId>()));
+        if (isLazy)
+            return add({Op::LazyCall, Kind::Ptr, node.attribute}, {words, result});
         add({Op::Call, Kind::None, node.attribute}, {words, result});
         return result;
     }
@@ -231,20 +245,16 @@ Kernel schedule(Draft& draft, KernelId id) {
     std::vector<Operation> stores;
     for (u32 i = 0; i < definition.values.size(); ++i) {
         const Term& value = definition.values[i];
-        Array target{Storage::Word, static_cast<u32>(i * sizeof(u32))};
-        if (definition.field) {
-            const std::vector<Channel>& channels = draft.plan.fields[*definition.field].channels;
-            target = {channels[i].storage, channels[i].offset - channels[0].offset};
-        } else {
+        const bool isPoint = definition.shape == Shape::Point;
+        if (isPoint)
             constants.push_back(value.isConstant() ? value.bits() : 0);
-        }
-        if (definition.field || !value.isConstant()) {
+        if (!isPoint || !value.isConstant()) {
+            const Array word{Storage::Word, static_cast<u32>(i * sizeof(u32))};
             outputs.push_back(value.idIn(draft.graph));
-            stores.push_back({Op::Store, Kind::None, target});
+            stores.push_back({Op::Store, Kind::None, isPoint ? word : definition.targets[i]});
         }
     }
-    Kernel kernel =
-        Scheduler(draft.graph, draft.switches.lazy, definition.name, draft.shapeOf(id)).run(outputs, stores);
+    Kernel kernel = Scheduler(draft.graph, draft.switches.lazy, definition.name, definition.shape).run(outputs, stores);
     kernel.constantOutput = std::move(constants);
     return kernel;
 }

@@ -84,8 +84,7 @@ const Variable* variableNear(const Draft& draft, ValueId value) {
     draft.graph.walk({&value, 1}, [&](ValueId id) {
         if (found || draft.graph[id].level() != Level::Plane)
             return false;
-        for (auto [label, end] = draft.variables.equal_range(id); label != end; ++label)
-            found = std::min(found.value_or(label->second), label->second);
+        found = draft.variableOf(id);
         return true;
     });
     return found ? &draft.program.variables[*found] : nullptr;
@@ -165,7 +164,14 @@ void readStages(Draft& draft) {
                 return std::nullopt;
             return draft.read(stored->second, draft.own);
         };
-        Rewriter rewrite({readIfStored, [](Term, Term rebuilt) { return cheapFirst(rebuilt); }});
+        const auto finish = [&](Term value, Term rebuilt) {
+            const Term result = cheapFirst(rebuilt);
+            if (const std::optional<u32> variable = draft.explains ? draft.variableOf(value.id()) : std::nullopt;
+                variable && !result.isConstant())
+                draft.variables.emplace(result.id(), *variable);
+            return result;
+        };
+        Rewriter rewrite({readIfStored, finish});
         definition.values = rewrite(definition.values);
     }
 }

@@ -47,9 +47,11 @@ void checkRead(const Site& site, const Plan& plan, Term read) {
     site.require(plan.fields.has(*read.node().field()), "the field exists");
     const Field& field = plan.fields[*read.node().field()];
     site.require(field.shape == Shape::Solid || read.arg(2).sameAs(I32(0)), "a 2D field is read at z = 0");
-    site.require(read.arg(3).isUniform(), "a read's condition is uniform");
+    if (read.is(Op::Sample))
+        site.require(read.arg(3).isUniform(), "a sample's condition is uniform");
     if (const auto* from = std::get_if<ChannelRef>(&read.node().attribute))
-        site.require(from->channel < field.channels.size() && field.channels[from->channel].kind == read.kind(),
+        site.require(from->channel < field.channels.size() &&
+                         (read.is(Op::Summary) || field.channels[from->channel].kind == read.kind()),
                      "a read has the kind of its channel");
 }
 
@@ -65,7 +67,7 @@ void checkNode(Site site, Draft& draft, ValueId id) {
 
     if (node.kind == Kind::Ptr)
         site.require((node.variance & varies::kCell) == 0, "a pointer is the same for all cells");
-    if (node.op == Op::Window || node.op == Op::Prepare)
+    if (node.op == Op::Window || node.op == Op::Summary || node.op == Op::Prepare)
         site.require(node.isUniform(), "its operands are uniform");
     if (node.op == Op::Loop || node.op == Op::Table)
         site.require(draft.graph[node.args[0]].isUniform(), "a loop's count is uniform");
@@ -76,10 +78,10 @@ void checkNode(Site site, Draft& draft, ValueId id) {
 void checkValues(const Site& site, const Draft& draft, const Definition& definition) {
     const Field* field = definition.field ? &draft.plan.fields[*definition.field] : nullptr;
     Variance forbidden = varies::kLoop;
-    if (field == nullptr) {
-        forbidden |= varies::kCell;
-    } else {
-        forbidden |= field->shape == Shape::Solid ? 0 : varies::kVertical;
+    if (definition.shape == Shape::Point)
+        forbidden |= varies::kCell | varies::kBrick;
+    if (field != nullptr) {
+        forbidden |= field->shape == Shape::Solid ? 0 : varies::kVertical | varies::kBrick;
         forbidden |= field->usesFrame ? 0 : varies::kFrame;
         site.require(std::ranges::equal(definition.values, field->channels, {}, &Term::kind, &Channel::kind),
                      "there is a value of the right kind for each channel");
@@ -92,7 +94,7 @@ void checkValues(const Site& site, const Draft& draft, const Definition& definit
 u32 levelsAround(Level level) {
     const auto bit = [](Level one) { return 1u << indexOf(one); };
     const u32 own = bit(level) | bit(Level::Uniform);
-    return level == Level::Cell ? ~0u : level == Level::Plane ? own | bit(Level::X) | bit(Level::Y) : own;
+    return level == Level::Cell ? ~0u : own;
 }
 
 void checkKernel(Site site, const Kernel& kernel) {

@@ -71,13 +71,6 @@ struct SpawnWords {
     u32 seed;
 };
 
-/// For a 3D field's chunk.
-struct UniformWords {
-    static constexpr u32 kVaries = ~0u;
-
-    u32 value; ///< The word that fills the chunk, or `kVaries` if bounds do not prove one.
-};
-
 /// For a block statement.
 struct BlockWords {
     std::array<Int3, 2> corners; ///< Local. Unused for voxels.
@@ -92,16 +85,31 @@ T wordsAs(const u32* words, std::size_t index = 0) {
     return value;
 }
 
-/// A tile starts with one of these for each channel, for pruning. Float bounds are NaN if any value is.
-struct ChannelBounds {
-    u32 lowest;
-    u32 highest;
+/// Bounds of one channel of a tile, for each of its parts and for the whole. A mask is 0 or 1, and integers are signed.
+/// Where a float may be NaN, its lower bound is NaN. No upper bound is.
+template <u32 kParts>
+struct alignas(64) Summary {
+    std::array<u32, kParts> lowest, highest;
+    u32 least, greatest;
+};
+
+using PatchSummary = Summary<kPatches>;
+using BrickSummary = Summary<kBricks>;
+
+/// What a bounds kernel gives for a chunk. More sets of bricks follow, one for each of its decisions.
+struct Verdicts {
+    BrickSummary summary; ///< If the field has one channel. The runtime fills in the bounds of the whole.
+    Bricks toRefine;      ///< Where a second run, which sees the first one's verdicts, would find closer bounds.
 };
 
 constexpr int kBiomeCellsInReach = 25;
 
-/// The biome map of one chunk column. A plane of 256 weights for each biome that has any follows it, and then
-/// a plane of zeros.
+struct BiomePlane {
+    alignas(64) std::array<float, kColumnCells> weights;
+    PatchSummary summary;
+};
+
+/// The biome map of one chunk column. A plane for each biome that has any weight follows it, and then one of zeros.
 struct alignas(64) BiomeTile {
     /// The biomes near the column in order of first visit, each with the byte offset of its weights.
     struct List {
@@ -112,6 +120,7 @@ struct alignas(64) BiomeTile {
     };
 
     std::array<u16, kColumnCells> nearest;
+    PatchSummary nearestSummary;
     List local;
     List weighted; ///< Without the biomes whose weight is 0 all over the column.
 };
@@ -120,27 +129,25 @@ struct Services;
 
 struct Invocation {
     Int3 origin{};
-    /// The cells wanted. A kernel may compute more along x.
-    Int3 begin{0, 0, 0};
-    Int3 end{kChunkSide, kChunkSide, kChunkSide};
+    /// The cells wanted, by whole bricks and then more closely: for each patch, a bit for each z. A kernel may compute
+    /// more of those bricks.
+    Bricks bricks = 0;
+    std::array<u16, kPatches> layers{};
     std::array<const void*, 3> banks{};
+    const void* verdicts = nullptr;
     std::byte* out = nullptr;
+    std::byte* scratch = nullptr; ///< Starts on a cache line.
     const Services* services = nullptr;
     void* host = nullptr; ///< For the services.
 };
 
-/// Up to a row of positions, and the values found there.
-struct GatherRow {
-    alignas(64) std::array<i32, kChunkSide> x, y, z, spare;
-    std::array<u32, kChunkSide> values;
-};
-
-/// All that a running kernel calls. The calls are re-entrant.
+/// All that a running kernel calls, each for the operation of that name. The calls are re-entrant, and what they point
+/// to stays valid until the kernel returns. Masks among the lanes are 0 or not 0.
 struct Services {
-    /// A tile whose first cell is at x, y, z, or zeros unless `isWanted`. It stays valid until the kernel returns.
-    const std::byte* (*window)(const Invocation*, FieldId, i32 x, i32 y, i32 z, u32 isWanted) noexcept;
-    /// Fills the values of the lanes whose bits are set.
-    void (*gather)(const Invocation*, FieldId, u32 channel, GatherRow*, u32 lanes) noexcept;
+    const std::byte* (*window)(const Invocation*, FieldId, const u32* operands) noexcept;
+    const std::byte* (*summary)(const Invocation*, FieldId, u32 channel, const u32* operands) noexcept;
+    void (*gather)(const Invocation*, FieldId, u32 channel, const native::Lanes*, u32 count) noexcept;
+    void (*survey)(const Invocation*, FieldId, u32 channel, const native::Lanes*, u32 count) noexcept;
     native::Routines routines;
 };
 

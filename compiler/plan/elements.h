@@ -7,6 +7,10 @@
 /// The elements of a tile's arrays, as words.
 namespace woglac::ir {
 
+constexpr u32 indexIn(Shape shape, Int3 position) {
+    return shape == Shape::Solid ? solidIndexOf(position) : shape == Shape::Flat ? flatIndexOf(position) : 0;
+}
+
 inline u32 loadElement(const std::byte* array, Storage storage, u32 element) {
     if (storage == Storage::Bit)
         return (std::to_integer<u32>(array[element / 8]) >> (element % 8)) & 1;

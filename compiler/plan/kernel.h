@@ -7,22 +7,26 @@
 
 namespace woglac::ir {
 
-/// The loop that computes a value. One that varies along a single axis is computed once a chunk, as a row.
-enum class Level : u8 { Uniform, Y, Z, X, Plane, Cell };
-constexpr u32 kLevelCount = 6;
+/// The loop that computes a value.
+enum class Level : u8 { Uniform, Z, Plane, Cell };
+constexpr u32 kLevelCount = 4;
 
 struct Instruction : Operation {
-    std::array<Register, 4> args{};
+    std::array<Register, native::kMostOperands> args{};
     u8 argCount = 0;
     Level level = Level::Uniform;
-    bool isVector = false; ///< Differs from cell to cell along its level's row.
+    bool isVector = false; ///< Differs from lane to lane: by z in the level Z, and otherwise within a patch.
 
     std::span<const Register> operands() const { return std::span(args).first(argCount); }
 };
 
+inline bool hasSecondResult(const Instruction& at) {
+    return at.op == Op::Survey || (at.op == Op::Lanewise && infoOf(at.as<RoutineId>()).results == 2);
+}
+
 /// Kernel IR after scheduling: structured code for each level of the loops over a chunk, which nest like this:
 ///
-///     Uniform; Y and Z, each as one row; for each part of a row { X; for y { Plane; for z { Cell } } }
+///     Uniform; Z, as one vector of 16 heights; for each patch { Plane; for each z { Cell } }
 struct Kernel {
     std::string name;
     Shape shape = Shape::Point;
@@ -30,6 +34,7 @@ struct Kernel {
     std::array<Register, kLevelCount + 1> levelStarts{};
     /// A point kernel's output is an array of words. These are the constant ones; it stores only the others.
     std::vector<u32> constantOutput;
+    u32 scratchBytes = 0; ///< For its buffers.
 
     Register begin(Level level) const { return levelStarts[indexOf(level)]; }
     Register end(Level level) const { return levelStarts[indexOf(level) + 1]; }
@@ -40,6 +45,8 @@ class Backend {
 public:
     virtual ~Backend() = default;
     virtual KernelFunction compile(const Kernel& kernel) = 0;
+    /// The same if an earlier run has left the code behind, which takes a small part of the time. Otherwise null.
+    virtual KernelFunction recall(const Kernel& kernel) = 0;
 };
 
 } // namespace woglac::ir

@@ -78,8 +78,10 @@ struct LoopSlot {
     bool operator==(const LoopSlot&) const = default;
 };
 
+/// A part of the kernel's scratch memory.
 struct Size {
     u32 words;
+    u32 offset = 0; ///< In bytes.
     bool operator==(const Size&) const = default;
 };
 
@@ -98,82 +100,94 @@ using Attribute = std::variant<Plain, Literal, Axis, Shape, BankWord, FieldId, C
 // it any number of times.
 // clang-format off
 #define WOGLAC_ARITHMETIC_OPS(X)                                                                                       \
-    X(FAdd,        "ff:f",    Plain,      1)                                                                           \
-    X(FSub,        "ff:f",    Plain,      1)                                                                           \
-    X(FMul,        "ff:f",    Plain,      1)                                                                           \
-    X(FDiv,        "ff:f",    Plain,      4)                                                                           \
-    X(FNeg,        "f:f",     Plain,      1)                                                                           \
-    X(FAbs,        "f:f",     Plain,      1)                                                                           \
-    X(FSqrt,       "f:f",     Plain,      5)                                                                           \
-    X(FFloor,      "f:f",     Plain,      1)                                                                           \
-    X(FCeil,       "f:f",     Plain,      1)                                                                           \
-    X(FTrunc,      "f:f",     Plain,      1)                                                                           \
-    X(FMin,        "ff:f",    Plain,      1)  /* b < a ? b : a */                                                      \
-    X(FMax,        "ff:f",    Plain,      1)  /* a < b ? b : a */                                                      \
-    X(FLt,         "ff:m",    Plain,      1)                                                                           \
-    X(FLe,         "ff:m",    Plain,      1)                                                                           \
-    X(FEq,         "ff:m",    Plain,      1)                                                                           \
-    X(IEq,         "ii:m",    Plain,      1)                                                                           \
-    X(ILt,         "ii:m",    Plain,      1)  /* signed */                                                             \
-    X(IAdd,        "ii:i",    Plain,      1)                                                                           \
-    X(ISub,        "ii:i",    Plain,      1)                                                                           \
-    X(IMul,        "ii:i",    Plain,      2)                                                                           \
-    X(And,         "ii:i",    Plain,      1)                                                                           \
-    X(Or,          "ii:i",    Plain,      1)                                                                           \
-    X(Xor,         "ii:i",    Plain,      1)                                                                           \
-    X(URem,        "ii:i",    Plain,      6)  /* by a constant other than 0 */                                         \
-    X(Shl,         "ii:i",    Plain,      1)  /* by a constant from 1 to 31, as are the next two */                    \
-    X(Shr,         "ii:i",    Plain,      1)  /* logical */                                                            \
-    X(Rotl,        "ii:i",    Plain,      2)                                                                           \
-    X(Join,        "ii:i",    Plain,      1)  /* a chunk's origin plus an offset from 0 to 15 */                       \
-    X(ToInt,       "f:i",     Plain,      1)  /* truncates; NaN or out of range gives -2^31 */                         \
-    X(ToFloat,     "i:f",     Plain,      1)  /* from signed */                                                        \
-    X(Bits,        "f:i",     Plain,      0)                                                                           \
-    X(FromBits,    "i:f",     Plain,      0)                                                                           \
-    X(Not,         "m:m",     Plain,      1)                                                                           \
-    X(Both,        "mm:m",    Plain,      1)  /* the second operand may go uncomputed if the first decides */          \
-    X(Either,      "mm:m",    Plain,      1)  /* likewise */                                                           \
-    X(Select,      "mTT:T",   Plain,      1)  /* the side that is not chosen may go uncomputed */
+    X(FAdd,          "ff:f",      Plain,      1)                                                                       \
+    X(FSub,          "ff:f",      Plain,      1)                                                                       \
+    X(FMul,          "ff:f",      Plain,      1)                                                                       \
+    X(FDiv,          "ff:f",      Plain,      4)                                                                       \
+    X(FNeg,          "f:f",       Plain,      1)                                                                       \
+    X(FAbs,          "f:f",       Plain,      1)                                                                       \
+    X(FSqrt,         "f:f",       Plain,      5)                                                                       \
+    X(FFloor,        "f:f",       Plain,      1)                                                                       \
+    X(FCeil,         "f:f",       Plain,      1)                                                                       \
+    X(FTrunc,        "f:f",       Plain,      1)                                                                       \
+    X(FMin,          "ff:f",      Plain,      1)  /* b < a ? b : a */                                                  \
+    X(FMax,          "ff:f",      Plain,      1)  /* a < b ? b : a */                                                  \
+    X(FLt,           "ff:m",      Plain,      1)                                                                       \
+    X(FLe,           "ff:m",      Plain,      1)                                                                       \
+    X(FEq,           "ff:m",      Plain,      1)                                                                       \
+    X(IEq,           "ii:m",      Plain,      1)                                                                       \
+    X(ILt,           "ii:m",      Plain,      1)  /* signed */                                                         \
+    X(IAdd,          "ii:i",      Plain,      1)                                                                       \
+    X(ISub,          "ii:i",      Plain,      1)                                                                       \
+    X(IMul,          "ii:i",      Plain,      2)                                                                       \
+    X(And,           "ii:i",      Plain,      1)                                                                       \
+    X(Or,            "ii:i",      Plain,      1)                                                                       \
+    X(Xor,           "ii:i",      Plain,      1)                                                                       \
+    X(URem,          "ii:i",      Plain,      6)  /* by a constant other than 0 */                                     \
+    X(Shl,           "ii:i",      Plain,      1)  /* by a constant from 1 to 31, as are the next two */                \
+    X(Shr,           "ii:i",      Plain,      1)  /* logical */                                                        \
+    X(Rotl,          "ii:i",      Plain,      2)                                                                       \
+    X(Join,          "ii:i",      Plain,      1)  /* a chunk's origin plus an offset from 0 to 15 */                   \
+    X(ToInt,         "f:i",       Plain,      1)  /* truncates; NaN or out of range gives -2^31 */                     \
+    X(ToFloat,       "i:f",       Plain,      1)  /* from signed */                                                    \
+    X(Bits,          "f:i",       Plain,      0)                                                                       \
+    X(FromBits,      "i:f",       Plain,      0)                                                                       \
+    X(Not,           "m:m",       Plain,      1)                                                                       \
+    X(Both,          "mm:m",      Plain,      1)  /* the second operand may go uncomputed if the first decides */      \
+    X(Either,        "mm:m",      Plain,      1)  /* likewise */                                                       \
+    X(Select,        "mTT:T",     Plain,      1)  /* the side that is not chosen may go uncomputed */
 
 #define WOGLAC_OTHER_SHARED_OPS(X)                                                                                     \
-    X(Const,       ":a",      Literal,    0)                                                                           \
-    X(Origin,      ":i",      Axis,       0)  /* the chunk's corner */                                                 \
-    X(Local,       ":i",      Axis,       0)  /* the cell's place in the chunk */                                      \
-    X(Cell,        ":i",      Shape,      0)  /* the cell's index in a tile of that shape */                           \
-    X(FrameWord,   ":i",      BankWord,   0)                                                                           \
-    X(Window,      "iiim:p",  FieldId,    0)  /* the tile that starts at x, y, z; zeros unless the mask holds */       \
-    X(Gather,      "iiim:a",  ChannelRef, 60) /* the value at x, y, z; anything unless the mask holds */               \
-    X(Constants,   ":p",      RoutineId,  0)                                                                           \
-    X(Offset,      "pi:p",    Plain,      0)  /* by bytes */                                                           \
-    X(Load,        "pi:a",    Array,      1)                                                                           \
-    X(Lanewise,    "aa*:a",   RoutineId,  0)  /* maps cell to cell */
+    X(Const,         ":a",        Literal,    0)                                                                       \
+    X(Origin,        ":i",        Axis,       0)  /* the chunk's corner */                                             \
+    X(Local,         ":i",        Axis,       0)  /* the cell's place in the chunk */                                  \
+    X(Cell,          ":i",        Shape,      0)  /* the cell's index in a tile of that shape */                       \
+    X(FrameWord,     ":i",        BankWord,   0)                                                                       \
+    X(Window,        "iiimii:p",  FieldId,    0)  /* the tile that starts at x, y, z; zeros unless the mask holds. */  \
+                                                  /* The last two words are the bricks that will be read */            \
+    X(Gather,        "iiim:a",    ChannelRef, 60) /* the value at x, y, z; anything unless the mask holds */           \
+    X(Summary,       "iiim:p",    ChannelRef, 0)  /* of the tile that starts there; refined if the mask holds */        \
+    X(Survey,        "iiiiiim:a", ChannelRef, 60) /* a lower and an upper bound over the box between two corners; */   \
+                                                  /* close ones only where the mask holds */                           \
+    X(Second,        "T:T",       Plain,      0)  /* the second result of a Survey or a routine */                     \
+    X(Brick,         ":i",        Plain,      0)  /* the index of the cell's brick */                                  \
+    X(Wanted,        ":p",        Plain,      0)  /* the Bricks that this run computes */                              \
+    X(Verdicts,      ":p",        Plain,      0)  /* what the field's bounds kernel last gave for this chunk */        \
+    X(Constants,     ":p",        RoutineId,  0)                                                                       \
+    X(Offset,        "pi:p",      Plain,      0)  /* by bytes */                                                       \
+    X(Load,          "pi:a",      Array,      1)                                                                       \
+    X(Lanewise,      "aa*:a",     RoutineId,  0)  /* maps cell to cell */
 
 #define WOGLAC_GRAPH_OPS(X)                                                                                            \
-    X(Sample,      "iiim:a",  ChannelRef, 1)  /* as Gather, before it is decided how to fetch the value */             \
-    X(Prepare,     "a*:p",    RoutineId,  0)  /* a buffer, filled once a chunk from uniform words */                   \
-    X(AssumeRange, "ffff:f",  Plain,      0)  /* value, lowest, highest, witness; see `assumeRange` */                 \
-    X(AssumeMean,  "fa*:f",   Plain,      0)  /* value, then a mask and a term for each part; see `assumeMean` */      \
-    X(LoopIndex,   ":i",      LoopId,     0)                                                                           \
-    X(Carried,     ":a",      LoopSlot,   0)  /* what the last round left */                                           \
-    X(Loop,        "ia*:-",   LoopId,     20) /* count, each slot's first value, each slot's next value */             \
-    X(Result,      "-:a",     LoopSlot,   0)  /* of a Loop */                                                          \
-    X(Table,       "ia:p",    LoopId,     20) /* constant count, element; points to the element of each round */
+    X(Sample,        "iiim:a",    ChannelRef, 1)  /* as Gather, before it is decided how to fetch the value */         \
+    X(Prepare,       "a*:p",      RoutineId,  0)  /* a buffer, filled once a chunk from uniform words */               \
+    X(AssumeRange,   "fff:f",     Plain,      0)  /* value, lowest, highest; see `assumeRange` */                      \
+    X(AssumeEqual,   "ff:f",      Plain,      0)  /* value, the same in a form that is easier to bound */              \
+    X(AssumeSummary, "Tp:T",      Plain,      0)  /* a load from a 2D array, and that array's PatchSummary */          \
+    X(AssumeMean,    "fa*:f",     Plain,      0)  /* value, then a mask and a term for each part; see `assumeMean` */  \
+    X(Sparse,        "T:T",       Array,      0)  /* a value that only the bricks in that array of Verdicts need */    \
+    X(LoopIndex,     ":i",        LoopId,     0)                                                                       \
+    X(Carried,       ":a",        LoopSlot,   0)  /* what the last round left */                                       \
+    X(Loop,          "ia*:-",     LoopId,     20) /* count, each slot's first value, each slot's next value */         \
+    X(Result,        "-:a",       LoopSlot,   0)  /* of a Loop */                                                      \
+    X(Table,         "ia:p",      LoopId,     20) /* constant count, element; points to the element of each round */
 
 #define WOGLAC_SCHEDULED_OPS(X)                                                                                        \
-    X(LazyWindow,  "iiim:p",  FieldId,    0)  /* as Window, but fetched by the first Force */                          \
-    X(Force,       "p:p",     Plain,      0)                                                                           \
-    X(Buffer,      ":p",      Size,       0)                                                                           \
-    X(Put,         "pia:-",   Plain,      0)  /* Buffer, element, value */                                             \
-    X(Call,        "pp:-",    RoutineId,  0)  /* argument Buffer, result Buffer */                                     \
-    X(Variable,    "T:T",     Plain,      0)  /* first value */                                                        \
-    X(Read,        "T:T",     Plain,      0)  /* Variable */                                                           \
-    X(Write,       "aa:-",    Plain,      0)  /* Variable, value */                                                    \
-    X(If,          "m:-",     Extent,     0)  /* skips unless some cell that is still active has the mask */           \
-    X(Unless,      "m:-",     Extent,     0)  /* the same for a cell that lacks it */                                  \
-    X(EndIf,       "T:T",     Plain,      0)  /* gives the value, or zero after a skip */                              \
-    X(For,         "i:i",     Extent,     0)  /* count; gives the round's number */                                    \
-    X(EndFor,      "i:-",     Plain,      0)  /* For */                                                                \
-    X(Store,       "a:-",     Array,      0)  /* into the kernel's output */
+    X(LazyWindow,    "iiimii:p",  FieldId,    0)  /* as Window, but fetched by the first Force */                      \
+    X(LazyCall,      "pp:p",      RoutineId,  0)  /* as Call, but made by the first Force; gives the result Buffer */  \
+    X(Force,         "p:p",       Plain,      0)                                                                       \
+    X(Buffer,        ":p",        Size,       0)                                                                       \
+    X(Put,           "pia:-",     Plain,      0)  /* Buffer, element, value */                                         \
+    X(Call,          "pp:-",      RoutineId,  0)  /* argument Buffer, result Buffer */                                 \
+    X(Variable,      "T:T",       Plain,      0)  /* first value */                                                    \
+    X(Read,          "T:T",       Plain,      0)  /* Variable */                                                       \
+    X(Write,         "aa:-",      Plain,      0)  /* Variable, value */                                                \
+    X(If,            "m:-",       Extent,     0)  /* skips unless some cell that is still active has the mask */       \
+    X(Unless,        "m:-",       Extent,     0)  /* the same for a cell that lacks it */                              \
+    X(EndIf,         "T:T",       Plain,      0)  /* gives the value, or zero after a skip */                          \
+    X(For,           "i:i",       Extent,     0)  /* count; gives the round's number */                                \
+    X(EndFor,        "i:-",       Plain,      0)  /* For */                                                            \
+    X(Store,         "a:-",       Array,      0)  /* into the kernel's output */
 // clang-format on
 
 enum class Op : u8 {
@@ -210,7 +224,9 @@ inline constexpr OpInfo kOpInfo[] = {
 constexpr const OpInfo& infoOf(Op op) { return kOpInfo[indexOf(op)]; }
 constexpr bool isArithmetic(Op op) { return infoOf(op).form == Form::Arithmetic; }
 /// Gives its first operand. The others only describe it.
-constexpr bool isAssumption(Op op) { return op == Op::AssumeRange || op == Op::AssumeMean; }
+constexpr bool isAssumption(Op op) {
+    return op == Op::AssumeRange || op == Op::AssumeEqual || op == Op::AssumeSummary || op == Op::AssumeMean;
+}
 
 /// An operation without its operands.
 struct Operation {

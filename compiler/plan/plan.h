@@ -9,7 +9,11 @@ namespace woglac::ir {
 
 struct Computed {
     KernelId kernel;
-    std::optional<KernelId> bounds; ///< `UniformWords`.
+    /// Gives `Verdicts`. It is run on the first brick alone, whose cells stand for the chunk's 64 bricks.
+    std::optional<KernelId> bounds;
+    u32 verdictBytes = 0;
+    /// A tile starts with its bounds alone, and each brick is computed when it is first read.
+    bool isPartial = false;
 };
 
 /// `poissonDisc2DBool`
@@ -54,7 +58,8 @@ struct Channel {
     Kind kind;
     Storage storage;
     u32 offset = 0;
-    bool needsBounds = false; ///< Some kernel reads its `ChannelBounds`.
+    bool hasSummary = false; ///< Some bounds kernel reads it.
+    u32 summaryOffset = 0;
 };
 
 /// A variable that a field's kernel computes.
@@ -64,23 +69,40 @@ struct VariableShare {
     float share; ///< An estimate of its part of the kernel's time.
 };
 
+/// Who keeps a field's tiles.
+enum class Keeping : u8 {
+    Last,    ///< No tile is likely to be wanted twice, so a worker keeps only its last.
+    Private, ///< Each worker its own.
+    Shared,  ///< One worker computes a tile for all.
+};
+
+/// Why bounds are lost within a variable.
+struct LostBounds {
+    std::string variable;
+    Span span;
+    std::string reason;
+};
+
 struct Field {
     std::variant<Computed, Discs, Extreme, BiomeMap, Spawn, ParamValue> source;
     Shape shape = Shape::Flat; ///< A `Point` field has one value for each chunk column.
     bool usesFrame = false;
-    bool isCached = true; ///< Otherwise no tile is likely to be wanted twice.
+    Keeping keeping = Keeping::Last;
     std::vector<Channel> channels;
     u32 tileBytes = 0;
 
     std::string name;
     Span span;
-    std::vector<VariableShare> variables; ///< Only in a plan that is to be explained.
+    // Only in a plan that is to be explained:
+    std::vector<VariableShare> variables;
+    std::vector<LostBounds> lostBounds;
 
     /// The source, if it is of that kind.
     template <class Source>
     const Source* as() const {
         return std::get_if<Source>(&source);
     }
+    bool isPartial() const { return as<Computed>() && as<Computed>()->isPartial; }
 };
 
 /// Something that a client can ask for.

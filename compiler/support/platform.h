@@ -2,7 +2,9 @@
 
 #include "compiler/support/types.h"
 
+#include <chrono>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <system_error>
@@ -15,9 +17,17 @@ namespace woglac::platform {
 unsigned usableCores();
 u64 processId();
 
+/// A steady clock that moves only every few milliseconds, and costs next to nothing to read.
+std::chrono::nanoseconds coarseTime();
+
 /// Differs whenever the file may have changed. All zeros if there is no such file.
 using FileStamp = std::array<i64, 4>;
 FileStamp stampOf(const std::string& path);
+
+/// The bytes of a regular file of at most that size, if it is this user's and no one else may write to it.
+std::optional<std::string> readOwnFile(const std::string& path, u64 mostBytes);
+/// Makes such a file, unless the name is taken. Gives whether all was written.
+bool writeOwnFile(const std::string& path, std::string_view bytes);
 
 /// Puts this thread in the default floating-point mode for as long as it lives. Games often flush subnormals to zero,
 /// and some round otherwise or trap. Any of these would change the world.
@@ -44,7 +54,7 @@ void onStopSignal(std::function<void(int)> handler);
 
 // Pipes.
 
-/// Memory straight from the kernel, on huge pages where it can be.
+/// Memory straight from the kernel, on huge pages where it can be. Pages that a pipe holds outlast it.
 class Pages {
 public:
     static constexpr std::size_t kHugeBytes = std::size_t{2} << 20;
@@ -55,8 +65,6 @@ public:
     Pages& operator=(const Pages&) = delete;
 
     std::span<std::byte> bytes() const { return usable_; }
-    /// Swaps the memory for new. The old pages last as long as a pipe holds them.
-    void renew() const;
 
 private:
     std::span<std::byte> mapped_, usable_;

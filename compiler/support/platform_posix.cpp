@@ -41,6 +41,13 @@ sigset_t stopSignals() {
     return signals;
 }
 
+/// If opening failed, so does every call on the descriptor.
+struct OpenFile {
+    ~OpenFile() { close(descriptor); }
+
+    int descriptor;
+};
+
 void dropFront(std::span<Piece>& pieces, std::size_t bytes) {
     while (!pieces.empty() && bytes >= pieces.front().size) {
         bytes -= pieces.front().size;
@@ -59,11 +66,34 @@ unsigned usableCores() {
 
 u64 processId() { return getpid(); }
 
+std::chrono::nanoseconds coarseTime() {
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
+
 FileStamp stampOf(const std::string& path) {
     struct stat status{};
     if (stat(path.c_str(), &status) != 0)
         return {};
     return {static_cast<i64>(status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+}
+
+std::optional<std::string> readOwnFile(const std::string& path, u64 mostBytes) {
+    const OpenFile file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    struct stat status{};
+    if (fstat(file.descriptor, &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid() ||
+        (status.st_mode & (S_IWGRP | S_IWOTH)) != 0 || static_cast<u64>(status.st_size) > mostBytes)
+        return std::nullopt;
+    std::string bytes(status.st_size, '\0');
+    if (read(file.descriptor, bytes.data(), bytes.size()) != status.st_size)
+        return std::nullopt;
+    return bytes;
+}
+
+bool writeOwnFile(const std::string& path, std::string_view bytes) {
+    const OpenFile file{open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR)};
+    return write(file.descriptor, bytes.data(), bytes.size()) == std::ssize(bytes);
 }
 
 DefaultFloatingPoint::DefaultFloatingPoint() {
@@ -110,11 +140,6 @@ Pages::Pages(std::size_t bytes) {
 }
 
 Pages::~Pages() { munmap(mapped_.data(), mapped_.size()); }
-
-void Pages::renew() const {
-    if (madvise(usable_.data(), usable_.size(), MADV_DONTNEED) != 0)
-        throw std::bad_alloc();
-}
 
 bool isTerminal(Stream stream) { return isatty(descriptorOf(stream)) != 0; }
 

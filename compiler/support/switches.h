@@ -11,11 +11,17 @@ struct Switches {
     bool lazy = true;
     bool columns = true;
     bool prune = true;
+    bool refine = true;
+    bool partial = true;
+    bool tables = true;
+    bool merging = true;
+    bool sparse = true;
     bool guards = true;
     bool inlining = true;
     bool windows = true;
     bool tiering = true;
     bool splice = true;
+    bool squares = true;
 };
 
 struct SwitchInfo {
@@ -23,11 +29,23 @@ struct SwitchInfo {
     bool Switches::* member;
 };
 
+// clang-format off
 inline constexpr std::array kSwitches{
-    SwitchInfo{"lazy", &Switches::lazy},         SwitchInfo{"columns", &Switches::columns},
-    SwitchInfo{"prune", &Switches::prune},       SwitchInfo{"guards", &Switches::guards},
-    SwitchInfo{"inlining", &Switches::inlining}, SwitchInfo{"windows", &Switches::windows},
-    SwitchInfo{"tiering", &Switches::tiering},   SwitchInfo{"splice", &Switches::splice},
+    SwitchInfo{"lazy", &Switches::lazy},
+    SwitchInfo{"columns", &Switches::columns},
+    SwitchInfo{"prune", &Switches::prune},
+    SwitchInfo{"refine", &Switches::refine},
+    SwitchInfo{"partial", &Switches::partial},
+    SwitchInfo{"tables", &Switches::tables},
+    SwitchInfo{"merging", &Switches::merging},
+    SwitchInfo{"sparse", &Switches::sparse},
+    SwitchInfo{"guards", &Switches::guards},
+    SwitchInfo{"inlining", &Switches::inlining},
+    SwitchInfo{"windows", &Switches::windows},
+    SwitchInfo{"tiering", &Switches::tiering},
+    SwitchInfo{"splice", &Switches::splice},
+    SwitchInfo{"squares", &Switches::squares},
 };
+// clang-format on
 
 } // namespace woglac

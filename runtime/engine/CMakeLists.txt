@@ -1,8 +1,10 @@
 find_package(tsl-robin-map CONFIG REQUIRED)
 
+# These hold loops that are written to be vectorised.
+set(vectorised biome_map.cpp interpreter.cpp poisson.cpp samples.cpp shift.cpp tile.cpp)
+set_source_files_properties(${vectorised} PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+
 woglac_library(woglac_engine
-  SOURCES biome_map.cpp cache.cpp code.cpp interpreter.cpp poisson.cpp spawner.cpp tile.cpp warnings.cpp worker.cpp
+  SOURCES ${vectorised} cache.cpp code.cpp local_cache.cpp spawner.cpp tape.cpp tiles.cpp warnings.cpp worker.cpp
   PUBLIC woglac_structures
   PRIVATE tsl::robin_map)
-# These hold native loops that are written to be vectorised.
-set_source_files_properties(biome_map.cpp poisson.cpp tile.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")

@@ -14,7 +14,8 @@ namespace woglac::engine::HWY_NAMESPACE {
 /// Adds one site's weight, given the offset of the column's corner from it.
 void addSite(Weights& __restrict weights, BiomeLeaders& __restrict leaders, u32 biome, i32 dx, i32 dy, float reach) {
     for (i32 cell = 0; cell < kColumnCells; ++cell) {
-        const float weight = weights[cell] + weightAt(dx + (cell & 15), dy + (cell >> 4), reach);
+        const float weight = weights[cell] + weightAt(dx + (cell & 3) + (cell >> 2 & 12),
+                                                      dy + (cell >> 2 & 3) + (cell >> 4 & 12), reach);
         weights[cell] = weight;
         leaders.biome[cell] = weight > leaders.weight[cell] ? biome : leaders.biome[cell];
         leaders.weight[cell] = std::max(leaders.weight[cell], weight);
@@ -33,7 +34,7 @@ constexpr u32 kRememberedSide = 64;
 void append(ir::BiomeTile::List& list, u32 biome, u32 plane) {
     list.present |= 1u << (biome % 32);
     list.biomes[list.count] = biome;
-    list.planes[list.count++] = sizeof(ir::BiomeTile) + plane * sizeof(Weights);
+    list.planes[list.count++] = sizeof(ir::BiomeTile) + plane * sizeof(ir::BiomePlane);
 }
 
 } // namespace
@@ -106,11 +107,16 @@ Cached BiomeMapper::tileOf(const ir::BiomeMap& map, Int3 origin) {
         WOGLAC_SIMD(addSite)(planes[entry->second], leaders, cell.biome, dx, dy, reach);
     }
 
-    NewTile tile(sizeof(ir::BiomeTile) + (planeCount + 1) * sizeof(Weights));
+    NewTile tile(sizeof(ir::BiomeTile) + (planeCount + 1) * sizeof(ir::BiomePlane));
     ir::BiomeTile& head = *new (tile.data()) ir::BiomeTile{};
     std::ranges::copy(leaders.biome, head.nearest.begin());
-    std::copy_n(planes.begin(), planeCount, tile.at<Weights>(sizeof head));
-    tile.at<Weights>(sizeof head)[planeCount].fill(0);
+    summarise(ir::Kind::I32, ir::Storage::Half, head.nearest.data(), head.nearestSummary);
+    ir::BiomePlane* stored = tile.at<ir::BiomePlane>(sizeof head);
+    for (u32 plane = 0; plane < planeCount; ++plane) {
+        stored[plane].weights = planes[plane];
+        summarise(ir::Kind::F32, ir::Storage::Word, planes[plane].data(), stored[plane].summary);
+    }
+    stored[planeCount] = {};
     for (const auto& [biome, plane] : std::span(visited).first(visitedCount)) {
         append(head.local, biome, plane == kNoPlane ? planeCount : plane);
         if (plane != kNoPlane)

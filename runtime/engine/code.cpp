@@ -1,59 +1,97 @@
 #include "runtime/engine/code.h"
 
 #include "compiler/support/stack.h"
+#include "runtime/engine/interpreter.h"
 
 namespace woglac::engine {
 namespace {
 
-/// LLVM's time grows faster than a kernel does, and compiled kernels keep their buffers on the stack.
-constexpr std::size_t kMostCompiledInstructions = 60'000, kMostStackWords = 64 << 10;
-
-bool canBeCompiled(const ir::Kernel& kernel) {
-    std::size_t words = 0;
-    for (const ir::Instruction& instruction : kernel.code)
-        words += instruction.op == ir::Op::Buffer ? instruction.as<ir::Size>().words : 0;
-    return kernel.code.size() <= kMostCompiledInstructions && words <= kMostStackWords;
-}
+// What LLVM takes, counted in the interpreter's steps that compiling spares in that time.
+constexpr u64 kStepsToStart = 2'000'000, kStepsPerKernel = 300'000, kStepsPerInstruction = 16'000;
+/// A spare core makes compiling cheaper, but there may be none.
+constexpr u64 kEagernessInBackground = 3;
+/// How many times as long compiling takes as finding the code on disk.
+constexpr u64 kCompilesPerRecall = 16;
 
 } // namespace
 
-Code::Code(const ir::Plan& plan, std::unique_ptr<ir::Backend> backend, u32 callsUntilHot)
-    : plan_(plan), backend_(std::move(backend)), states_(plan.kernels.size()) {
-    for (ir::KernelId id : states_.ids())
-        if (backend_ && canBeCompiled(plan.kernels[id]))
-            states_[id].callsUntilHot = plan.kernels[id].shape == ir::Shape::Point ? callsUntilHot : 0;
+Code::Code(const ir::Plan& plan, std::unique_ptr<ir::Backend> backend, Tiering tiering)
+    : plan_(plan), backend_(std::move(backend)), tiering_(tiering), states_(plan.kernels.size()) {}
+
+u64 Code::stepsUntilHot(ir::KernelId kernel) const {
+    const u64 steps = (hasCompiled_.load(std::memory_order_relaxed) ? 0 : kStepsToStart) + kStepsPerKernel +
+                      kStepsPerInstruction * plan_.kernels[kernel].code.size();
+    return tiering_ == Tiering::InBackground ? steps / kEagernessInBackground : steps;
 }
 
-bool Code::compile(ir::KernelId kernel, bool waits) {
+void Code::recall(ir::KernelId kernel) {
     State& state = states_[kernel];
-    const std::unique_lock lock =
-        waits ? std::unique_lock(state.compiling) : std::unique_lock(state.compiling, std::try_to_lock);
-    if (lock && state.function.load() == nullptr)
+    const std::lock_guard lock(state.compiling);
+    if (state.function.load() == nullptr)
+        state.function = withStack([&] { return backend_->recall(plan_.kernels[kernel]); });
+    hasCompiled_ = true;
+}
+
+void Code::compile(ir::KernelId kernel) {
+    State& state = states_[kernel];
+    const std::lock_guard lock(state.compiling);
+    if (state.function.load() == nullptr)
         state.function = withStack([&] { return backend_->compile(plan_.kernels[kernel]); });
-    return lock.owns_lock();
+    hasCompiled_ = true;
 }
 
 void Code::compileAll() {
     for (ir::KernelId kernel : states_.ids())
-        if (states_[kernel].callsUntilHot == 0)
-            compile(kernel, true);
+        if (backend_ && plan_.kernels[kernel].shape != ir::Shape::Point)
+            compile(kernel);
 }
 
-void Code::runCold(ir::KernelId kernel, const ir::Invocation& call) {
+void Code::compileLater(ir::KernelId kernel) {
+    const std::lock_guard lock(queueing_);
+    waiting_.push_back(kernel);
+    if (!compiler_.joinable())
+        compiler_ = std::jthread([this](const std::stop_token& stop) { compileWaiting(stop); });
+    queued_.notify_one();
+}
+
+void Code::compileWaiting(const std::stop_token& stop) {
+    std::unique_lock lock(queueing_);
+    while (queued_.wait(lock, stop, [this] { return !waiting_.empty(); }) && !stop.stop_requested()) {
+        // The one that is furthest past its mark is losing the most time for what it costs.
+        const auto hottest = std::ranges::max_element(waiting_, {}, [this](ir::KernelId kernel) {
+            return static_cast<double>(states_[kernel].steps) / static_cast<double>(stepsUntilHot(kernel));
+        });
+        const ir::KernelId kernel = *hottest;
+        waiting_.erase(hottest);
+        lock.unlock();
+        try {
+            compile(kernel);
+        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the interpreter gives the same bytes.
+        }
+        lock.lock();
+    }
+}
+
+void Code::runCold(ir::KernelId kernel, ir::Invocation& call, Scratch& scratch) {
+    if (backend_ && tiering_ == Tiering::AtFirstCall) {
+        compile(kernel);
+        return run(kernel, call, scratch);
+    }
     State& state = states_[kernel];
-    if (state.callsUntilHot != 0) {
-        if (state.callsUntilHot != kNever && state.calls.fetch_add(1, std::memory_order_relaxed) == state.callsUntilHot)
-            compile(kernel, true);
-        return interpret(plan_.kernels[kernel], call);
-    }
-    // Rather than wait for the thread that is compiling this kernel, compile others that will be wanted soon.
-    if (!compile(kernel, false)) {
-        for (ir::KernelId other : states_.ids())
-            if (states_[other].callsUntilHot == 0 && state.function.load() == nullptr)
-                compile(other, false);
-        compile(kernel, true);
-    }
-    state.function.load()(&call);
+    std::call_once(state.translated, [&] { state.tape = std::make_unique<Tape>(plan_.kernels[kernel]); });
+    const Scratch::Lease memory(scratch, state.tape->scratchBytes);
+    call.scratch = memory.data();
+    const u64 steps = state.steps.fetch_add(interpret(*state.tape, call), std::memory_order_relaxed);
+    if (!backend_ || steps < stepsUntilHot(kernel) / kCompilesPerRecall)
+        return;
+    if (!state.isWarm.load(std::memory_order_relaxed) && !state.isWarm.exchange(true))
+        return recall(kernel);
+    if (steps < stepsUntilHot(kernel) || state.isHot.exchange(true))
+        return;
+    if (tiering_ == Tiering::InBackground)
+        compileLater(kernel);
+    else
+        compile(kernel);
 }
 
 } // namespace woglac::engine

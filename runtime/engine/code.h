@@ -1,28 +1,41 @@
 #pragma once
 
 #include "compiler/plan/plan.h"
-#include "runtime/engine/interpreter.h"
+#include "runtime/engine/scratch.h"
+#include "runtime/engine/tape.h"
 
 #include <atomic>
-#include <memory>
+#include <condition_variable>
+#include <deque>
 #include <mutex>
+#include <thread>
 
 namespace woglac::engine {
 
-/// Runs a plan's kernels, and has each compiled when that starts to pay: a tile kernel at its first call, and a point
-/// kernel once it has been interpreted for about as long as compiling takes. Thread-safe.
+/// When a kernel is compiled.
+enum class Tiering : u8 {
+    AtFirstCall,
+    /// Once it has been interpreted for about as long as compiling it takes, by the thread that finds it so.
+    WhenHot,
+    /// Somewhat sooner, on a thread of its own, while workers go on interpreting it.
+    InBackground,
+};
+
+/// Runs a plan's kernels. Most of a large world's kernels run too seldom to repay LLVM, and no first reply should wait
+/// for it, so each starts in the interpreter. Thread-safe.
 class Code {
 public:
-    static constexpr u32 kNever = ~0u;
-
     /// Without a back end, everything is interpreted.
-    Code(const ir::Plan& plan, std::unique_ptr<ir::Backend> backend, u32 callsUntilHot);
+    Code(const ir::Plan& plan, std::unique_ptr<ir::Backend> backend, Tiering tiering);
 
-    void run(ir::KernelId kernel, const ir::Invocation& call) {
-        if (const ir::KernelFunction function = states_[kernel].function.load(std::memory_order_acquire)) [[likely]]
-            function(&call);
-        else
-            runCold(kernel, call);
+    /// Fills in the call's scratch memory.
+    void run(ir::KernelId kernel, ir::Invocation& call, Scratch& scratch) {
+        const ir::KernelFunction function = states_[kernel].function.load(std::memory_order_acquire);
+        if (function == nullptr)
+            return runCold(kernel, call, scratch);
+        const Scratch::Lease memory(scratch, plan_.kernels[kernel].scratchBytes);
+        call.scratch = memory.data();
+        function(&call);
     }
 
     /// Compiles every tile kernel now.
@@ -31,18 +44,30 @@ public:
 private:
     struct State {
         std::atomic<ir::KernelFunction> function = nullptr;
-        std::atomic<u32> calls = 0;
-        u32 callsUntilHot = kNever;
+        std::atomic<u64> steps = 0;
+        std::atomic<bool> isWarm = false, isHot = false;
+        std::once_flag translated;
+        std::unique_ptr<Tape> tape;
         std::mutex compiling;
     };
 
-    void runCold(ir::KernelId kernel, const ir::Invocation& call);
-    /// Returns at once, and false, if another thread is compiling it and `waits` is not set.
-    bool compile(ir::KernelId kernel, bool waits);
+    void runCold(ir::KernelId kernel, ir::Invocation& call, Scratch& scratch);
+    u64 stepsUntilHot(ir::KernelId kernel) const;
+    void recall(ir::KernelId kernel);
+    void compile(ir::KernelId kernel);
+    void compileLater(ir::KernelId kernel);
+    void compileWaiting(const std::stop_token& stop);
 
     const ir::Plan& plan_;
     std::unique_ptr<ir::Backend> backend_;
+    const Tiering tiering_;
     IdVector<ir::KernelId, State> states_;
+    std::atomic<bool> hasCompiled_ = false;
+
+    std::mutex queueing_;
+    std::condition_variable_any queued_;
+    std::deque<ir::KernelId> waiting_;
+    std::jthread compiler_; ///< It uses all the above, so it goes first.
 };
 
 } // namespace woglac::engine

@@ -8,8 +8,8 @@ namespace woglac::engine {
 
 struct EngineOptions {
     std::size_t cacheBytes = std::size_t{256} << 20;
-    /// How often a point kernel is interpreted before it is compiled; `Code::kNever` for always.
-    u32 callsUntilHot = 5000;
+    Tiering tiering = Tiering::WhenHot;
+    bool skipsEmptyColumns = true; ///< The switch `sparse`.
     Warnings::Sink warn;
 };
 
@@ -18,17 +18,21 @@ class Engine {
 public:
     /// Without a back end, kernels are interpreted.
     Engine(ir::Plan plan, std::unique_ptr<ir::Backend> backend, const EngineOptions& options = {})
-        : plan_(std::move(plan)), code_(plan_, std::move(backend), options.callsUntilHot), cache_(options.cacheBytes),
-          warnings_(plan_, options.warn),
-          zeros_(std::max({sizeof(ir::BiomeTile), plan_.structures.params.size() * sizeof(ir::ParamSlot),
+        : plan_(std::move(plan)), code_(plan_, std::move(backend), options.tiering), cache_(options.cacheBytes),
+          skipsEmptyColumns_(options.skipsEmptyColumns), warnings_(plan_, options.warn),
+          zeros_(std::max({sizeof(ir::BiomeTile) + sizeof(ir::BiomePlane),
+                           plan_.structures.params.size() * sizeof(ir::ParamSlot),
                            plan_.structures.pinCount * sizeof(ir::PinSlot)})) {
-        for (const ir::Field& field : plan_.fields)
-            zeros_.resize(std::max<std::size_t>(zeros_.size(), field.tileBytes));
+        for (const ir::Field& field : plan_.fields) {
+            const std::size_t verdictBytes = field.as<ir::Computed>() ? field.as<ir::Computed>()->verdictBytes : 0;
+            zeros_.resize(std::max({zeros_.size(), std::size_t{field.tileBytes}, verdictBytes}));
+        }
     }
 
     const ir::Plan& plan() const { return plan_; }
     Code& code() { return code_; }
     Cache& cache() { return cache_; }
+    bool skipsEmptyColumns() const { return skipsEmptyColumns_; }
     Warnings& warnings() { return warnings_; }
 
     /// Stands in for any field's tile where the values will not be used, and for empty slots.
@@ -41,6 +45,7 @@ private:
     ir::Plan plan_;
     Code code_;
     Cache cache_;
+    bool skipsEmptyColumns_;
     Warnings warnings_;
     std::vector<std::byte> zeros_;
     std::atomic<u64> serialRanges_ = 0;

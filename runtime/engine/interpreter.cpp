@@ -2,141 +2,335 @@
 
 #include "compiler/plan/elements.h"
 
-#include <memory_resource>
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/engine/interpreter.cpp"
+#include "compiler/support/simd.h"
 
-namespace woglac::engine {
+HWY_BEFORE_NAMESPACE();
+namespace woglac::engine::HWY_NAMESPACE {
 namespace {
 
 using namespace ir;
+using Step = Tape::Step;
+
+/// Kept rolled, this loop becomes whole vectors.
+template <class Value>
+HWY_INLINE void fillLanes(u32* __restrict out, Value valueOf) {
+#pragma GCC ivdep
+#pragma GCC unroll 1
+    for (u32 lane = 0; lane < kPatchCells; ++lane)
+        out[lane] = valueOf(lane);
+}
+
+HWY_INLINE void splat(u32* out, u32 word) {
+    fillLanes(out, [word](u32) { return word; });
+}
+
+HWY_INLINE u32 laneBits(const u32* masks) {
+    u32 bits = 0;
+#pragma GCC unroll 1
+    for (u32 lane = 0; lane < kPatchCells; ++lane)
+        bits |= masks[lane] << lane;
+    return bits;
+}
 
 class Interpreter {
 public:
-    Interpreter(const Kernel& kernel, const Invocation& call)
-        : kernel_(kernel), call_(call), slots_(allocate<Slot>(kernel.code.size())) {}
+    Interpreter(const Tape& tape, const Invocation& call)
+        : tape_(tape), code_(tape.kernel.code), call_(call),
+          slots_(reinterpret_cast<u32*>(call.scratch + tape.firstSlotByte)) {}
 
-    void runAll() {
+    u64 runAll() {
+        splat(slots_ + Tape::kAllActive.offset, 1);
         run(Level::Uniform);
-        if (kernel_.shape == Shape::Point)
-            return;
-        auto& [x, y, z] = local_;
-        for (x = call_.begin[0]; x < call_.end[0]; ++x) {
-            run(Level::X);
-            for (y = call_.begin[1]; y < call_.end[1]; ++y) {
-                run(Level::Y);
+        if (tape_.kernel.shape == Shape::Flat) {
+            for (patch_ = 0; patch_ < kPatches; patch_ += 4)
                 run(Level::Plane);
-                if (kernel_.shape == Shape::Flat)
-                    continue;
-                for (z = call_.begin[2]; z < call_.end[2]; ++z) {
-                    run(Level::Z);
+        } else if (tape_.kernel.shape == Shape::Solid) {
+            runBricks();
+        }
+        return steps_;
+    }
+
+private:
+    void runBricks() {
+        run(Level::Z);
+        for (const auto& [from, to] : tape_.spreads)
+            for (u32 z = 0; z < kChunkSide; ++z)
+                splat(slots_ + to + z * kPatchCells, slots_[from + z]);
+        for (patch_ = 0; patch_ < kPatches; ++patch_) {
+            const Bricks bricks = call_.bricks & bricksOn(patch_);
+            if (bricks != 0)
+                run(Level::Plane);
+            for (slab_ = 0; slab_ < 4; ++slab_)
+                if ((bricks >> brick() & 1) != 0)
                     run(Level::Cell);
-                }
+        }
+    }
+
+    u32 brick() const { return patch_ + slab_ * kPatches; }
+
+    HWY_INLINE u32* vectorOf(Tape::Slot slot, u32 vector) const {
+        return slots_ + (slot.offset + vector * slot.stride + slab_ * slot.slabStride);
+    }
+    HWY_INLINE u32* operand(const Step& step, u32 index, u32 vector = 0) const {
+        return vectorOf(index < step.in.size() ? step.in[index] : tape_.moreOperands[step.more + index - 3], vector);
+    }
+    HWY_INLINE const u32* active(const Step& step, const Instruction& at, u32 vector) const {
+        return operand(step, std::max<u32>(at.argCount, 3), vector);
+    }
+    HWY_INLINE u32* result(const Step& step, u32 vector = 0) const { return slots_ + step.out + vector * kPatchCells; }
+
+    std::byte* pointer(const Step& step, u32 index) const {
+        std::byte* address = nullptr;
+        std::memcpy(&address, operand(step, index), sizeof address);
+        return address;
+    }
+    void setPointer(const Step& step, const void* address) const {
+        std::memcpy(result(step), &address, sizeof address);
+    }
+
+    /// The index of a vector's first cell in a tile.
+    u32 firstCell(Shape shape, u32 vector) const {
+        return shape == Shape::Solid ? brick() * kBrickCells + vector * kPatchCells : (patch_ + vector) * kPatchCells;
+    }
+
+    template <Op kOp>
+    HWY_INLINE void arithmetic(const Step& step) const {
+        const u32 *a = operand(step, 0), *b = operand(step, 1), *c = operand(step, 2);
+        const auto compute = [&](u32 vector) {
+            const u32 *x = a + vector * step.in[0].stride, *y = b + vector * step.in[1].stride;
+            const u32* z = c + vector * step.in[2].stride;
+            fillLanes(result(step, vector), [&](u32 lane) { return evaluate(kOp, x[lane], y[lane], z[lane]); });
+        };
+        // No CPU divides a vector of integers.
+        if (kOp == Op::URem && !step.isVector)
+            return splat(result(step), evaluate(kOp, *a, *b, *c));
+        compute(0);
+        if (step.vectors == 4) {
+            compute(1);
+            compute(2);
+            compute(3);
+        }
+    }
+
+    HWY_INLINE void copy(u32* to, const Step& step, u32 index) const {
+        for (u32 vector = 0; vector < step.vectors; ++vector)
+            std::memcpy(to + vector * kPatchCells, operand(step, index, vector), kPatchCells * sizeof(u32));
+    }
+
+    void local(const Step& step, Axis axis) const {
+        for (u32 vector = 0; vector < step.vectors; ++vector) {
+            const Int3 corner = cornerOf(patch_ + vector);
+            const u32 x = corner[0], y = corner[1];
+            fillLanes(result(step, vector), [&](u32 lane) {
+                return axis == Axis::X ? x + lane % 4 : axis == Axis::Y ? y + lane / 4 : lane;
+            });
+        }
+    }
+
+    HWY_INLINE void load(const Step& step, const Instruction& at) const {
+        const auto [storage, offset] = at.as<Array>();
+        const std::byte* array = pointer(step, 0) + offset;
+        if (!step.isVector)
+            return splat(result(step), loadElement(array, storage, *operand(step, 1)));
+        const bool isRun = tape_.steps[at.args[1]].op == Op::Cell;
+        for (u32 vector = 0; vector < step.vectors; ++vector) {
+            const u32* elements = operand(step, 1, vector);
+            const std::byte* run = array + bytesFor(storage, elements[0]);
+            u32* out = result(step, vector);
+            if (!isRun) {
+                for (u32 lane = 0; lane < kPatchCells; ++lane)
+                    out[lane] = loadElement(array, storage, elements[lane]);
+            } else if (storage == Storage::Bit) {
+                fillLanes(out, [bits = loadElement(run, Storage::Half, 0)](u32 lane) { return bits >> lane & 1; });
+            } else if (storage == Storage::Half) {
+                fillLanes(out, [run](u32 lane) { return reinterpret_cast<const u16*>(run)[lane]; });
+            } else {
+                std::memcpy(out, run, kPatchCells * sizeof(u32));
             }
         }
     }
 
-private:
-    /// A word or an address.
-    using Slot = std::uintptr_t;
-
-    template <class T>
-    T* allocate(std::size_t count) {
-        return static_cast<T*>(memory_.allocate(count * sizeof(T) + 1, 64));
+    void store(const Step& step, const Array& target) const {
+        std::byte* array = call_.out + target.offset;
+        if (!step.isVector)
+            return storeElement(array, Storage::Word, 0, *operand(step, 0));
+        for (u32 vector = 0; vector < step.vectors; ++vector) {
+            std::byte* run = array + bytesFor(target.storage, firstCell(tape_.kernel.shape, vector));
+            const u32* values = operand(step, 0, vector);
+            if (target.storage == Storage::Bit) {
+                storeElement(run, Storage::Half, 0, laneBits(values));
+            } else if (target.storage == Storage::Half) {
+#pragma GCC unroll 1
+                for (u32 lane = 0; lane < kPatchCells; ++lane)
+                    reinterpret_cast<u16*>(run)[lane] = static_cast<u16>(values[lane]);
+            } else {
+                std::memcpy(run, values, kPatchCells * sizeof(u32));
+            }
+        }
     }
 
-    Slot& slot(Register r) const { return slots_[indexOf(r)]; }
-    u32 word(const Instruction& at, int arg) const { return static_cast<u32>(slot(at.args[arg])); }
-    std::byte* address(const Instruction& at, int arg) const {
-        return reinterpret_cast<std::byte*>(slot(at.args[arg]));
+    /// A routine, a gather or a survey.
+    void callOut(const Step& step, const Instruction& at) const {
+        const Services& services = *call_.services;
+        const u32 count = step.isVector ? kPatchCells : 1;
+        for (u32 vector = 0; vector < step.vectors; ++vector) {
+            native::Lanes lanes;
+            for (u32 i = 0; i < at.argCount; ++i)
+                lanes.in[i] = operand(step, i, vector);
+            lanes.out = {result(step, vector), result(step, vector + step.vectors)};
+            const u32* isActive = step.isVector ? active(step, at, vector) : vectorOf(Tape::kAllActive, 0);
+            if (isActive != slots_ && laneBits(isActive) == 0) {
+                splat(lanes.out[0], 0);
+            } else if (at.op == Op::Lanewise) {
+                services.routines.lanewise(at.as<RoutineId>())(&lanes, count);
+            } else if (const auto [field, channel] = at.as<ChannelRef>(); at.op == Op::Survey) {
+                services.survey(&call_, field, channel, &lanes, count);
+            } else {
+                alignas(64) std::array<u32, kPatchCells> isWanted;
+                fillLanes(isWanted.data(), [&](u32 lane) { return lanes.in[3][lane] & isActive[lane]; });
+                lanes.in[3] = isWanted.data();
+                services.gather(&call_, field, channel, &lanes, count);
+            }
+        }
+        if (!step.isVector)
+            splat(result(step), *result(step));
     }
-    u32 cell(Shape shape) const { return cellOf(local_) % cellCount(shape); }
 
-    Slot window(const Instruction& at) const {
-        return reinterpret_cast<Slot>(
-            call_.services->window(&call_, at.as<FieldId>(), word(at, 0), word(at, 1), word(at, 2), word(at, 3)));
+    /// Whether any lane goes inside.
+    HWY_INLINE bool enters(const Step& step, const Instruction& at) const {
+        const u32 flip = step.op == Op::Unless ? 1 : 0;
+        if (!step.isVector)
+            return *operand(step, 0) != flip;
+        alignas(64) std::array<u32, kPatchCells> any{};
+        for (u32 vector = 0; vector < step.vectors; ++vector) {
+            const u32 *mask = operand(step, 0, vector), *outer = active(step, at, vector);
+            u32* inner = result(step, vector);
+            fillLanes(inner, [&](u32 lane) { return (mask[lane] ^ flip) & outer[lane]; });
+            fillLanes(any.data(), [&](u32 lane) { return any[lane] | inner[lane]; });
+        }
+        return laneBits(any.data()) != 0;
     }
 
-    u32 gather(const Instruction& at) const {
-        GatherRow row{};
-        row.x[0] = word(at, 0), row.y[0] = word(at, 1), row.z[0] = word(at, 2);
-        call_.services->gather(&call_, at.as<ChannelRef>().field, at.as<ChannelRef>().channel, &row, word(at, 3));
-        return row.values[0];
+    /// A window, a summary or a routine's buffer.
+    const void* fetch(const Step& step, const Instruction& at) const {
+        if (at.op == Op::Call || at.op == Op::LazyCall) {
+            call_.services->routines.prepare(at.as<RoutineId>())(reinterpret_cast<u32*>(pointer(step, 0)),
+                                                                 pointer(step, 1));
+            return pointer(step, 1);
+        }
+        std::array<u32, native::kMostOperands> words;
+        for (u32 i = 0; i < at.argCount; ++i)
+            words[i] = *operand(step, i);
+        if (at.op == Op::Summary)
+            return call_.services->summary(&call_, at.as<ChannelRef>().field, at.as<ChannelRef>().channel,
+                                           words.data());
+        return call_.services->window(&call_, at.as<FieldId>(), words.data());
     }
 
     void run(Level level) {
-        for (Register r = kernel_.begin(level); r < kernel_.end(level);)
+        const Register end = tape_.kernel.end(level);
+        u64 steps = 0;
+        for (Register r = tape_.kernel.begin(level); r < end; ++steps)
             r = Register{indexOf(execute(r)) + 1};
+        steps_ += steps;
     }
 
     /// Gives the instruction after which to go on.
-    Register execute(Register r) {
-        const Instruction& at = kernel_.code[r];
-        const native::Routines& routines = call_.services->routines;
-        Slot& result = slot(r);
-        switch (at.op) {
+    HWY_INLINE Register execute(Register r) const {
+        const Step& step = tape_.steps[r];
+        const Instruction& at = code_[r];
+        switch (step.op) {
 #define WOGLAC_OP(name, ...)                                                                                           \
-    case Op::name: result = evaluate(Op::name, word(at, 0), word(at, 1), word(at, 2)); break;
+    case Op::name: arithmetic<Op::name>(step); break;
             WOGLAC_ARITHMETIC_OPS(WOGLAC_OP)
 #undef WOGLAC_OP
-        case Op::Const: result = at.as<Literal>().bits; break;
-        case Op::Origin: result = static_cast<u32>(call_.origin[indexOf(at.as<Axis>())]); break;
-        case Op::Local: result = local_[indexOf(at.as<Axis>())]; break;
-        case Op::Cell: result = cell(at.as<Shape>()); break;
-        case Op::FrameWord:
-            result = static_cast<const u32*>(call_.banks[indexOf(at.as<BankWord>().bank)])[at.as<BankWord>().word];
+        case Op::Const: splat(result(step), at.as<Literal>().bits); break;
+        case Op::Origin: splat(result(step), call_.origin[indexOf(at.as<Axis>())]); break;
+        case Op::Local: local(step, at.as<Axis>()); break;
+        case Op::Cell:
+            for (u32 vector = 0; vector < step.vectors; ++vector)
+                fillLanes(result(step, vector),
+                          [first = firstCell(at.as<Shape>(), vector)](u32 lane) { return first + lane; });
             break;
-        case Op::Window: result = window(at); break;
-        case Op::LazyWindow: result = 0; break;
+        case Op::Brick: splat(result(step), brick()); break;
+        case Op::FrameWord: {
+            const auto [bank, word] = at.as<BankWord>();
+            splat(result(step), static_cast<const u32*>(call_.banks[indexOf(bank)])[word]);
+            break;
+        }
+        case Op::Wanted: setPointer(step, &call_.bricks); break;
+        case Op::Verdicts: setPointer(step, call_.verdicts); break;
+        case Op::Constants: setPointer(step, call_.services->routines.table(at.as<RoutineId>())); break;
+        case Op::Buffer: setPointer(step, call_.scratch + at.as<Size>().offset); break;
+        case Op::Offset: setPointer(step, pointer(step, 0) + *operand(step, 1)); break;
+        case Op::Window:
+        case Op::Summary:
+        case Op::Call: setPointer(step, fetch(step, at)); break;
+        case Op::LazyWindow:
+        case Op::LazyCall: setPointer(step, nullptr); break;
         case Op::Force:
-            if (slot(at.args[0]) == 0)
-                slot(at.args[0]) = window(kernel_.code[at.args[0]]);
-            result = slot(at.args[0]);
-            break;
-        case Op::Gather: result = gather(at); break;
-        case Op::Constants: result = reinterpret_cast<Slot>(routines.table(at.as<RoutineId>())); break;
-        case Op::Offset: result = slot(at.args[0]) + word(at, 1); break;
-        case Op::Load:
-            result = loadElement(address(at, 0) + at.as<Array>().offset, at.as<Array>().storage, word(at, 1));
+            if (pointer(step, 0) == nullptr)
+                setPointer(tape_.steps[at.args[0]], fetch(tape_.steps[at.args[0]], code_[at.args[0]]));
+            setPointer(step, pointer(step, 0));
             break;
         case Op::Lanewise:
-            result = routines.apply(at.as<RoutineId>(), {word(at, 0), word(at, 1), word(at, 2), word(at, 3)});
+        case Op::Gather:
+        case Op::Survey: callOut(step, at); break;
+        case Op::Second: {
+            const u32* second = operand(step, 0) + step.vectors * kPatchCells;
+            if (step.isVector)
+                std::memcpy(result(step), second, step.vectors * kPatchCells * sizeof(u32));
+            else
+                splat(result(step), *second);
             break;
-        case Op::Buffer: result = reinterpret_cast<Slot>(allocate<u32>(at.as<Size>().words)); break;
-        case Op::Put: storeElement(address(at, 0), Storage::Word, word(at, 1), word(at, 2)); break;
-        case Op::Call:
-            routines.prepare(at.as<RoutineId>())(reinterpret_cast<const u32*>(address(at, 0)), address(at, 1));
-            break;
+        }
+        case Op::Load: load(step, at); break;
+        case Op::Put: storeElement(pointer(step, 0), Storage::Word, *operand(step, 1), *operand(step, 2)); break;
+        case Op::Store: store(step, at.as<Array>()); break;
         case Op::Variable:
         case Op::Read:
-        case Op::EndIf: result = slot(at.args[0]); break;
-        case Op::Write: slot(at.args[0]) = slot(at.args[1]); break;
+        case Op::EndIf: copy(result(step), step, 0); break;
+        case Op::Write: copy(operand(step, 0), step, 1); break;
         case Op::If:
-        case Op::Unless:
-            if ((word(at, 0) != 0) == (at.op == Op::If))
+        case Op::Unless: {
+            if (enters(step, at))
                 break;
-            slot(at.as<Extent>().end) = 0;
+            const Step& end = tape_.steps[at.as<Extent>().end];
+            for (u32 vector = 0; vector < end.vectors; ++vector)
+                splat(result(end, vector), 0);
             return at.as<Extent>().end;
-        case Op::For: result = 0; return word(at, 0) == 0 ? at.as<Extent>().end : r;
-        case Op::EndFor:
-            slot(at.args[0]) += 1;
-            return slot(at.args[0]) < word(kernel_.code[at.args[0]], 0) ? at.args[0] : r;
-        case Op::Store:
-            storeElement(call_.out + at.as<Array>().offset, at.as<Array>().storage, cell(kernel_.shape), word(at, 0));
-            break;
+        }
+        case Op::For: splat(result(step), 0); return *operand(step, 0) == 0 ? at.as<Extent>().end : r;
+        case Op::EndFor: {
+            const Step& head = tape_.steps[at.args[0]];
+            splat(result(head), *result(head) + 1);
+            return *result(head) < *operand(head, 0) ? at.args[0] : r;
+        }
         default: assert(!"not an operation of scheduled kernels");
         }
         return r;
     }
 
-    const Kernel& kernel_;
+    const Tape& tape_;
+    const IdVector<Register, Instruction>& code_;
     const Invocation& call_;
-    std::array<std::byte, 4096> firstMemory_;
-    std::pmr::monotonic_buffer_resource memory_{firstMemory_.data(), firstMemory_.size()};
-    Slot* slots_;
-    Int3 local_{};
+    u32* const slots_;
+    u32 patch_ = 0, slab_ = 0;
+    u64 steps_ = 0;
 };
 
-} // namespace
+u64 runTape(const Tape& tape, const Invocation& call) { return Interpreter(tape, call).runAll(); }
 
-void interpret(const Kernel& kernel, const Invocation& call) { Interpreter(kernel, call).runAll(); }
+} // namespace
+} // namespace woglac::engine::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace woglac::engine {
+
+u64 interpret(const Tape& tape, const ir::Invocation& call) { return WOGLAC_SIMD(runTape)(tape, call); }
 
 } // namespace woglac::engine
+#endif

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "compiler/plan/kernel.h"
+#include "runtime/engine/tape.h"
 
 namespace woglac::engine {
 
-/// Runs a kernel one cell at a time. It is the reference that the JIT is tested against, and runs the point kernels
-/// that are too seldom used to be worth compiling.
-void interpret(const ir::Kernel& kernel, const ir::Invocation& call);
+/// Runs a kernel without compiling it, a brick at a time, and gives the number of steps that it took. Each step is a
+/// loop over `ir::evaluate`, so this is the reference that compiled code is tested against; and at a few times their
+/// cost, it serves until a kernel has run long enough to be worth compiling.
+/// `call.scratch` must have room for the tape's `scratchBytes`.
+u64 interpret(const Tape& tape, const ir::Invocation& call);
 
 } // namespace woglac::engine

@@ -1,6 +1,7 @@
 #include "runtime/engine/poisson.h"
 
 #include "compiler/support/hash.h"
+#include "runtime/engine/samples.h"
 #include "runtime/engine/tile.h"
 #include "runtime/engine/worker.h"
 
@@ -25,8 +26,8 @@ HWY_AFTER_NAMESPACE();
 namespace woglac::engine {
 namespace {
 
-std::span<const Disc> discsOf(const ir::Field& field, const Cached& tile) {
-    const std::byte* list = bytesOf(tile) + field.tileBytes;
+std::span<const Disc> discsOf(const ir::Field& field, const std::byte* tile) {
+    const std::byte* list = tile + field.tileBytes;
     return {reinterpret_cast<const Disc*>(list + sizeof(u32)), *reinterpret_cast<const u32*>(list)};
 }
 
@@ -43,14 +44,16 @@ void drawTries(Worker& worker, const ir::Discs& discs, Int3 origin, const Frame*
     }
     if (!discs.radii)
         tries.radius.fill(settings.radius);
-    ir::GatherRow row{};
-    for (int first = 0; first < kTries && discs.radii; first += kChunkSide) {
-        for (int lane = 0; lane < kChunkSide; ++lane) {
-            row.x[lane] = toInt32(tries.x[first + lane]);
-            row.y[lane] = toInt32(tries.y[first + lane]);
+    for (int first = 0; first < kTries && discs.radii; first += kPatchCells) {
+        std::array<u32, kPatchCells> x, y, z{}, isWanted, radii;
+        isWanted.fill(1);
+        for (u32 lane = 0; lane < kPatchCells; ++lane) {
+            x[lane] = toInt32(tries.x[first + lane]);
+            y[lane] = toInt32(tries.y[first + lane]);
         }
-        worker.gather(*discs.radii, 0, row, 0xffff, frame);
-        std::memcpy(&tries.radius[first], row.values.data(), sizeof row.values);
+        gather({worker.tiles(), *discs.radii, worker.engine().plan().fields[*discs.radii], 0, frame},
+               {{x.data(), y.data(), z.data(), isWanted.data()}, {radii.data()}}, kPatchCells);
+        std::memcpy(&tries.radius[first], radii.data(), sizeof radii);
     }
     for (float& radius : tries.radius)
         radius = std::max(1.0f, std::min(radius, 16.0f));
@@ -102,8 +105,9 @@ Cached placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* fram
     for (const Disc& disc : std::span(discs).first(count)) {
         const auto local = [](float centre, i32 corner) { return toInt32(centre - static_cast<float>(corner)) & 15; };
         ir::storeElement(tile.data() + field.channels[0].offset, ir::Storage::Bit,
-                         local(disc.x, origin[0]) + 16 * local(disc.y, origin[1]), 1);
+                         flatIndexOf({local(disc.x, origin[0]), local(disc.y, origin[1]), 0}), 1);
     }
+    summarise(field, tile.data());
     return std::move(tile).finish();
 }
 

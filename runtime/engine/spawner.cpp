@@ -16,12 +16,7 @@ constexpr i32 kGroveKey = 1;
 /// However small the cache is, a worker may hold this much of the groves around its column.
 constexpr std::size_t kLeastHeldBytes = std::size_t{8} << 20;
 
-NewTile blankTile(const ir::Field& field, ir::ChannelBounds bounds) {
-    NewTile tile(field.tileBytes);
-    *tile.at<ir::ChannelBounds>(0) = bounds;
-    fill(tile.data() + field.channels[0].offset, ir::Storage::Half, kChunkCells, kUndefinedBlock);
-    return tile;
-}
+constexpr std::size_t kMostEmptyRows = 1 << 16;
 
 } // namespace
 
@@ -32,48 +27,65 @@ Spawning spawningOf(Worker& worker, const ir::Field& field) {
 std::vector<SpawnSite> sitesIn(Worker& worker, const ir::Field& field, Int3 column) {
     const ir::FieldId id = field.as<ir::Spawn>()->sites;
     const std::vector<ir::Channel>& channels = worker.engine().plan().fields[id].channels;
-    const std::byte* tile = bytesOf(worker.tile(id, column, nullptr));
+    const std::byte* tile = worker.tile(id, column, nullptr);
     const auto word = [&](ir::Spawn::SiteChannel channel, u32 index) {
         return ir::loadElement(tile + channels[channel].offset, ir::Storage::Word, index);
     };
     std::vector<SpawnSite> sites;
     for (u32 index = 0; index < kColumnCells / 32; ++index) {
         for (u32 spawns = word(ir::Spawn::kSpawns, index); spawns != 0; spawns &= spawns - 1) {
-            const i32 cell = static_cast<i32>(index) * 32 + std::countr_zero(spawns);
+            const u32 cell = index * 32 + std::countr_zero(spawns), lane = cell % kPatchCells;
+            const Int3 local =
+                cornerOf(cell / kPatchCells) + Int3{static_cast<i32>(lane % 4), static_cast<i32>(lane / 4), 0};
             const auto height = static_cast<i32>(word(ir::Spawn::kHeight, cell));
-            sites.push_back({word(ir::Spawn::kRule, cell), {column[0] + cell % 16, column[1] + cell / 16, height}});
+            sites.push_back({word(ir::Spawn::kRule, cell), {column[0] + local[0], column[1] + local[1], height}});
         }
     }
+    std::ranges::sort(sites, {}, [](const SpawnSite& site) { return std::pair(site.origin[1], site.origin[0]); });
     return sites;
 }
 
 Spawner::Source::Source(Worker& worker, const ir::Field& field)
-    : spawning(spawningOf(worker, field)),
-      nothing{blankTile(field, {kUndefinedBlock, kUndefinedBlock}).finish().value, 0},
-      search(worker.engine().plan(), worker) {}
+    : spawning(spawningOf(worker, field)), search(worker.engine().plan(), worker) {}
+
+template <class Visit>
+void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, Visit visit) {
+    // Past the limit nothing grows, and visiting this column alone is enough to say so.
+    const i32 asked = source.spawning.settings.radius, radius = asked > kMaxSpawnRadius ? 0 : std::max(asked, -1);
+    if (source.emptyColumns.size() > kMostEmptyRows)
+        source.emptyColumns.clear();
+    const i32 first = (column[0] >> 4) - radius, last = (column[0] >> 4) + radius;
+    for (i32 y = (column[1] >> 4) - radius; y <= (column[1] >> 4) + radius; ++y) {
+        for (i32 run = first >> 6; run <= last >> 6; ++run) {
+            u64& empty = source.emptyColumns[u64{static_cast<u32>(y)} << 32 | static_cast<u32>(run)];
+            const u64 inReach = ~u64{0} << std::max(first - run * 64, 0) & ~u64{0} >> std::max(run * 64 + 63 - last, 0);
+            for (u64 left = inReach & ~empty; left != 0; left &= left - 1) {
+                const Int3 home = Int3{run * 64 + std::countr_zero(left), y, 0} * kChunkSide;
+                const auto make = [&] { return grow(id, source, home); };
+                const Cached& grove = worker_.tiles().shared({id, {home[0], home[1], kGroveKey}}, std::ref(make));
+                if (!static_cast<const Grove*>(grove.value.get())->structures().empty())
+                    visit(grove);
+                else if (worker_.engine().skipsEmptyColumns())
+                    empty |= left & (0 - left);
+            }
+        }
+    }
+}
 
 template <class Visit>
 void Spawner::forEachStroke(ir::FieldId id, Source& source, const Box& box, Visit visit) {
-    // Past the limit nothing grows, and visiting this column alone is enough to say so.
-    const i32 radius =
-        source.spawning.settings.radius > kMaxSpawnRadius ? 0 : std::max(source.spawning.settings.radius, -1);
-    for (i32 y = -radius; y <= radius; ++y) {
-        for (i32 x = -radius; x <= radius; ++x) {
-            const Int3 home = Int3{box.low[0], box.low[1], 0} + Int3{x, y, 0} * kChunkSide;
-            const Cached& found =
-                worker_.remember({id, {home[0], home[1], kGroveKey}}, [&] { return grow(id, source, home); });
-            const auto& grove = *static_cast<const Grove*>(found.value.get());
-            if (!grove.bounds().meets(box))
-                continue;
-            // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a visit may ask more of the worker.
-            const Cached held = found;
-            for (const Grove::Structure& structure : grove.structures())
-                for (const Stroke& stroke :
-                     structure.strokes.first(structure.bounds.meets(box) ? structure.strokes.size() : 0))
-                    if (stroke.box.meets(box))
-                        visit(held, stroke);
-        }
-    }
+    forEachGrove(id, source, box.low, [&](const Cached& found) {
+        const auto& grove = *static_cast<const Grove*>(found.value.get());
+        if (!grove.bounds().meets(box))
+            return;
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a visit may ask more of the worker.
+        const Cached held = found;
+        for (const Grove::Structure& structure : grove.structures())
+            for (const Stroke& stroke :
+                 structure.strokes.first(structure.bounds.meets(box) ? structure.strokes.size() : 0))
+                if (stroke.box.meets(box))
+                    visit(held, stroke);
+    });
 }
 
 Cached Spawner::paint(ir::FieldId id, Int3 origin) {
@@ -84,20 +96,25 @@ Cached Spawner::paint(ir::FieldId id, Int3 origin) {
         collect(id, source, {origin[0], origin[1], 0});
     const Box chunk = chunkBox(origin);
     if (chunk.high[2] < column.lowest || chunk.low[2] > column.highest)
-        return source.nothing;
+        return worker_.tiles().uniform(id, kUndefinedBlock);
 
     std::optional<NewTile> tile;
+    Bricks painted = 0;
     const auto paintStroke = [&](const Stroke& stroke) {
         if (!tile)
-            tile = blankTile(field, {0, UINT16_MAX});
-        structures::paint(stroke, origin, tile->at<u16>(field.channels[0].offset), worker_);
+            std::memcpy(tile.emplace(field.tileBytes).data(), bytesOf(worker_.tiles().uniform(id, kUndefinedBlock)),
+                        field.tileBytes);
+        painted |= structures::paint(stroke, origin, tile->at<u16>(field.channels[0].offset), worker_);
     };
     if (column.isStreamed)
         forEachStroke(id, source, chunk, [&](const Cached&, const Stroke& stroke) { paintStroke(stroke); });
     for (const Stroke* stroke : column.strokes)
         if (stroke->box.meetsAlong(2, chunk))
             paintStroke(*stroke);
-    return tile ? std::move(*tile).finish() : source.nothing;
+    if (!tile)
+        return worker_.tiles().uniform(id, kUndefinedBlock);
+    summarise(field, tile->data(), painted);
+    return std::move(*tile).finish();
 }
 
 void Spawner::collect(ir::FieldId id, Source& source, Int3 foot) {

@@ -4,6 +4,7 @@
 #include "runtime/structures/grove.h"
 
 #include <map>
+#include <unordered_map>
 
 namespace woglac::engine {
 
@@ -41,11 +42,16 @@ private:
         Source(Worker& worker, const ir::Field& field);
 
         structures::Spawning spawning;
-        Cached nothing;
+        /// A bit for each column that is known to start nothing, by its y and its x / 64. Most of a large radius is
+        /// such.
+        std::unordered_map<u64, u64> emptyColumns;
         Column column;
         structures::Search search;
     };
 
+    /// Calls `visit` with the grove of each column in reach of this one that has any structure, in painting order.
+    template <class Visit>
+    void forEachGrove(ir::FieldId field, Source& source, Int3 column, Visit visit);
     /// Calls `visit(grove, stroke)` for each stroke that meets a box within one chunk column, in painting order.
     template <class Visit>
     void forEachStroke(ir::FieldId field, Source& source, const Box& box, Visit visit);

@@ -30,15 +30,22 @@ inline const std::byte* bytesOf(const Cached& tile) { return static_cast<const s
 /// Gives each of `count` elements one value.
 void fill(std::byte* array, ir::Storage storage, std::size_t count, u32 word);
 
-/// Fills in the `ir::ChannelBounds` that some probe reads.
-void measureBounds(const ir::Field& field, std::byte* tile);
+/// Fills in those of a whole tile's summaries that something reads, for these bricks or patches.
+void summarise(const ir::Field& field, std::byte* tile, Bricks parts = kAllBricks);
+/// The same for one array of a 2D tile.
+void summarise(ir::Kind kind, ir::Storage storage, const void* array, ir::PatchSummary& summary);
+/// Fills in the bounds of the whole from those of the bricks.
+void summariseWhole(ir::Kind kind, ir::BrickSummary& summary);
 
-/// Copies the cells that a window starting at `shift` within its first tile takes from the tile at `corner`, whose
-/// coordinates are each 0 or 1. The tile with the lower x comes first.
-void copyIntoWindow(const ir::Field& field, Int3 shift, Int3 corner, const std::byte* tile, std::byte* window);
+/// Whether all bricks have one and the same integer.
+bool isUniform(const ir::BrickSummary& summary);
+/// Fills each brick whose bounds leave it one integer, and gives the others.
+Bricks fillSettled(const ir::BrickSummary& summary, ir::Storage storage, std::byte* array);
+/// The block that fills a 3D array, if one does.
+std::optional<u16> onlyBlockOf(const std::byte* array);
 
-/// Reads the values of those of a row's `lanes` that lie in the tile at `origin`, and gives the lanes that are left.
-u32 gatherFromTile(const std::byte* values, ir::Storage storage, u32 cells, Int3 origin, ir::GatherRow& row, u32 lanes);
+/// `ir::Invocation::layers` for whole bricks.
+std::array<u16, kPatches> layersOf(Bricks bricks);
 
 /// Turns a field's channels, which start at `channels`, into the records of a reply.
 void encodeRecords(const ir::Output& output, const ir::Field& field, const std::byte* channels, std::byte* records);

@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <cstring>
+#include <utility>
 
 namespace woglac::protocol {
 namespace {
@@ -9,6 +10,12 @@ namespace {
 constexpr std::size_t kBlockChunkBytes = kChunkCells * sizeof(u16);
 /// A chunk of Float3s, and a header that repeats the longest request.
 constexpr std::size_t kLargestReply = kChunkCells * 12 + 8192;
+
+const std::size_t kBacklogBytes = (getenv("BL") ? atoi(getenv("BL")) : 2048) << 10;
+
+std::shared_ptr<const platform::Pages> freshPages() {
+    return std::make_shared<platform::Pages>(platform::Pages::kHugeBytes);
+}
 
 void fillChunk(std::byte* payload, u16 block) {
     for (std::size_t at = 0; at < kBlockChunkBytes; at += sizeof block)
@@ -22,7 +29,49 @@ Outlet::Outlet(bool mayLend) : uniformPages_(platform::Pages::kHugeBytes) {
     lends_ = mayLend && isPipe;
 }
 
-void Outlet::send(std::span<platform::Piece> pieces) {
+void Outlet::post(Parcel parcel) {
+    std::unique_lock lock(posting_);
+    delivered_.wait(lock, [&] { return bytesPosted_ - bytesDelivered_ < kBacklogBytes || !isOpen(); });
+    bytesPosted_ += parcel.bytes;
+    backlog_.push_back(std::move(parcel));
+    lock.unlock();
+    posted_.notify_one();
+}
+
+void Outlet::send(Parcel parcel) {
+    std::unique_lock lock(posting_);
+    const u64 bytesBefore = bytesPosted_;
+    delivered_.wait(lock, [&] { return bytesDelivered_ >= bytesBefore || !isOpen(); });
+    lock.unlock();
+    write(parcel.pieces);
+}
+
+void Outlet::deliver() {
+    while (isOpen()) {
+        std::unique_lock lock(posting_);
+        posted_.wait(lock, [&] { return !backlog_.empty() || isPostingOver_; });
+        if (backlog_.empty())
+            return;
+        Parcel parcel = std::move(backlog_.front());
+        backlog_.pop_front();
+        lock.unlock();
+
+        write(parcel.pieces);
+
+        lock.lock();
+        bytesDelivered_ += parcel.bytes;
+        lock.unlock();
+        delivered_.notify_all();
+    }
+}
+
+void Outlet::stopPosting() {
+    const std::lock_guard lock(posting_);
+    isPostingOver_ = true;
+    posted_.notify_one();
+}
+
+void Outlet::write(std::span<platform::Piece> pieces) {
     using platform::Transfer;
     const std::lock_guard lock(writing_);
     while (!pieces.empty() && isOpen()) {
@@ -40,6 +89,8 @@ void Outlet::send(std::span<platform::Piece> pieces) {
 void Outlet::close(std::errc error) {
     std::errc none{};
     error_.compare_exchange_strong(none, error);
+    const std::lock_guard lock(posting_);
+    delivered_.notify_all();
 }
 
 const std::byte* Outlet::uniformChunk(u16 block) {
@@ -53,31 +104,32 @@ const std::byte* Outlet::uniformChunk(u16 block) {
     return uniformChunks_[block] = &uniformPages_.bytes()[used];
 }
 
-ReplyBuffer::ReplyBuffer(Outlet& outlet) : outlet_(outlet), pages_(platform::Pages::kHugeBytes) {}
+ReplyBuffer::ReplyBuffer(Outlet& outlet) : outlet_(outlet), pages_(freshPages()) {}
 
 std::byte* ReplyBuffer::reserve() {
-    if (used_ + kLargestReply > pages_.bytes().size()) {
-        flush();
+    if (used_ + kLargestReply > pages_->bytes().size()) {
+        post();
         if (hasLent_)
-            pages_.renew();
+            pages_ = freshPages();
         hasLent_ = false;
         used_ = 0;
     }
-    return &pages_.bytes()[used_];
+    return &pages_->bytes()[used_];
 }
 
 void ReplyBuffer::commit(std::size_t bytes) {
-    assert(bytes <= kLargestReply && used_ + bytes <= pages_.bytes().size());
-    addPiece(&pages_.bytes()[used_], bytes);
+    assert(bytes <= kLargestReply && used_ + bytes <= pages_->bytes().size());
+    addPiece(&pages_->bytes()[used_], bytes);
     used_ += bytes;
 }
 
 void ReplyBuffer::addPiece(const std::byte* bytes, std::size_t size) {
-    waiting_ += size;
-    if (!pieces_.empty() && pieces_.back().bytes + pieces_.back().size == bytes)
-        pieces_.back().size += size;
+    std::vector<platform::Piece>& pieces = parcel_.pieces;
+    if (!pieces.empty() && pieces.back().bytes + pieces.back().size == bytes)
+        pieces.back().size += size;
     else
-        pieces_.push_back({bytes, size});
+        pieces.push_back({bytes, size});
+    parcel_.bytes += size;
 }
 
 void ReplyBuffer::addText(std::string_view text) {
@@ -99,17 +151,32 @@ void ReplyBuffer::addUniformChunk(u16 block) {
     }
     if (payload != nullptr)
         return addPiece(payload, kBlockChunkBytes);
-    fillChunk(&pages_.bytes()[used_], block);
+    fillChunk(&pages_->bytes()[used_], block);
     commit(kBlockChunkBytes);
 }
 
+Parcel ReplyBuffer::takeParcel() {
+    Parcel parcel = std::exchange(parcel_, {});
+    parcel.pages = pages_;
+    parcel_.pieces.reserve(parcel.pieces.size());
+    return parcel;
+}
+
+void ReplyBuffer::post() {
+    static const bool direct = getenv("DIRECT");
+    if (!outlet_.lendsPages() || direct)
+        return flush();
+    if (parcel_.bytes == 0)
+        return;
+    hasLent_ = true;
+    outlet_.post(takeParcel());
+}
+
 void ReplyBuffer::flush() {
-    if (pieces_.empty())
+    if (parcel_.bytes == 0)
         return;
     hasLent_ |= outlet_.lendsPages();
-    outlet_.send(pieces_);
-    pieces_.clear();
-    waiting_ = 0;
+    outlet_.send(takeParcel());
     // What was copied can be written over at once, while it is still in the CPU's cache.
     used_ = hasLent_ ? used_ : 0;
 }

@@ -3,6 +3,9 @@
 #include "compiler/support/platform.h"
 
 #include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <unordered_map>
@@ -13,13 +16,28 @@
 /// however long the reader, or whoever it passes the pages on to, keeps them.
 namespace woglac::protocol {
 
-/// The client's end, shared by all workers.
+/// Whole replies, to be written with nothing between them.
+struct Parcel {
+    std::vector<platform::Piece> pieces;
+    std::size_t bytes = 0;
+    std::shared_ptr<const platform::Pages> pages; ///< Those of the pieces that are not the outlet's own.
+};
+
+/// The client's end, shared by all workers. What one thread has posted or sent goes out before what any does later.
 class Outlet {
 public:
     explicit Outlet(bool mayLend);
 
-    /// Writes all the pieces, with nothing between them, and uses them up.
-    void send(std::span<platform::Piece> pieces);
+    /// Leaves the parcel, whose bytes must never change, to `deliver`. It waits only while the backlog is long.
+    void post(Parcel parcel);
+    /// Writes the parcel, once the backlog is out.
+    void send(Parcel parcel);
+
+    /// Writes what is posted, until `stopPosting` and the end of the backlog. Lending takes the pipe's lock, which the
+    /// client holds for as long as it copies, so this is better done by a thread that has nothing to generate.
+    void deliver();
+    void stopPosting();
+
     bool lendsPages() const { return lends_; }
 
     bool isOpen() const { return error_ == std::errc{}; }
@@ -32,9 +50,19 @@ public:
     const std::byte* uniformChunk(u16 block);
 
 private:
+    void write(std::span<platform::Piece> pieces);
+
     std::atomic<bool> lends_;
     std::atomic<std::errc> error_{};
-    std::mutex writing_, filling_;
+    std::mutex writing_;
+
+    std::mutex posting_;
+    std::condition_variable posted_, delivered_;
+    std::deque<Parcel> backlog_;
+    u64 bytesPosted_ = 0, bytesDelivered_ = 0;
+    bool isPostingOver_ = false;
+
+    std::mutex filling_;
     platform::Pages uniformPages_;
     std::unordered_map<u16, const std::byte*> uniformChunks_;
 };
@@ -52,17 +80,21 @@ public:
     void addText(std::string_view text);
     void addUniformChunk(u16 block);
 
-    std::size_t bytesWaiting() const { return waiting_; }
+    std::size_t bytesWaiting() const { return parcel_.bytes; }
+    /// Gets the replies under way, for a worker that has more to do.
+    void post();
+    /// Writes the replies, which spares a client that waits for them the delay of waking another thread.
     void flush();
 
 private:
     void addPiece(const std::byte* bytes, std::size_t size);
+    Parcel takeParcel();
 
     Outlet& outlet_;
-    platform::Pages pages_;
-    std::size_t used_ = 0, waiting_ = 0;
+    std::shared_ptr<const platform::Pages> pages_;
+    std::size_t used_ = 0;
     bool hasLent_ = false;
-    std::vector<platform::Piece> pieces_;
+    Parcel parcel_;
     std::array<std::pair<u16, const std::byte*>, 16> uniformChunks_{}; ///< Spares the outlet's lock.
 };
 

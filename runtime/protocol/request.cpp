@@ -29,11 +29,32 @@ BadRequest unknownExport(std::string_view name, std::span<const ir::Output> outp
                         outputs.size() > kMostListed ? " and more" : "")};
 }
 
-} // namespace
+/// Nearly every line is a sound request with one blank between its words. This reads those in one pass, and leaves all
+/// else to `parseWords`.
+std::optional<Request> parseUsualRequest(std::string_view line, std::span<const ir::Output> outputs) {
+    constexpr std::string_view kCommand = "getData ";
+    if (!line.starts_with(kCommand))
+        return std::nullopt;
+    const char* at = line.begin() + kCommand.size();
+    Int3 position{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [end, error] = std::from_chars(at, line.end(), position[axis]);
+        if (error != std::errc{} || end == line.end() || *end != ' ')
+            return std::nullopt;
+        at = end + 1;
+    }
+    const std::string_view rest(at, line.end());
+    const auto output = std::ranges::find_if(outputs, [&](const ir::Output& candidate) {
+        const std::string_view name = candidate.name, type = nameOf(candidate.type);
+        return rest.size() == name.size() + 1 + type.size() && rest[name.size()] == ' ' && rest.starts_with(name) &&
+               rest.ends_with(type);
+    });
+    if (output == outputs.end() || recordBytes(output->type) == 0)
+        return std::nullopt;
+    return Request{chunkOrigin(position), static_cast<u32>(output - outputs.begin())};
+}
 
-Line parseLine(std::string_view line, std::span<const ir::Output> outputs) {
-    if (line.size() - (line.ends_with('\r') ? 1 : 0) > kMaxLineBytes)
-        return BadRequest{"the line is longer than the limit of 4 KiB"};
+Line parseWords(std::string_view line, std::span<const ir::Output> outputs) {
     if (line.starts_with(kByteOrderMark))
         line.remove_prefix(kByteOrderMark.size());
 
@@ -70,6 +91,18 @@ Line parseLine(std::string_view line, std::span<const ir::Output> outputs) {
         return BadRequest{
             fmt::format("'{}' has the type {}, not {}", shownName(*output), nameOf(output->type), quoted(words[5]))};
     return Request{chunkOrigin(position), static_cast<u32>(output - outputs.begin())};
+}
+
+} // namespace
+
+Line parseLine(std::string_view line, std::span<const ir::Output> outputs) {
+    if (line.ends_with('\r'))
+        line.remove_suffix(1);
+    if (line.size() > kMaxLineBytes)
+        return BadRequest{"the line is longer than the limit of 4 KiB"};
+    if (const std::optional<Request> request = parseUsualRequest(line, outputs))
+        return *request;
+    return parseWords(line, outputs);
 }
 
 } // namespace woglac::protocol

@@ -16,12 +16,16 @@ struct Batch {
     u64 ticket = 0;                ///< Set by `take` if there are requests, and given back to `retire`.
 };
 
-/// The requests that wait for a worker, by chunk column. Columns leave in the order in which they were first asked for,
-/// each with all that has been asked of it since, so that a client's order hardly matters to the caches.
+/// The requests that wait for a worker, by aligned squares of chunk columns. Neighbouring columns share tiles, so a
+/// worker goes through one square row by row, whatever the client's order was. It then begins the square that has
+/// waited longest or, if there is none, takes over half of what another worker has left.
+///
+/// A square that has been begun takes no more requests. They start it anew at the back, so none can hold up others.
 /// Adding never waits: a client may send everything before it reads anything.
 class RequestQueue {
 public:
-    explicit RequestQueue(unsigned workers) : workers_(workers) {}
+    /// Without `groupsSquares`, each column is a square by itself.
+    RequestQueue(unsigned workers, bool groupsSquares);
 
     void add(const Batch& batch);
     /// Queues a `save` behind all that has been added.
@@ -29,8 +33,9 @@ public:
     /// No more will be added. With `discards`, what is waiting is dropped.
     void close(bool discards = false);
 
-    /// Replaces `batch` with the next. Gives false if there is none now or, with `waits`, ever.
-    bool take(Batch& batch, bool waits);
+    /// Replaces `batch` with the next for the worker of that number. Gives false if there is none now or, with `waits`,
+    /// ever.
+    bool take(unsigned worker, Batch& batch, bool waits);
     /// Tells that the replies to these batches have been sent.
     void retire(std::span<const u64> tickets);
 
@@ -38,29 +43,44 @@ public:
     std::vector<u64> takeSaves();
 
 private:
-    using Column = std::vector<Request>;
+    /// Squares are numbered in the order of their first requests. A batch's ticket is the number of its square.
+    struct Square {
+        std::vector<Request> requests; ///< In the order of asking until the square is begun, and then of answering.
+        std::size_t waiting = 0;
+        std::size_t unretiredBatches = 0;
+    };
+
+    /// The part of a square that is one worker's to answer.
+    struct Stretch {
+        u64 square = 0;
+        std::span<const Request> requests;
+    };
 
     struct Save {
         u64 lineNumber;
-        u64 columnsBefore;
+        u64 squaresBefore;
     };
 
+    u64 keyOf(const Request& request) const;
+    Square& squareAt(u64 number) { return squares_[number - squaresRetired_]; }
+    u64 squaresMade() const { return squaresRetired_ + squares_.size(); }
+
+    Square& openSquare(u64 key);
+    Stretch beginOldestSquare();
+    Stretch splitLongestStretch();
     bool isSaveDue() const;
 
-    static u64 keyOf(const Request& request) {
-        return u64{static_cast<u32>(request.origin[0])} << 32 | static_cast<u32>(request.origin[1]);
-    }
-
-    unsigned workers_;
+    u32 squareMask_; ///< Rounds a coordinate down to its square's corner.
     std::mutex mutex_;
     std::condition_variable changed_, savesChanged_;
-    std::deque<Column> columns_;
-    std::unordered_map<u64, Column*> open_; ///< The columns that can still take requests.
+    std::deque<Square> squares_;          ///< From the oldest that is not wholly retired.
+    std::unordered_map<u64, u64> newest_; ///< By key, the number of a square that has not been begun.
+    std::vector<Stretch> stretches_;      ///< For each worker.
+    u64 squaresRetired_ = 0, squaresBegun_ = 0;
+    std::size_t waiting_ = 0;
     std::string messages_;
-    u64 columnsTaken_ = 0;
-    std::vector<u64> unretired_; ///< Ascending, since a ticket is the number of its batch's first column.
     std::deque<Save> saves_;
-    bool isClosed_ = false;
+    bool isClosed_ = false, isDiscarded_ = false;
 };
 
 } // namespace woglac::protocol

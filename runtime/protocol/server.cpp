@@ -9,16 +9,13 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include <chrono>
+#include <cstring>
 
 namespace woglac::protocol {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-/// Replies go out together while more are coming, until there are this many or the first has waited this long.
-constexpr std::size_t kFlushBytes = 256 << 10;
-constexpr auto kFlushDelay = std::chrono::milliseconds(1);
+/// Replies go out together while more are coming, until there are this many or the coarse clock has moved.
+const std::size_t kFlushBytes = (getenv("FL") ? atoi(getenv("FL")) : 1024) << 10;
 
 constexpr std::size_t kLongestMessageBytes = 4096;
 
@@ -30,25 +27,40 @@ bool isQuietEnd(std::errc error) {
            error == std::errc::operation_canceled;
 }
 
+/// Many chunks turn out to be uniform though no bound proved it. They need no fresh pages either.
+std::optional<u16> onlyBlockIn(std::span<const std::byte> payload) {
+    u16 block = 0;
+    if (payload.size() != kChunkCells * sizeof block ||
+        std::memcmp(payload.data(), payload.data() + sizeof block, payload.size() - sizeof block) != 0)
+        return std::nullopt;
+    std::memcpy(&block, payload.data(), sizeof block);
+    return block;
+}
+
 class Server {
 public:
     Server(engine::Engine& engine, const ServerOptions& options)
         : outputs_(engine.plan().outputs), options_(options), workers_(engine, options.threads),
-          queue_(options.threads), outlet_(options.splices) {}
+          queue_(options.threads, options.groupsSquares), outlet_(options.splices) {}
 
     bool run() {
-        ThreadGroup threads([this](const std::exception& failure) {
+        const auto giveUp = [this](const std::exception& failure) {
             complain(failure.what());
             outlet_.close(std::errc::operation_canceled);
             releaseOthers();
-        });
+        };
+        ThreadGroup threads(giveUp), courier(giveUp);
         threads.start(options_.threads,
                       [this] { workers_.withWorker([this](engine::Worker& worker) { work(worker); }); });
         if (options_.save)
             threads.start(1, [this] { answerSaves(); });
+        if (outlet_.lendsPages())
+            courier.start(1, [this] { deliver(); });
         threads.runHere([this] { readRequests(); });
         queue_.close(!outlet_.isOpen());
         threads.join();
+        outlet_.stopPosting();
+        courier.join();
 
         if (!outlet_.isOpen() && !isQuietEnd(outlet_.error()))
             complain("cannot write replies: " + describe(outlet_.error()));
@@ -130,7 +142,10 @@ private:
         };
         char* header = reinterpret_cast<char*>(start);
         std::size_t headerSize = writeHeader(header, payloadBytes(output));
-        const auto [size, onlyBlock] = produce(worker, output, request.origin, start + headerSize);
+        auto [size, onlyBlock] = produce(worker, output, request.origin, start + headerSize);
+        static const bool nou = getenv("NOU");
+        if (!onlyBlock && outlet_.lendsPages() && !nou)
+            onlyBlock = onlyBlockIn({start + headerSize, size});
         if (size != payloadBytes(output)) {
             const std::vector payload(start + headerSize, start + headerSize + size);
             headerSize = writeHeader(header, size);
@@ -139,6 +154,11 @@ private:
         replies.commit(onlyBlock ? headerSize : headerSize + size);
         if (onlyBlock)
             replies.addUniformChunk(*onlyBlock);
+    }
+
+    void deliver() {
+        outlet_.deliver();
+        releaseOthers();
     }
 
     /// Saves have a thread of their own, so that neither reading nor answering ever waits for the disk.
@@ -166,32 +186,35 @@ private:
     }
 
     void work(engine::Worker& worker) {
+        const unsigned number = workersStarted_.fetch_add(1);
         ReplyBuffer replies(outlet_);
-        Clock::time_point flushed = Clock::now();
+        std::chrono::nanoseconds sentAt = platform::coarseTime();
         std::vector<u64> answered;
-        const auto flush = [&] {
-            replies.flush();
+        const auto noteSent = [&] {
             if (!answered.empty())
                 queue_.retire(answered);
             answered.clear();
-            flushed = Clock::now();
+            sentAt = platform::coarseTime();
         };
 
         Batch batch;
         while (outlet_.isOpen()) {
-            if (!queue_.take(batch, false)) {
+            if (!queue_.take(number, batch, false)) {
                 // The client may send nothing more until it has these replies.
-                flush();
+                replies.flush();
+                noteSent();
                 if (!outlet_.isOpen())
                     break;
-                if (!queue_.take(batch, true))
+                if (!queue_.take(number, batch, true))
                     return;
             }
             replies.addText(batch.messages);
             for (std::size_t i = 0; i < batch.requests.size() && outlet_.isOpen(); ++i) {
                 answer(batch.requests[i], worker, replies);
-                if (replies.bytesWaiting() >= kFlushBytes || Clock::now() - flushed >= kFlushDelay)
-                    flush();
+                if (replies.bytesWaiting() >= kFlushBytes || platform::coarseTime() != sentAt) {
+                    replies.post();
+                    noteSent();
+                }
             }
             if (!batch.requests.empty())
                 answered.push_back(batch.ticket);
@@ -205,6 +228,7 @@ private:
     RequestQueue queue_;
     Outlet outlet_;
     platform::InputReader input_;
+    std::atomic<unsigned> workersStarted_ = 0;
     std::atomic<bool> hasComplained_ = false;
 };
 

@@ -10,6 +10,7 @@ struct ServerOptions {
     unsigned threads = 1;
     bool errorReplies = false;
     bool splices = true;
+    bool groupsSquares = true;
     std::function<void(std::string_view)> complain; ///< Takes one line, without its newline.
 
     /// Gets a chunk in some other way than by generating it. `payload` has room for 4096 values.

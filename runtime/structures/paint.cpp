@@ -9,20 +9,26 @@
 HWY_BEFORE_NAMESPACE();
 namespace woglac::structures::HWY_NAMESPACE {
 
-/// Writes `blocks` over the cells of a box, but for those that are undefined. A stride of 0 repeats one row.
+/// Writes `blocks` over the cells of a box, but for those that are undefined. A stride of 0 repeats one patch.
 void overlay(u16* chunk, const Box& cells, const u16* blocks, int stride) {
-    using Row = short __attribute__((vector_size(kChunkSide * sizeof(u16))));
-    const Row x{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    using Patch = short __attribute__((vector_size(kPatchCells * sizeof(u16))));
+    const Patch laneX{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3},
+        laneY{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
     const auto [low, high] = cells;
-    const Row isInside = (x >= static_cast<short>(low[0])) & (x <= static_cast<short>(high[0]));
-    for (int z = low[2]; z <= high[2]; ++z) {
-        for (int y = low[1]; y <= high[1]; ++y) {
-            Row below, above;
-            std::memcpy(&below, chunk + cellOf({0, y, z}), sizeof below);
-            std::memcpy(&above, blocks + stride * cellOf({0, y, z}), sizeof above);
-            const Row paints = isInside & (above != static_cast<short>(kUndefinedBlock));
-            below = (above & paints) | (below & ~paints);
-            std::memcpy(chunk + cellOf({0, y, z}), &below, sizeof below);
+    for (int front = low[1] & 12; front <= high[1]; front += 4) {
+        for (int left = low[0] & 12; left <= high[0]; left += 4) {
+            const Patch isInside =
+                (laneX >= static_cast<short>(low[0] - left)) & (laneX <= static_cast<short>(high[0] - left)) &
+                (laneY >= static_cast<short>(low[1] - front)) & (laneY <= static_cast<short>(high[1] - front));
+            for (int z = low[2]; z <= high[2]; ++z) {
+                const u32 index = solidIndexOf({left, front, z});
+                Patch below, above;
+                std::memcpy(&below, chunk + index, sizeof below);
+                std::memcpy(&above, blocks + stride * index, sizeof above);
+                const Patch paints = isInside & (above != static_cast<short>(kUndefinedBlock));
+                below = (above & paints) | (below & ~paints);
+                std::memcpy(chunk + index, &below, sizeof below);
+            }
         }
     }
 }
@@ -50,15 +56,15 @@ void paintVoxels(const Stroke& stroke, Int3 origin, const Box& cells, u16* chunk
             if (!local.meets({voxel, voxel}))
                 continue;
             const auto [x, y, z] = shift + frame.rows * voxel;
-            if (const u16 block = blockAt(cellOf({x, y, z})); block != kUndefinedBlock)
-                chunk[cellOf({x, y, z})] = block;
+            if (const u16 block = blockAt(solidIndexOf({x, y, z})); block != kUndefinedBlock)
+                chunk[solidIndexOf({x, y, z})] = block;
         }
     }
 }
 
 } // namespace
 
-void paint(const Stroke& stroke, Int3 origin, u16* chunk, Evaluator& evaluator) {
+Bricks paint(const Stroke& stroke, Int3 origin, u16* chunk, Evaluator& evaluator) {
     const Box inChunk = stroke.box.clippedTo(chunkBox(origin));
     const Box cells{inChunk.low - origin, inChunk.high - origin};
     const bool varies = stroke.field.has_value();
@@ -66,12 +72,13 @@ void paint(const Stroke& stroke, Int3 origin, u16* chunk, Evaluator& evaluator) 
     if (varies)
         evaluator.computeBlocks(*stroke.field, stroke.frame, origin, cells, blocks.data());
     else
-        std::fill_n(blocks.begin(), kChunkSide, stroke.block);
+        std::fill_n(blocks.begin(), kPatchCells, stroke.block);
 
     if (stroke.model != nullptr)
         paintVoxels(stroke, origin, cells, chunk, [&](u32 cell) { return blocks[varies ? cell : 0]; });
     else
         WOGLAC_SIMD(overlay)(chunk, cells, blocks.data(), varies ? 1 : 0);
+    return bricksIn(cells);
 }
 
 } // namespace woglac::structures

@@ -1,7 +1,5 @@
 #include "runtime/world/sampling.h"
 
-#include "runtime/engine/tile.h"
-
 #include <fmt/format.h>
 
 namespace woglac {
@@ -30,9 +28,9 @@ Int3 ChunkGrid::origin(std::size_t column, int layer) const {
 
 Words::Words(engine::Worker& worker, const ir::Output& output, Int3 origin, int component) {
     const ir::Field& field = worker.engine().plan().fields[output.field];
-    elements_ = engine::bytesOf(worker.tile(output.field, origin, nullptr)) + field.channels[component].offset;
+    elements_ = worker.tile(output.field, origin, nullptr) + field.channels[component].offset;
     storage_ = field.channels[component].storage;
-    mask_ = ir::cellCount(field.shape) - 1;
+    shape_ = field.shape;
 }
 
 } // namespace woglac

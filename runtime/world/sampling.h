@@ -43,13 +43,16 @@ class Words {
 public:
     Words(engine::Worker& worker, const ir::Output& output, Int3 origin, int component = 0);
 
-    u32 operator[](u32 cell) const { return ir::loadElement(elements_, storage_, cell & mask_); }
+    u32 operator[](u32 cell) const {
+        const auto at = static_cast<i32>(cell);
+        return ir::loadElement(elements_, storage_, ir::indexIn(shape_, {at, at >> 4, at >> 8}));
+    }
     float number(u32 cell) const { return std::bit_cast<float>((*this)[cell]); }
 
 private:
     const std::byte* elements_;
     ir::Storage storage_;
-    u32 mask_;
+    ir::Shape shape_;
 };
 
 } // namespace woglac

@@ -12,41 +12,91 @@ namespace {
 
 using namespace series;
 
-void powEach(const u32* __restrict x, const u32* __restrict y, const u32*, const u32*, u32* __restrict out, u32 count) {
-    for (u32 i = 0; i < count; ++i)
-        out[i] = asBits(power(asFloat(x[i]), asFloat(y[i])));
-}
-
-void cubeOrFourthEach(const u32* __restrict x, const u32* __restrict y, const u32*, const u32*, u32* __restrict out,
-                      u32 count) {
-    for (u32 i = 0; i < count; ++i)
-        out[i] = asBits(cubeOrFourth(asFloat(x[i]), asFloat(y[i])));
-}
-
-void remainderEach(const u32* __restrict x, const u32* __restrict y, const u32*, const u32*, u32* __restrict out,
-                   u32 count) {
-    // A quotient below 2^28 truncates correctly in a double, and its product with the divisor is exact.
-    u32 misses = 0;
-    for (u32 i = 0; i < count; ++i) {
-        const float a = std::abs(asFloat(x[i])), b = std::abs(asFloat(y[i]));
-        const bool fits = (a < b * 0x1p28f) & (b < INFINITY);
-        const double quotient = static_cast<i32>(pick(fits, a, 0) / static_cast<double>(pick(fits, b, 1)));
-        out[i] = asBits(static_cast<float>(a - quotient * b)) | (x[i] & 0x80000000);
-        misses += static_cast<u32>(!fits);
+/// A loop of a fixed length becomes whole vectors, with no rest.
+template <float (*kFunction)(float, float), int kOperands>
+HWY_INLINE void mapPatch(const Lanes* lanes, u32 count) {
+    const u32* __restrict x = lanes->in[0], * __restrict y = lanes->in[kOperands - 1];
+    u32* __restrict out = lanes->out[0];
+    if (count == 1) {
+        out[0] = asBits(kFunction(asFloat(x[0]), asFloat(y[0])));
+        return;
     }
+    constexpr u32 kStep = HWY_MAX_BYTES >= 64 ? kPatchCells : kPatchCells / 2;
+    for (u32 first = 0; first < count; first += kStep, x += kStep, y += kStep, out += kStep)
+#pragma GCC ivdep
+#pragma GCC unroll 1
+        for (u32 i = 0; i < kStep; ++i)
+            out[i] = asBits(kFunction(asFloat(x[i]), asFloat(y[i])));
+}
+
+/// Marks a result that the quick form cannot give. It is a NaN, so a true one that looks the same loses nothing.
+constexpr u32 kMissed = 0x7fffffff;
+
+HWY_INLINE bool hasMiss(const Lanes* lanes, u32 count) {
+    u32 misses = 0;
+    for (u32 i = 0; i < kPatchCells; ++i)
+        misses |= static_cast<u32>(lanes->out[0][i] == kMissed) & static_cast<u32>(i < count);
+    return misses != 0;
+}
+
+/// A quotient below 2^28 truncates correctly in a double, and its product with the divisor is exact.
+HWY_INLINE float quickRemainder(float x, float y) {
+    const float a = std::abs(x), b = std::abs(y);
+    const bool fits = (a < b * 0x1p28f) & (b < INFINITY);
+    const double quotient = static_cast<i32>(pick(fits, a, 0) / static_cast<double>(pick(fits, b, 1)));
+    const float rest = asFloat(asBits(static_cast<float>(a - quotient * b)) | (asBits(x) & 0x80000000));
+    return pick(fits, rest, asFloat(kMissed));
+}
+
+/// The sine of `x` plus some quarter turns, in floats, while the angle is small enough to reduce in them.
+template <u32 kExtraQuarters>
+HWY_INLINE float nearSine(float x, float) {
+    constexpr float kFloatRounder = 0x1.8p23f, kNear = 8192;
+    const float shifted = x * static_cast<float>(2 / pi) + kFloatRounder, quarters = shifted - kFloatRounder;
+    // π/2 in pieces of at most 11 bits, whose products with a 13-bit quotient are exact, and what those leave.
+    const float rest =
+        x - quarters * 0x1.92p0f - quarters * 0x1.fb4p-12f - quarters * 0x1.444p-24f - quarters * 0x1.68c234p-39f;
+
+    // Taylor series, good to a tenth of an ulp within an eighth of a turn. Adding 0 keeps the sine of -0 negative.
+    const float s = rest * rest;
+    const float odd =
+        rest + rest * (s * (-1.0f / 6 + s * (1.0f / 120 + s * (-1.0f / 5040 + s * (1.0f / 362880)))) + 0.0f);
+    const float even =
+        1.0f + s * (-0.5f + s * (1.0f / 24 + s * (-1.0f / 720 + s * (1.0f / 40320 + s * (-1.0f / 3628800)))));
+
+    const u32 quadrant = asBits(shifted) + kExtraQuarters;
+    const float sine = asFloat(asBits(pick((quadrant & 1) == 0, odd, even)) ^ (quadrant & 2) << 30);
+    return pick(std::abs(x) < kNear, sine, asFloat(kMissed));
+}
+
+template <u32 kExtraQuarters>
+HWY_INLINE void sineEach(const Lanes* lanes, u32 count, float (*far)(float)) {
+    mapPatch<nearSine<kExtraQuarters>, 1>(lanes, count);
+    if (!hasMiss(lanes, count))
+        return;
+    for (u32 i = 0; i < count; ++i)
+        if (lanes->out[0][i] == kMissed)
+            lanes->out[0][i] = asBits(far(asFloat(lanes->in[0][i])));
+}
+
+HWY_INLINE float cubeOrFourthOf(float x, float y) { return cubeOrFourth(x, y); }
+HWY_INLINE float exponentialOf(float x, float) { return exponential(x); }
+HWY_INLINE float logarithmOf(float x, float) { return static_cast<float>(logarithm(x)); }
+
+void powEach(const Lanes* lanes, u32 count) { mapPatch<power, 2>(lanes, count); }
+void cubeOrFourthEach(const Lanes* lanes, u32 count) { mapPatch<cubeOrFourthOf, 2>(lanes, count); }
+void expEach(const Lanes* lanes, u32 count) { mapPatch<exponentialOf, 1>(lanes, count); }
+void logEach(const Lanes* lanes, u32 count) { mapPatch<logarithmOf, 1>(lanes, count); }
+void sinEach(const Lanes* lanes, u32 count) { sineEach<0>(lanes, count, portableSin); }
+void cosEach(const Lanes* lanes, u32 count) { sineEach<1>(lanes, count, portableCos); }
+
+void remainderEach(const Lanes* lanes, u32 count) {
+    mapPatch<quickRemainder, 2>(lanes, count);
+    if (!hasMiss(lanes, count))
+        return;
     // No C library can differ on an exact result.
-    for (u32 i = 0; i < count && misses > 0; ++i)
-        out[i] = asBits(std::fmod(asFloat(x[i]), asFloat(y[i])));
-}
-
-void expEach(const u32* __restrict x, const u32*, const u32*, const u32*, u32* __restrict out, u32 count) {
     for (u32 i = 0; i < count; ++i)
-        out[i] = asBits(exponential(asFloat(x[i])));
-}
-
-void logEach(const u32* __restrict x, const u32*, const u32*, const u32*, u32* __restrict out, u32 count) {
-    for (u32 i = 0; i < count; ++i)
-        out[i] = asBits(static_cast<float>(logarithm(asFloat(x[i]))));
+        lanes->out[0][i] = asBits(std::fmod(asFloat(lanes->in[0][i]), asFloat(lanes->in[1][i])));
 }
 
 } // namespace
@@ -57,14 +107,9 @@ HWY_AFTER_NAMESPACE();
 namespace woglac::native {
 namespace {
 
-template <auto kFunction>
-void each(const u32* a, const u32* b, const u32*, const u32*, u32* out, u32 count) {
-    for (u32 i = 0; i < count; ++i) {
-        if constexpr (std::is_invocable_v<decltype(kFunction), float>)
-            out[i] = asBits(kFunction(asFloat(a[i])));
-        else
-            out[i] = asBits(kFunction(asFloat(a[i]), asFloat(b[i])));
-    }
+void atan2Each(const Lanes* lanes, u32 count) {
+    for (u32 i = 0; i < count; ++i)
+        lanes->out[0][i] = asBits(portableAtan2(asFloat(lanes->in[0][i]), asFloat(lanes->in[1][i])));
 }
 
 } // namespace
@@ -74,9 +119,9 @@ Lanewise* find::pow() { return WOGLAC_SIMD(powEach); }
 Lanewise* find::cubeOrFourth() { return WOGLAC_SIMD(cubeOrFourthEach); }
 Lanewise* find::exp() { return WOGLAC_SIMD(expEach); }
 Lanewise* find::log() { return WOGLAC_SIMD(logEach); }
-Lanewise* find::atan2() { return each<portableAtan2>; }
-Lanewise* find::farSin() { return each<portableSin>; }
-Lanewise* find::farCos() { return each<portableCos>; }
+Lanewise* find::atan2() { return atan2Each; }
+Lanewise* find::sin() { return WOGLAC_SIMD(sinEach); }
+Lanewise* find::cos() { return WOGLAC_SIMD(cosEach); }
 
 } // namespace woglac::native
 #endif

@@ -28,14 +28,4 @@ struct LatticeAxis {
 /// Where a chunk column lies in the lattice of value noise.
 using ValueCell = std::array<LatticeAxis, 2>;
 
-/// Blends values at a cell's corners along x, then y, then z. Bit `a` of a corner's index is its side on axis `a`.
-template <class T, std::size_t kCorners, class Blend>
-[[gnu::always_inline]] inline T blendCorners(std::array<T, kCorners> corners, Blend blend) {
-    int axis = 0;
-    for (std::size_t count = kCorners / 2; count > 0; count /= 2, ++axis)
-        for (std::size_t i = 0; i < count; ++i)
-            corners[i] = blend(corners[2 * i], corners[2 * i + 1], axis);
-    return corners[0];
-}
-
 } // namespace woglac::native

@@ -1,5 +1,6 @@
 #include "stdlib/native/perlin.h"
 
+#include "compiler/support/floats.h"
 #include "compiler/support/hash.h"
 #include "stdlib/native/portable_math.h"
 #include "stdlib/native/routines.h"
@@ -17,86 +18,213 @@ HWY_BEFORE_NAMESPACE();
 namespace woglac::native::HWY_NAMESPACE {
 namespace {
 
-/// Half a row. Left to itself, the compiler would rather vectorise across the corners.
-using Eight = float __attribute__((vector_size(sizeof(Row) / 2)));
+/// A vector of this CPU. It holds a whole patch, or a part of one.
+using Floats = float __attribute__((vector_size(std::min(HWY_MAX_BYTES, 64))));
+constexpr u32 kWidth = sizeof(Floats) / sizeof(float);
 
-/// `compute` turns each cell's place in the row into its value.
-template <class Compute>
-[[gnu::always_inline]] inline void fillRow(Row& row, Compute compute) {
-    for (int first = 0; first < kChunkSide; first += 8) {
-        Eight values = Eight{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<float>(first);
-        compute(values);
-        std::memcpy(&row[first], &values, sizeof values);
-    }
+constexpr std::array<float, kPatchCells> kLaneX{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
+constexpr std::array<float, kPatchCells> kLaneY{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
+constexpr std::array<float, kChunkSide> kCounting{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+HWY_INLINE Floats load(const float* from) {
+    Floats values;
+    std::memcpy(&values, from, sizeof values);
+    return values;
 }
+
+HWY_INLINE void store(float* to, Floats values) { std::memcpy(to, &values, sizeof values); }
+HWY_INLINE Floats lesser(Floats a, Floats b) { return b < a ? b : a; }
+HWY_INLINE Floats greater(Floats a, Floats b) { return a < b ? b : a; }
 
 /// One component of the gradient along one of a cube's twelve edges.
-float edgeGradient(u32 hash, u32 axis) {
+HWY_INLINE float edgeGradient(u32 hash, u32 axis) {
     const u32 edge = hash % 12, first = edge / 4, second = first == 2 ? 0 : first + 1;
-    const auto sign = [&](u32 bit) { return (edge & bit) != 0 ? 1.0f : -1.0f; };
-    return axis == first ? sign(1) : axis == second ? sign(2) : 0;
+    const u32 bit = axis == first ? 1 : 2;
+    return axis != first && axis != second ? 0.0f : (edge & bit) != 0 ? 1.0f : -1.0f;
 }
 
-/// Bounds over the chunk, from those of each corner's value. Each fade rises, so its row's ends are its extremes, and
-/// a blend rises with both values and is linear in the fade. The margin is a hundred times what rounding can add.
-[[gnu::always_inline]] inline void boundChunk(PerlinRows<3>& rows, const std::array<float, 8>& lowest,
-                                              const std::array<float, 8>& highest) {
-    constexpr float kMargin = 1e-3f;
-    const auto bound = [&](const std::array<float, 8>& corners, auto pick) {
-        return blendCorners(corners, [&](float a, float b, int axis) {
-            return a + pick((b - a) * rows.fades[axis].front(), (b - a) * rows.fades[axis].back());
-        });
-    };
-    rows.lowest = std::max(bound(lowest, [](float a, float b) { return std::min(a, b); }) - kMargin, -kPerlin3DBound);
-    rows.highest = std::min(bound(highest, [](float a, float b) { return std::max(a, b); }) + kMargin, kPerlin3DBound);
-}
+/// The noise within one chunk. `T` is a float or a vector of them, and `local` counts blocks from the chunk's corner.
+template <u32 kAxes>
+class PerlinChunk {
+public:
+    static constexpr u32 kCorners = 1 << kAxes;
 
-/// Takes the hashed seed, the scale and the shifted origin. The loops that are kept rolled become vector code.
-template <int kAxes>
-[[gnu::always_inline]] inline void tabulatePerlin(const u32* args, PerlinRows<kAxes>& rows) {
-    constexpr u32 kCorners = 1 << kAxes;
-    const u32 seed = args[0], scale = args[1];
-    std::array<LatticeAxis, kAxes> axes;
-    for (u32 axis = 0; axis < kAxes; ++axis)
-        axes[axis] = LatticeAxis(args[2 + axis], scale);
+    /// Takes a position in the chunk, the hashed seed and the scale.
+    HWY_INLINE explicit PerlinChunk(const u32* args) {
+        // Noises with different seeds shift their lattices apart, so that their cell borders do not line up.
+        const u32 seed = args[kAxes];
+        const std::array<u32, 3> shift{(seed & 0xffff) * 16, (seed >> 16) * 16, 0};
+        for (u32 axis = 0; axis < kAxes; ++axis)
+            axes_[axis] = LatticeAxis(args[axis] + shift[axis], args[kAxes + 1]);
 
-    std::array<std::array<float, kCorners>, kAxes> gradients;
-#pragma GCC unroll 1
-    for (u32 corner = 0; corner < kCorners; ++corner) {
-        const u32 x = axes[0].cell + (corner & 1), y = axes[1].cell + (corner >> 1 & 1);
-        if constexpr (kAxes == 2) {
-            const std::array<float, 2> gradient = perlinGradient(static_cast<u16>(hash::of(seed, x, y)));
-            gradients[0][corner] = gradient[0], gradients[1][corner] = gradient[1];
-        } else {
-            for (u32 axis = 0; axis < kAxes; ++axis)
-                gradients[axis][corner] = edgeGradient(hash::of(seed, x, y, axes[2].cell + (corner >> 2)), axis);
-        }
-    }
-
-    std::array<float, kCorners> lowest{}, highest{};
-    for (u32 axis = 0; axis < kAxes; ++axis) {
-        const LatticeAxis along = axes[axis];
-        std::array<float, kCorners> firsts, steps;
+        // Kept rolled, these loops become vector code.
+        std::array<std::array<float, kCorners>, kAxes> gradients;
 #pragma GCC unroll 1
         for (u32 corner = 0; corner < kCorners; ++corner) {
-            firsts[corner] = (along.start - ((corner & 1 << axis) != 0 ? 1.0f : 0.0f)) * gradients[axis][corner];
-            steps[corner] = along.step * gradients[axis][corner];
-            lowest[corner] += firsts[corner] + std::min(0.0f, 15 * steps[corner]);
-            highest[corner] += firsts[corner] + std::max(0.0f, 15 * steps[corner]);
+            const u32 x = axes_[0].cell + (corner & 1), y = axes_[1].cell + (corner >> 1 & 1);
+            if constexpr (kAxes == 2) {
+                const std::array<float, 2> gradient = perlinGradient(static_cast<u16>(hash::of(seed, x, y)));
+                gradients[0][corner] = gradient[0];
+                gradients[1][corner] = gradient[1];
+            } else {
+                for (u32 axis = 0; axis < kAxes; ++axis)
+                    gradients[axis][corner] = edgeGradient(hash::of(seed, x, y, axes_[2].cell + (corner >> 2)), axis);
+            }
         }
-        for (u32 corner = 0; corner < kCorners; ++corner)
-            fillRow(rows.terms[corner][axis], [&](Eight& l) { l = firsts[corner] + l * steps[corner]; });
-        fillRow(rows.fades[axis], [&](Eight& l) {
-            const Eight t = along.start + l * along.step, t2 = t * t, t4 = t2 * t2;
-            l = 6 * t4 * t - 15 * t4 + 10 * t2 * t;
-        });
+        for (u32 axis = 0; axis < kAxes; ++axis) {
+#pragma GCC unroll 1
+            for (u32 corner = 0; corner < kCorners; ++corner) {
+                const float side = (corner & 1 << axis) != 0 ? 1.0f : 0.0f;
+                firsts_[axis][corner] = (axes_[axis].start - side) * gradients[axis][corner];
+                steps_[axis][corner] = axes_[axis].step * gradients[axis][corner];
+            }
+        }
     }
-    if constexpr (kAxes == 3)
-        boundChunk(rows, lowest, highest);
+
+    /// What one axis adds to a corner's value.
+    template <class T>
+    HWY_INLINE T term(u32 axis, u32 corner, T local) const {
+        return firsts_[axis][corner] + local * steps_[axis][corner];
+    }
+
+    template <class T>
+    HWY_INLINE T fade(u32 axis, T local) const {
+        const T t = axes_[axis].start + local * axes_[axis].step, t2 = t * t, t4 = t2 * t2;
+        return 6 * t4 * t - 15 * t4 + 10 * t2 * t;
+    }
+
+    template <class T>
+    HWY_INLINE T at(const std::array<T, kAxes>& local) const {
+        std::array<T, kCorners> corners;
+        for (u32 corner = 0; corner < kCorners; ++corner) {
+            corners[corner] = term(0, corner, local[0]);
+            for (u32 axis = 1; axis < kAxes; ++axis)
+                corners[corner] += term(axis, corner, local[axis]);
+        }
+        for (u32 axis = 0, count = kCorners / 2; axis < kAxes; ++axis, count /= 2) {
+            const T t = fade(axis, local[axis]);
+            for (u32 i = 0; i < count; ++i)
+                corners[i] = corners[2 * i] * (1 - t) + corners[2 * i + 1] * t;
+        }
+        return corners[0];
+    }
+
+private:
+    std::array<LatticeAxis, kAxes> axes_;
+    std::array<std::array<float, kCorners>, kAxes> firsts_, steps_;
+};
+
+template <u32 kAxes>
+HWY_INLINE void perlinAnywhere(const Lanes* lanes, u32 count) {
+    std::optional<PerlinChunk<kAxes>> chunk;
+    std::array<u32, kAxes + 2> known{};
+    for (u32 lane = 0; lane < count; ++lane) {
+        std::array<u32, kAxes + 2> args;
+        std::array<float, kAxes> local;
+        for (u32 i = 0; i < args.size(); ++i)
+            args[i] = lanes->in[i][lane] & (i < kAxes ? ~15u : ~0u);
+        for (u32 axis = 0; axis < kAxes; ++axis)
+            local[axis] = static_cast<float>(lanes->in[axis][lane] & 15);
+        if (!chunk || args != known)
+            chunk = PerlinChunk<kAxes>(args.data());
+        known = args;
+        lanes->out[0][lane] = asBits(chunk->at(local));
+    }
 }
 
-void tabulatePerlin2D(const u32* args, void* out) { tabulatePerlin<2>(args, *new (out) PerlinRows<2>); }
-void tabulatePerlin3D(const u32* args, void* out) { tabulatePerlin<3>(args, *new (out) PerlinRows<3>); }
+void perlin2DAnywhere(const Lanes* lanes, u32 count) { perlinAnywhere<2>(lanes, count); }
+void perlin3DAnywhere(const Lanes* lanes, u32 count) { perlinAnywhere<3>(lanes, count); }
+
+HWY_INLINE std::array<Floats, 2> cellsOf(u32 patch, u32 firstLane) {
+    const Int3 corner = cornerOf(patch);
+    return {load(&kLaneX[firstLane]) + static_cast<float>(corner[0]),
+            load(&kLaneY[firstLane]) + static_cast<float>(corner[1])};
+}
+
+void fillTile2D(const u32* args, void* out) {
+    const PerlinChunk<2> chunk(args);
+    for (u32 cell = 0; cell < kColumnCells; cell += kWidth)
+        store(static_cast<float*>(out) + cell, chunk.at(cellsOf(cell / kPatchCells, cell % kPatchCells)));
+}
+
+HWY_INLINE Bricks wantedBricks(const u32* args) { return args[5] | Bricks{args[6]} << 32; }
+
+/// `PerlinChunk::at`, with all that varies along z alone in tables, and all that does not outside the loop over z.
+void fillTile3D(const u32* args, void* out) {
+    const Bricks wanted = wantedBricks(args);
+    if (wanted == 0)
+        return;
+    const PerlinChunk<3> chunk(args);
+    std::array<std::array<float, kChunkSide>, 8> terms;
+    std::array<float, kChunkSide> fades, rests;
+    for (u32 z = 0; z < kChunkSide; z += kWidth) {
+        for (u32 corner = 0; corner < 8; ++corner)
+            store(&terms[corner][z], chunk.term(2, corner, load(&kCounting[z])));
+        store(&fades[z], chunk.fade(2, load(&kCounting[z])));
+        store(&rests[z], 1 - load(&fades[z]));
+    }
+
+    for (u32 cell = 0; cell < kColumnCells; cell += kWidth) {
+        Bricks bricks = wanted & bricksOn(cell / kPatchCells);
+        if (bricks == 0)
+            continue;
+        const auto [x, y] = cellsOf(cell / kPatchCells, cell % kPatchCells);
+        const Floats fadeX = chunk.fade(0, x), restX = 1 - fadeX, fadeY = chunk.fade(1, y), restY = 1 - fadeY;
+        std::array<Floats, 8> flat;
+        for (u32 corner = 0; corner < 8; ++corner)
+            flat[corner] = chunk.term(0, corner, x) + chunk.term(1, corner, y);
+        for (; bricks != 0; bricks &= bricks - 1) {
+            const u32 brick = std::countr_zero(bricks);
+            for (u32 layer = 0; layer < 4; ++layer) {
+                const u32 z = brick / kPatches * 4 + layer;
+                std::array<Floats, 4> edges;
+                for (u32 i = 0; i < 4; ++i)
+                    edges[i] =
+                        (flat[2 * i] + terms[2 * i][z]) * restX + (flat[2 * i + 1] + terms[2 * i + 1][z]) * fadeX;
+                const Floats below = edges[0] * restY + edges[1] * fadeY, above = edges[2] * restY + edges[3] * fadeY;
+                store(static_cast<float*>(out) + brick * kBrickCells + layer * kPatchCells + cell % kPatchCells,
+                      below * rests[z] + above * fades[z]);
+            }
+        }
+    }
+}
+
+/// Bounds each brick from the bounds of each corner's value. A corner's term is linear along its axis and each fade
+/// rises, so both have their extremes at the brick's ends; and a blend rises with both values and is linear in the
+/// fade. The margin is a hundred times what rounding can add.
+void boundBricks(const u32* args, void* out) {
+    constexpr float kMargin = 1e-3f;
+    const Bricks wanted = wantedBricks(args);
+    if (wanted == 0)
+        return;
+    const PerlinChunk<3> chunk(args);
+    auto& bounds = *static_cast<PerlinBounds*>(out);
+    for (u32 brick = 0; brick < kBricks; brick += kWidth) {
+        if ((wanted >> brick & ((1u << kWidth) - 1)) == 0)
+            continue;
+        const std::array<Floats, 3> first{load(&kLaneX[brick % kPatches]) * 4, load(&kLaneY[brick % kPatches]) * 4,
+                                          Floats{} + static_cast<float>(cornerOf(brick)[2])};
+        std::array<Floats, 8> lowest{}, highest{};
+        for (u32 corner = 0; corner < 8; ++corner) {
+            for (u32 axis = 0; axis < 3; ++axis) {
+                const Floats near = chunk.term(axis, corner, first[axis]),
+                             far = chunk.term(axis, corner, first[axis] + 3);
+                lowest[corner] += lesser(near, far);
+                highest[corner] += greater(near, far);
+            }
+        }
+        for (u32 axis = 0, count = 4; axis < 3; ++axis, count /= 2) {
+            const Floats near = chunk.fade(axis, first[axis]), far = chunk.fade(axis, first[axis] + 3);
+            for (u32 i = 0; i < count; ++i) {
+                const Floats low = lowest[2 * i + 1] - lowest[2 * i], high = highest[2 * i + 1] - highest[2 * i];
+                lowest[i] = lowest[2 * i] + lesser(low * near, low * far);
+                highest[i] = highest[2 * i] + greater(high * near, high * far);
+            }
+        }
+        store(&bounds.lowest[brick], lowest[0] - kMargin);
+        store(&bounds.highest[brick], highest[0] + kMargin);
+    }
+}
 
 } // namespace
 } // namespace woglac::native::HWY_NAMESPACE
@@ -117,8 +245,11 @@ std::array<float, 2> perlinGradient(u16 hash) {
     return std::bit_cast<std::array<float, 2>>(bits);
 }
 
-Prepare* find::perlin2D() { return WOGLAC_SIMD(tabulatePerlin2D); }
-Prepare* find::perlin3D() { return WOGLAC_SIMD(tabulatePerlin3D); }
+Lanewise* find::perlin2D() { return WOGLAC_SIMD(perlin2DAnywhere); }
+Lanewise* find::perlin3D() { return WOGLAC_SIMD(perlin3DAnywhere); }
+Prepare* find::perlin2DTile() { return WOGLAC_SIMD(fillTile2D); }
+Prepare* find::perlin3DTile() { return WOGLAC_SIMD(fillTile3D); }
+Prepare* find::perlin3DBounds() { return WOGLAC_SIMD(boundBricks); }
 
 /// Takes the shifted origin and the scale.
 Prepare* find::valueCell() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/support/bricks.h"
 #include "stdlib/native/lattice.h"
 
 namespace woglac::native {
@@ -15,15 +16,11 @@ std::array<float, 2> perlinGradient(u16 hash);
 /// noise's slope. Rounding adds under 1e-5.
 constexpr float kPerlin2DBound = 0.71f;
 constexpr float kPerlin3DBound = 1.06f;
+constexpr i32 kWidestBoundedPerlinScale = (1 << 28) - 1;
 
-using Row = std::array<float, kChunkSide>;
-
-/// Perlin noise over one chunk. All but the final blend varies along one axis only, and is tabulated here.
-template <int kAxes>
-struct PerlinRows {
-    std::array<std::array<Row, kAxes>, 1 << kAxes> terms; ///< What each axis adds to each corner's value.
-    std::array<Row, kAxes> fades;
-    float lowest, highest;
+/// Bounds of 3D Perlin noise in each of a chunk's bricks that was wanted.
+struct PerlinBounds {
+    std::array<float, kBricks> lowest, highest;
 };
 
 } // namespace woglac::native

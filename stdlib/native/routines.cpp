@@ -11,8 +11,9 @@ namespace woglac::native {
 u32 resultWordsOf(RoutineId id) {
     switch (id) {
     case RoutineId::valueCell: return kWordsIn<ValueCell>;
-    case RoutineId::perlin2D: return kWordsIn<PerlinRows<2>>;
-    case RoutineId::perlin3D: return kWordsIn<PerlinRows<3>>;
+    case RoutineId::perlin2DTile: return kColumnCells;
+    case RoutineId::perlin3DTile: return kChunkCells;
+    case RoutineId::perlin3DBounds: return kWordsIn<PerlinBounds>;
     case RoutineId::voronoiSites: return kWordsIn<VoronoiSites>;
     default: assert(!"it fills no buffer"); return 0;
     }
@@ -27,12 +28,15 @@ Routines::Routines()
               WOGLAC_TABLES(WOGLAC_TABLE)} {
 }
 
-u32 Routines::apply(RoutineId id, const std::array<u32, 4>& operands) const {
-    using Lanes = std::array<u32, 16>;
-    const Lanes a{operands[0]}, b{operands[1]}, c{operands[2]}, d{operands[3]};
-    Lanes out;
-    lanewise(id)(a.data(), b.data(), c.data(), d.data(), out.data(), 1);
-    return out[0];
+u32 Routines::apply(RoutineId id, const std::array<u32, kMostOperands>& operands) const {
+    std::array<std::array<u32, kPatchCells>, kMostOperands + 2> arrays{};
+    Lanes lanes{.out = {arrays[kMostOperands].data(), arrays[kMostOperands + 1].data()}};
+    for (u32 i = 0; i < kMostOperands; ++i) {
+        arrays[i][0] = operands[i];
+        lanes.in[i] = arrays[i].data();
+    }
+    lanewise(id)(&lanes, 1);
+    return lanes.out[0][0];
 }
 
 } // namespace woglac::native

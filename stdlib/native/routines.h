@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/support/types.h"
+#include "compiler/support/bricks.h"
 
 #include <string_view>
 
@@ -8,30 +8,46 @@
 /// a table that the caller hands over, so compiled code holds no address of the process. All are pure.
 namespace woglac::native {
 
-/// Maps `count` cells of up to four operands to one result each. All five arrays have room for a multiple of 16.
-using Lanewise = void(const u32* a, const u32* b, const u32* c, const u32* d, u32* out, u32 count);
+constexpr u32 kMostOperands = 8;
+
+/// The operands and results of some cells. Each array has room for a patch, whose spare lanes may hold anything.
+struct Lanes {
+    std::array<const u32*, kMostOperands> in;
+    std::array<u32*, 2> out;
+};
+
+/// Maps `count` cells, at most a patch, to their results.
+using Lanewise = void(const Lanes* lanes, u32 count);
 /// Fills a buffer from words that are the same for a whole chunk.
 using Prepare = void(const u32* args, void* out);
 
-// The name, and the number of operands, and the cost for a vector of cells or for the chunk.
+// Each line has the name, the numbers of operands and of results, and the cost for a vector of cells or for the chunk.
+// clang-format off
 #define WOGLAC_LANEWISE_ROUTINES(X)                                                                                    \
-    X(remainder, 2, 60)                                                                                                \
-    X(pow, 2, 60)                                                                                                      \
-    X(cubeOrFourth, 2, 60)                                                                                             \
-    X(exp, 1, 60)                                                                                                      \
-    X(log, 1, 60)                                                                                                      \
-    X(atan2, 2, 60)                                                                                                    \
-    X(farSin, 1, 60)                                                                                                   \
-    X(farCos, 1, 60)                                                                                                   \
-    X(seedBits, 1, 60)
+    X(remainder,       2, 1, 60)                                                                                       \
+    X(pow,             2, 1, 150)                                                                                      \
+    X(cubeOrFourth,    2, 1, 20)                                                                                       \
+    X(exp,             1, 1, 70)                                                                                       \
+    X(log,             1, 1, 70)                                                                                       \
+    X(atan2,           2, 1, 600)                                                                                      \
+    X(sin,             1, 1, 45)                                                                                       \
+    X(cos,             1, 1, 45)                                                                                       \
+    X(seedBits,        1, 1, 60)                                                                                       \
+    X(simplex2D,       3, 1, 90)  /* x, y in cells; seed */                                                            \
+    X(simplex3D,       4, 1, 150) /* x, y, z in cells; seed */                                                         \
+    X(simplex3DBounds, 8, 2, 20)  /* lowest x, y, z; highest x, y, z; seed; whether wanted */                          \
+    X(perlin2D,        4, 1, 30)  /* x, y in blocks; seed; scale */                                                    \
+    X(perlin3D,        5, 1, 40)  /* x, y, z in blocks; seed; scale */
 
 #define WOGLAC_PREPARE_ROUTINES(X)                                                                                     \
-    X(valueCell, 3, 30)                                                                                                \
-    X(perlin2D, 5, 30)                                                                                                 \
-    X(perlin3D, 5, 30)                                                                                                 \
-    X(voronoiSites, 5, 30)
+    X(valueCell,       3, 1, 30)                                                                                       \
+    X(perlin2DTile,    4, 1, 30)  /* as perlin2D, for the whole column at x, y */                                      \
+    X(perlin3DTile,    7, 1, 30)  /* as perlin3D, for the chunk at x, y, z; then two words of bricks */                \
+    X(perlin3DBounds,  7, 1, 30)  /* the same operands */                                                              \
+    X(voronoiSites,    5, 1, 30)
 
-#define WOGLAC_TABLES(X) X(cellHashes, 0, 0)
+#define WOGLAC_TABLES(X) X(cellHashes, 0, 1, 0)
+// clang-format on
 
 #define WOGLAC_ROUTINES(X) WOGLAC_LANEWISE_ROUTINES(X) WOGLAC_PREPARE_ROUTINES(X) WOGLAC_TABLES(X)
 
@@ -43,11 +59,11 @@ enum class RoutineId : u32 {
 
 struct RoutineInfo {
     std::string_view name;
-    u32 operands, cost;
+    u32 operands, results, cost;
 };
 
 inline constexpr std::array kRoutines{
-#define WOGLAC_ROUTINE(name, operands, cost) RoutineInfo{#name, operands, cost},
+#define WOGLAC_ROUTINE(name, ...) RoutineInfo{#name, __VA_ARGS__},
     WOGLAC_ROUTINES(WOGLAC_ROUTINE)
 #undef WOGLAC_ROUTINE
 };
@@ -67,7 +83,7 @@ public:
     const void* table(RoutineId id) const { return at(id).table; }
 
     /// A `Lanewise` routine for one cell.
-    u32 apply(RoutineId id, const std::array<u32, 4>& operands) const;
+    u32 apply(RoutineId id, const std::array<u32, kMostOperands>& operands) const;
 
 private:
     union Address {

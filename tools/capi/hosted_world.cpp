@@ -68,6 +68,8 @@ WorldOptions worldOptions(const woglac_options& options, engine::Warnings::Sink 
     world.autoMapping = (options.flags & WOGLAC_AUTO_MAPPING) != 0;
     world.interprets = (options.flags & WOGLAC_INTERPRET) != 0;
     world.engine.warn = std::move(warn);
+    if (options.code_cache != nullptr)
+        world.codeCache = options.code_cache;
     if (options.cache_bytes != 0)
         world.engine.cacheBytes = options.cache_bytes;
     for (const woglac_block& block : arrayOf(options.mapping, options.mapping_count, "options.mapping")) {

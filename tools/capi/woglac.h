@@ -102,6 +102,9 @@ typedef struct woglac_options {
     /// Gets a line for each kind of structure that fails, and for each problem of a store. It may be called until the
     /// world is freed and its stores are closed.
     void (*on_warning)(void* context, const char* message);
+
+    /// A directory in which to keep compiled kernels for later runs, which is made if need be. None by default.
+    const char* code_cache;
 } woglac_options;
 
 typedef struct woglac_world woglac_world;

@@ -40,11 +40,21 @@ std::size_t parseCacheSize(const std::string& text) {
     return std::size_t{*mebibytes} << 20;
 }
 
+/// The XDG specification ignores a path that is not absolute.
+std::string defaultCodeCache() {
+    for (const auto& [variable, rest] : {std::pair{"XDG_CACHE_HOME", "/woglac"}, {"HOME", "/.cache/woglac"}})
+        if (const char* folder = std::getenv(variable); folder != nullptr && folder[0] == '/')
+            return std::string(folder) + rest;
+    return {};
+}
+
 } // namespace
 
 void CommonFlags::addTo(Command& command) {
     threads = platform::usableCores();
+    world.codeCache = defaultCodeCache();
     world.engine.warn = printLine;
+    world.engine.tiering = engine::Tiering::InBackground;
 
     command.heading("The world");
     command.option("-f,--sourceFile", "FILE", "A source file; repeatable",
@@ -66,6 +76,8 @@ void CommonFlags::addTo(Command& command) {
         "--cacheSize", "MIB",
         fmt::format("Memory for cached tiles and structures, in MiB (default {})", world.engine.cacheBytes >> 20),
         [this](const std::string& text) { world.engine.cacheBytes = parseCacheSize(text); });
+    command.option("--codeCache", "DIR|off", "Where to keep compiled kernels (default $XDG_CACHE_HOME/woglac)",
+                   [this](const std::string& folder) { world.codeCache = folder == "off" ? "" : folder; });
     command.choice("--backend", "How kernels run (default jit)",
                    std::array<Named<bool>, 2>{{{"jit", false}, {"interpreter", true}}},
                    [this](const Named<bool>& choice) { world.interprets = choice.value; });
@@ -82,6 +94,8 @@ void CommonFlags::check(bool runsKernels) const {
         throw UsageError("no source file; name one with -f");
     if (runsKernels && !hostSupports(world.target.cpu))
         throw UsageError("--cpu: this machine does not have that instruction set");
+    if (runsKernels && world.target.cpu != Cpu::Native)
+        simdCpu() = world.target.cpu;
 }
 
 WorldOptions CommonFlags::withAutoMapping() const {

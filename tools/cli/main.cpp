@@ -2,7 +2,12 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
 
-int main(int argc, char** argv) {
+#include <cstdio>
+#include <cstdlib>
+
+namespace {
+
+int run(int argc, char** argv) {
     using namespace woglac::cli;
     constexpr const char* kDescription =
         "Generates voxel worlds from WOGLAC programs. Without a subcommand, it reads requests\n"
@@ -22,4 +27,13 @@ int main(int argc, char** argv) {
         printError(error.what());
         return 1;
     }
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const int status = run(argc, argv);
+    std::fflush(nullptr);
+    // The server leaves its compiler's thread running, which must not see LLVM's globals destroyed.
+    std::_Exit(status);
 }

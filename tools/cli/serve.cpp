@@ -83,6 +83,7 @@ int serve(const ServeFlags& flags) {
     protocol::ServerOptions options{.threads = common.threads,
                                     .errorReplies = flags.errorReplies,
                                     .splices = common.world.switches.splice,
+                                    .groupsSquares = common.world.switches.squares,
                                     .complain = printError};
     BlockMapping added = world.addedMapping();
     ServedStore* store = flags.store.path.empty() ? nullptr : ServedStore::open(world, outputs, flags.store);

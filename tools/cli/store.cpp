@@ -142,10 +142,10 @@ int exportPile(const Flags& flags) {
 }
 
 pile::SectionRange parseSections(std::string_view text) {
-    const std::size_t comma = text.find(',');
-    const std::optional<i32> lowest = parseWhole<i32>(trimmed(text.substr(0, comma)));
-    const std::optional<i32> highest = parseWhole<i32>(trimmed(text.substr(comma + 1)));
-    if (comma == std::string_view::npos || !lowest || !highest || *lowest > *highest || *highest == INT32_MAX)
+    const std::vector<std::string_view> items = splitAtCommas(text);
+    const std::optional<i32> lowest = parseWhole<i32>(items.front());
+    const std::optional<i32> highest = parseWhole<i32>(items.back());
+    if (items.size() != 2 || !lowest || !highest || *lowest > *highest || *highest == INT32_MAX)
         throw UsageError(fmt::format("--sections: {:?} is not LOWEST,HIGHEST in chunks", text));
     return {*lowest, *highest + 1};
 }

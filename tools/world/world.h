@@ -11,6 +11,7 @@ namespace woglac {
 struct WorldOptions : CompileOptions {
     bool interprets = false; ///< Instead of compiling with LLVM.
     codegen::Target target = codegen::Target::of(Cpu::Native);
+    std::string codeCache; ///< The folder for compiled kernels, if any.
     engine::EngineOptions engine;
 };
 
@@ -24,6 +25,7 @@ public:
 
 private:
     std::optional<codegen::Target> target_; ///< None for the interpreter.
+    std::string codeCache_;
     engine::EngineOptions engineOptions_;
 };
 

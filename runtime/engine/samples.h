@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runtime/engine/tiles.h"
+
+/// Reading a field at positions that differ from lane to lane. See `ir::Op::Gather` and `ir::Op::Survey`.
+namespace woglac::engine {
+
+/// A channel of a field, in the frame of the kernel that reads it.
+struct Sampled {
+    Tiles& tiles;
+    ir::FieldId id;
+    const ir::Field& field;
+    u32 channel;
+    const Frame* frame;
+};
+
+void gather(const Sampled& from, const native::Lanes& lanes, u32 count);
+
+/// Every lane gets the bounds of the whole tiles that any lane's box meets, and one that asks for closer bounds gets
+/// those of the bricks in its own box. Boxes that meet more than a few tiles get none.
+void survey(const Sampled& from, const native::Lanes& lanes, u32 count);
+
+} // namespace woglac::engine

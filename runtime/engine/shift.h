@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compiler/plan/plan.h"
+
+namespace woglac::engine {
+
+/// Pieces together a tile that starts off a chunk's corner, from the up to eight that it overlaps. Bit `a` of a
+/// source's index tells that it is the further one along axis `a`.
+class Shift {
+public:
+    explicit Shift(Int3 start) : by_{start[0] & 15, start[1] & 15, start[2] & 15} {}
+
+    /// The bricks of each source that some bricks of the window take cells from. A 2D tile has the first 16.
+    std::array<Bricks, 8> sourcesOf(Bricks bricks) const;
+
+    /// Only the sources that `sourcesOf` names must be set.
+    void copy(const ir::Field& field, const std::array<const std::byte*, 8>& sources, Bricks bricks,
+              std::byte* window) const;
+
+private:
+    Int3 by_;
+};
+
+} // namespace woglac::engine

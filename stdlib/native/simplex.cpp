@@ -1,0 +1,205 @@
+#include "stdlib/native/simplex.h"
+
+#include "stdlib/native/routines.h"
+
+#include <cmath>
+#include <numbers>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "stdlib/native/simplex.cpp"
+#include "compiler/support/simd.h"
+
+// The constants are FastNoise2's. Worlds depend on the order of every operation on floats.
+HWY_BEFORE_NAMESPACE();
+namespace woglac::native::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, kPatchCells> kFloats;
+constexpr hn::CappedTag<i32, kPatchCells> kInts;
+constexpr hn::CappedTag<u32, kPatchCells> kWords;
+using Floats = decltype(hn::Zero(kFloats));
+using Words = decltype(hn::Zero(kWords));
+using Mask = decltype(hn::FirstN(kFloats, 0));
+
+constexpr std::array<u32, 3> kPrimes{501125321, 1136930381, 1720413743};
+
+HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE Words word(u32 value) { return hn::Set(kWords, value); }
+HWY_INLINE Words wordsAt(const u32* from) { return hn::LoadU(kWords, from); }
+HWY_INLINE Floats floatsAt(const u32* from) { return hn::BitCast(kFloats, wordsAt(from)); }
+HWY_INLINE void store(u32* to, Floats values) { hn::StoreU(hn::BitCast(kWords, values), kWords, to); }
+
+HWY_INLINE Floats pick(Mask mask, Floats a, Floats b) { return hn::IfThenElse(mask, a, b); }
+HWY_INLINE Words pick(Mask mask, Words a, Words b) { return hn::IfThenElse(hn::RebindMask(kWords, mask), a, b); }
+HWY_INLINE Mask hasBits(Words hash, u32 among, u32 bits) {
+    return hn::RebindMask(kFloats, hn::Eq(hn::And(hash, word(among)), word(bits)));
+}
+
+template <int kBit>
+HWY_INLINE Floats flipByBit(Floats value, Words hash) {
+    return hn::Xor(value, hn::BitCast(kFloats, hn::And(hn::ShiftLeft<31 - kBit>(hash), word(0x80000000))));
+}
+
+/// One axis of a cell: the hash's part for each of its two sides, and the offset from the first corner.
+struct Along {
+    Words near, far;
+    Floats offset;
+
+    HWY_INLINE Along(u32 axis, Floats cell, Floats firstOffset, Words key) : offset(firstOffset) {
+        const Words whole = pick(hn::Lt(hn::Abs(cell), all(0x1p31f)), hn::BitCast(kWords, hn::ConvertTo(kInts, cell)),
+                                 word(0x80000000));
+        const Words product = hn::Mul(whole, word(kPrimes[axis]));
+        near = hn::Xor(product, key);
+        far = hn::Xor(hn::Add(product, word(kPrimes[axis])), key);
+    }
+
+    HWY_INLINE Floats moved(float by) const { return by == 0 ? offset : hn::Add(offset, all(by)); }
+    /// The offset to a corner that may lie one further along this axis.
+    HWY_INLINE Floats to(Mask steps, float shift) const { return pick(steps, moved(shift - 1), moved(shift)); }
+    HWY_INLINE Words side(Mask steps) const { return pick(steps, far, near); }
+};
+
+HWY_INLINE Words mixHash(Words combined) {
+    const Words product = hn::Mul(combined, word(0x27d4eb2d));
+    return hn::Xor(product, hn::ShiftRight<15>(product));
+}
+
+HWY_INLINE Floats positivePart(Floats t) { return hn::IfThenElseZero(hn::Gt(t, all(0)), t); }
+HWY_INLINE Floats fourthPower(Floats t) { return (t * t) * (t * t); }
+
+HWY_INLINE Floats corner2D(Words combined, Floats dx, Floats dy) {
+    const Words hash = mixHash(combined);
+    const Floats x = flipByBit<0>(dx, hash), y = flipByBit<1>(dy, hash);
+    const Mask alongX = hasBits(hash, 4, 0);
+    return fourthPower(positivePart(all(0.5f) - dx * dx - dy * dy)) *
+           (all(1 + std::numbers::sqrt2_v<float>) * pick(alongX, x, y) + pick(alongX, y, x));
+}
+
+void simplex2DEach(const Lanes* lanes, u32 count) {
+    constexpr float kRoot3 = std::numbers::sqrt3_v<float>, kSkew = (kRoot3 - 1) / 2, kUnskew = (3 - kRoot3) / 6;
+    for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats)) {
+        const Floats qx = floatsAt(lanes->in[0] + lane), qy = floatsAt(lanes->in[1] + lane);
+        const Floats skew = all(kSkew) * (qx + qy), cellX = hn::Floor(qx + skew), cellY = hn::Floor(qy + skew);
+        const Floats unskew = all(kUnskew) * (cellX + cellY);
+        const Along x(0, cellX, qx - (cellX - unskew), wordsAt(lanes->in[2] + lane));
+        const Along y(1, cellY, qy - (cellY - unskew), word(0));
+        const Mask xFirst = hn::Gt(x.offset, y.offset), yFirst = hn::Not(xFirst);
+        const Floats sum =
+            corner2D(hn::Xor(x.near, y.near), x.offset, y.offset) +
+            corner2D(hn::Xor(x.side(xFirst), y.side(yFirst)), x.to(xFirst, kUnskew), y.to(yFirst, kUnskew)) +
+            corner2D(hn::Xor(x.far, y.far), x.moved(2 * kUnskew - 1), y.moved(2 * kUnskew - 1));
+        store(lanes->out[0] + lane, all(38.283687591552734375f) * sum);
+    }
+}
+
+constexpr float kScale3D = 32.69428253173828125f;
+
+/// One of the four corners around a point.
+struct Corner {
+    Words hash;
+    Floats dx, dy, dz;
+
+    HWY_INLINE Corner(Words x, Words y, Words z, Floats toX, Floats toY, Floats toZ)
+        : hash(mixHash(hn::Xor(hn::Xor(x, y), z))), dx(toX), dy(toY), dz(toZ) {}
+
+    HWY_INLINE Floats falloff() const { return positivePart(all(0.6f) - dx * dx - dy * dy - dz * dz); }
+
+    /// The corner's gradient, times a vector.
+    HWY_INLINE Floats dot(Floats x, Floats y, Floats z) const {
+        const Floats u = pick(hasBits(hash, 8, 0), x, y);
+        const Floats v = pick(hasBits(hash, 12, 0), y, pick(hasBits(hash, 13, 12), x, z));
+        return flipByBit<0>(u, hash) + flipByBit<1>(v, hash);
+    }
+
+    HWY_INLINE Floats value() const { return fourthPower(falloff()) * dot(dx, dy, dz); }
+};
+
+HWY_INLINE std::array<Corner, 4> cornersAround(Floats qx, Floats qy, Floats qz, Words seed) {
+    const Floats skew = all(1.0f / 3) * (qx + qy + qz);
+    const Floats cellX = hn::Floor(qx + skew), cellY = hn::Floor(qy + skew), cellZ = hn::Floor(qz + skew);
+    const Floats fx = qx + skew - cellX, fy = qy + skew - cellY, fz = qz + skew - cellZ;
+    const Floats unskew = all(0.5f) * (fx + fy + fz);
+    const Along x(0, cellX, fx - unskew, seed), y(1, cellY, fy - unskew, word(0)), z(2, cellZ, fz - unskew, word(0));
+
+    // The first step goes along the largest fraction, and only the last along the smallest. Ties go to x, then y.
+    const Mask yOverX = hn::Lt(fx, fy), zOverY = hn::Lt(fy, fz), zOverX = hn::Lt(fx, fz);
+    const Mask x1 = hn::Not(hn::Or(yOverX, zOverX)), y1 = hn::AndNot(zOverY, yOverX), z1 = hn::And(zOverX, zOverY);
+    const Mask x2 = hn::Not(hn::And(yOverX, zOverX)), y2 = hn::Not(hn::AndNot(yOverX, zOverY));
+    const Mask z2 = hn::Or(zOverX, zOverY);
+    return {Corner(x.near, y.near, z.near, x.offset, y.offset, z.offset),
+            Corner(x.side(x1), y.side(y1), z.side(z1), x.to(x1, 0.5f), y.to(y1, 0.5f), z.to(z1, 0.5f)),
+            Corner(x.side(x2), y.side(y2), z.side(z2), x.to(x2, 1), y.to(y2, 1), z.to(z2, 1)),
+            Corner(x.far, y.far, z.far, x.moved(0.5f), y.moved(0.5f), z.moved(0.5f))};
+}
+
+HWY_INLINE Floats valueOf(const std::array<Corner, 4>& corners) {
+    return all(kScale3D) * (corners[0].value() + corners[1].value() + corners[2].value() + corners[3].value());
+}
+
+void simplex3DEach(const Lanes* lanes, u32 count) {
+    const auto& in = lanes->in;
+    for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats))
+        store(lanes->out[0] + lane, valueOf(cornersAround(floatsAt(in[0] + lane), floatsAt(in[1] + lane),
+                                                          floatsAt(in[2] + lane), wordsAt(in[3] + lane))));
+}
+
+/// The sum over the axes of the noise's slope times that axis's `radius`.
+HWY_INLINE Floats riseWithin(const std::array<Corner, 4>& corners, const std::array<Floats, 3>& radius) {
+    const Floats one = all(1), zero = all(0);
+    Floats x = zero, y = zero, z = zero;
+#pragma GCC unroll 4
+    for (const Corner& corner : corners) {
+        const Floats t = corner.falloff(), cube = t * t * t, along = cube * t;
+        const Floats inward = all(8) * cube * corner.dot(corner.dx, corner.dy, corner.dz);
+        x = x + along * corner.dot(one, zero, zero) - inward * corner.dx;
+        y = y + along * corner.dot(zero, one, zero) - inward * corner.dy;
+        z = z + along * corner.dot(zero, zero, one) - inward * corner.dz;
+    }
+    // Skewing and unskewing together mirror space in the plane x + y + z = 0.
+    const Floats mirror = all(2.0f / 3) * (x + y + z);
+    return all(kScale3D) *
+           (hn::Abs(x - mirror) * radius[0] + hn::Abs(y - mirror) * radius[1] + hn::Abs(z - mirror) * radius[2]);
+}
+
+/// Bounds the noise over a box by its value and its slope in the middle; `simplex.h` has the proof. Lanes that are not
+/// wanted, or whose boxes are too large or not finite, may get NaN or bounds that are wider than the noise's own.
+void simplex3DBoundsEach(const Lanes* lanes, u32 count) {
+    const auto& in = lanes->in;
+    for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats)) {
+        Floats value = all(0), error = all(INFINITY);
+        if (!hn::AllTrue(kWords, hn::Eq(wordsAt(in[7] + lane), word(0)))) {
+            std::array<Floats, 3> middle, radius;
+            Floats squares = all(0), distance = all(1);
+            for (u32 axis = 0; axis < 3; ++axis) {
+                const Floats low = floatsAt(in[axis] + lane), high = floatsAt(in[3 + axis] + lane);
+                middle[axis] = (low + high) * all(0.5f);
+                radius[axis] = (high - low) * all(0.5f);
+                squares = squares + radius[axis] * radius[axis];
+                distance = distance + hn::Abs(middle[axis]) + radius[axis];
+            }
+            const std::array<Corner, 4> corners = cornersAround(middle[0], middle[1], middle[2], wordsAt(in[6] + lane));
+            value = valueOf(corners);
+            error = riseWithin(corners, radius) + all(kSimplexCurvature / 2) * squares +
+                    all(kSimplexOmittedSlope) * hn::Sqrt(squares) + all(2 * kSimplexOmittedValue) +
+                    all(kSimplexRoundingError) * distance;
+        }
+        store(lanes->out[0] + lane, value - error);
+        store(lanes->out[1] + lane, value + error);
+    }
+}
+
+} // namespace
+} // namespace woglac::native::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace woglac::native {
+
+Lanewise* find::simplex2D() { return WOGLAC_SIMD(simplex2DEach); }
+Lanewise* find::simplex3D() { return WOGLAC_SIMD(simplex3DEach); }
+Lanewise* find::simplex3DBounds() { return WOGLAC_SIMD(simplex3DBoundsEach); }
+
+} // namespace woglac::native
+#endif
