@@ -66,6 +66,8 @@ public:
     virtual ir::Graph& graph() = 0;
     virtual const ir::Program& program() = 0;
     virtual u32 worldSeed() = 0;
+    /// The switch `tables`.
+    virtual bool tabulates() = 0;
     /// Where the call is evaluated, after projection.
     virtual const ir::Place& place() = 0;
 

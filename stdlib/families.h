@@ -59,7 +59,6 @@ inline F32 lerp(F32 a, F32 b, F32 t) { return a * (1.0f - t) + b * t; }
 F32 pow(F32 base, F32 exponent);
 Value operator-(const Value& a, const Value& b);
 F32 length(const Value& v);
-F32 lengthExp(const Value& v, F32 exponent);
 
 /// The 32 bits that a seed argument stands for.
 I32 seedBits(const Value& seed);

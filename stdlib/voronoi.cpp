@@ -22,19 +22,26 @@ Value voronoi(Call& call, bool isColoured) {
     // A blend takes in every site: even one without weight spreads a colour that is not finite.
     const F32 prunable =
         exponent.isUniform() ? ir::select(is(kBlend) || is(kBorderBlend), F32(NAN), exponent) : F32(NAN);
+    const bool hasTables = environment.tabulates() && native::isTameExponent(exponent.known().value_or(0));
+    const bool hasTerms = hasTables && exponent.known() != 1.0f && exponent.known() != 2.0f;
     const I32 seed = hash::step(seedBits(call[1]), I32(environment.worldSeed()));
     const ir::Ptr sites = prepare(graph, RoutineId::voronoiSites,
-                                  {seed, chunksPerCell(call[0]), place.origin[0], place.origin[1], prunable});
+                                  {seed, chunksPerCell(call[0]), place.origin[0], place.origin[1], prunable, hasTerms ? exponent : F32(NAN)});
     const I32 count = ir::load<I32>(sites, offsetof(Sites, count));
     constexpr std::size_t kAxisBytes = kSiteCount * sizeof(u32);
 
-    const auto distanceTo = [&](I32 site) {
-        const Value offset = Value::build(2, [&](int axis) {
-            return positionInCell(sites, axis * sizeof(LatticeAxis), place.local[axis]) -
-                   ir::load<F32>(sites, offsetof(Sites, positions) + axis * kAxisBytes, site);
-        });
-        return lengthExp(offset, exponent);
+    const auto term = [&](I32 site, int axis) {
+        constexpr u32 kSiteBytes = sizeof(Sites::terms[0][0]);
+        if (hasTerms)
+            return ir::load<F32>(ir::offset(sites, site * kSiteBytes),
+                                 offsetof(Sites, terms) + axis * sizeof(Sites::terms[0]), place.local[axis]);
+        const F32 offset = positionInCell(sites, axis * sizeof(LatticeAxis), place.local[axis]) -
+                           ir::load<F32>(sites, offsetof(Sites, positions) + axis * kAxisBytes, site);
+        return exponent.known() == 2.0f ? offset * offset : pow(abs(offset), exponent);
     };
+    const auto sumFor = [&](I32 site) { return term(site, 0) + term(site, 1); };
+    const auto root = [&](F32 sum) { return exponent.known() == 2.0f ? sqrt(sum) : pow(sum, 1.0f / exponent); };
+    const auto distanceTo = [&](I32 site) { return root(sumFor(site)); };
     const std::optional<ir::Ptr> colours =
         !isColoured ? std::nullopt : std::optional(tabulate(graph, kSiteCount, [&](I32 site) {
             const auto along = [&](int axis) {
@@ -44,14 +51,22 @@ Value voronoi(Call& call, bool isColoured) {
         }));
     const auto colourOf = [&](I32 site) { return colours ? ir::load<F32>(*colours, 0, site) : F32(0.0f); };
 
-    const std::vector<Term> nearest =
-        repeat(graph, count, {F32(2.0f), F32(2.0f), F32(0.0f)}, [&](I32 site, std::span<const Term> so) {
-            const F32 d = distanceTo(site), d1(so[0]), d2(so[1]), colour(so[2]);
-            return std::vector<Term>{min(d1, d), min(d2, max(d, d1)),
-                                     ir::select(is(kNearestColour) && d < d1, colourOf(site), colour)};
-        });
+    // Where the root never falls, the two least sums give the two least distances.
+    const F32 far = hasTables ? INFINITY : 2.0f;
+    const std::vector<Term> least = repeat(graph, count, {far, far}, [&](I32 site, std::span<const Term> so) {
+        const F32 next = hasTables ? sumFor(site) : distanceTo(site), first(so[0]), second(so[1]);
+        return std::vector<Term>{min(first, next), min(second, max(next, first))};
+    });
     // A distance is never negative, and one that is NaN is passed over.
-    const F32 d1 = assumeRange(F32(nearest[0]), 0.0f, 2.0f), d2 = assumeRange(F32(nearest[1]), 0.0f, 2.0f);
+    const auto distance = [&](int rank) {
+        return assumeRange(hasTables ? min(2.0f, root(F32(least[rank]))) : F32(least[rank]), 0.0f, 2.0f);
+    };
+    const F32 d1 = distance(0), d2 = distance(1);
+
+    const std::vector<Term> nearest = repeat(graph, count, {F32(2.0f), F32(0.0f)}, [&](I32 site, std::span<const Term> so) {
+        const F32 next = distanceTo(site), best(so[0]);
+        return std::vector<Term>{min(best, next), ir::select(next < best, colourOf(site), F32(so[1]))};
+    });
 
     const auto blend = [&](F32 factor) {
         const std::vector<Term> sums =
@@ -67,7 +82,7 @@ Value voronoi(Call& call, bool isColoured) {
                                        {kNearest, d1},
                                        {kRatio, d1 / d2},
                                        {kBlend, blend(1.0f)},
-                                       {kNearestColour, F32(nearest[2])},
+                                       {kNearestColour, F32(nearest[1])},
                                        {kBorderBlend, blend(d1 / d2)}})
         result = ir::select(is(other), value, result);
     return result;

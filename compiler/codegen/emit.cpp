@@ -337,6 +337,15 @@ private:
             Value* word = loadOne(array, storage, scalar(at, 1));
             return fromWords(at.isVector ? b_.CreateVectorSplat(lanes_, word) : word, at.kind);
         }
+        if (element.op == Op::Local && element.level == Level::Plane && storage == Storage::Word) {
+            // A patch has four places along each axis.
+            Value* first = wordAt(array, b_.CreateExtractElement(values_[at.args[1]], u64{0}));
+            llvm::SmallVector<int, kPatchCells> places(lanes_);
+            for (unsigned lane = 0; lane < lanes_; ++lane)
+                places[lane] = static_cast<int>(element.as<Axis>() == Axis::X ? lane % 4 : lane / 4);
+            const unsigned count = places.back() + 1;
+            return fromWords(b_.CreateShuffleVector(load(llvm::FixedVectorType::get(b_.getInt32Ty(), count), first), places), at.kind);
+        }
         if (element.op != Op::Cell) {
             Value* row = llvm::PoisonValue::get(words(true));
             for (u64 lane = 0; lane < lanes_; ++lane)

@@ -14,6 +14,7 @@
 #include <fmt/ranges.h>
 
 #include <mutex>
+#include <unistd.h> //TEMP
 
 namespace woglac::codegen {
 namespace {
@@ -126,6 +127,7 @@ private:
         // All kernels have one name, so each has a library to itself.
         llvm::orc::JITDylib& library = linker_->getExecutionSession().createBareJITDylib(std::to_string(linked_++));
         check(linker_->addObjectFile(library, llvm::MemoryBuffer::getMemBufferCopy(*object)));
+        if (getenv("PERFMAP")) { auto a = checked(linker_->lookup(library, kSymbol)).getValue(); FILE* f = fopen(fmt::format("/tmp/perf-{}.map", getpid()).c_str(), "a"); fprintf(f, "%lx %zx JIT %s (%zu)\n", a, std::min<size_t>(object->size(), 1<<20), kernel.name.c_str(), kernel.code.size()); fclose(f); } //TEMP
         return checked(linker_->lookup(library, kSymbol)).toPtr<ir::KernelFunction>();
     }
 

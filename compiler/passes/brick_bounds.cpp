@@ -76,7 +76,7 @@ Bounds BrickBounds::ofSample(Term sample) {
     field.channels[from.channel].hasSummary = true;
 
     const Access access = draft_.graph.accessOf(sample.node());
-    const bool isWindow = access == Access::Shifted && !field.isPartial() && draft_.switches.windows;
+    const bool isWindow = access == Access::Shifted && draft_.switches.windows;
     if (access == Access::OwnCell || isWindow) {
         const auto [x, y, z] = draft_.windowStartOf(sample);
         Mask refines = false;

@@ -1,7 +1,5 @@
 #include "compiler/passes/tiles.h"
 
-#include "compiler/passes/field_graph.h"
-
 namespace woglac::passes {
 namespace {
 
@@ -27,26 +25,6 @@ void layOut(Field& field) {
     field.tileBytes = bytes + kRoomAfter;
 }
 
-void chooseKeeping(Draft& draft) {
-    const FieldGraph graph(draft);
-    const auto consider = [&](FieldGraph::Vertex reader, bool comesBack) {
-        for (const FieldGraph::Edge& edge : graph.edgesOf(reader)) {
-            const auto* read = std::get_if<FieldId>(&edge.to);
-            if (read == nullptr)
-                continue;
-            // A spawn's structures are shared, and painting them again is cheaper than sharing its tiles.
-            Field& field = draft.plan.fields[*read];
-            if (edge.access != Access::OwnCell || (comesBack && !field.as<Spawn>()))
-                field.keeping =
-                    field.isPartial() || field.usesFrame || field.as<Spawn>() ? Keeping::Private : Keeping::Shared;
-        }
-    };
-    for (FieldId field : graph.liveFields())
-        consider(field, false);
-    for (KernelId kernel : graph.liveKernels())
-        consider(kernel, true);
-}
-
 } // namespace
 
 void layOutTiles(Draft& draft) {
@@ -61,7 +39,6 @@ void layOutTiles(Draft& draft) {
         for (const Channel& channel : channels)
             definition.targets.push_back({channel.storage, channel.offset - channels[0].offset});
     }
-    chooseKeeping(draft);
 }
 
 } // namespace woglac::passes

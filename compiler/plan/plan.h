@@ -69,13 +69,6 @@ struct VariableShare {
     float share; ///< An estimate of its part of the kernel's time.
 };
 
-/// Who keeps a field's tiles.
-enum class Keeping : u8 {
-    Last,    ///< No tile is likely to be wanted twice, so a worker keeps only its last.
-    Private, ///< Each worker its own.
-    Shared,  ///< One worker computes a tile for all.
-};
-
 /// Why bounds are lost within a variable.
 struct LostBounds {
     std::string variable;
@@ -87,7 +80,6 @@ struct Field {
     std::variant<Computed, Discs, Extreme, BiomeMap, Spawn, ParamValue> source;
     Shape shape = Shape::Flat; ///< A `Point` field has one value for each chunk column.
     bool usesFrame = false;
-    Keeping keeping = Keeping::Last;
     std::vector<Channel> channels;
     u32 tileBytes = 0;
 

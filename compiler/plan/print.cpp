@@ -15,7 +15,6 @@ constexpr std::array kShapeNames{"point", "flat", "solid"};
 constexpr std::array kStorageNames{"bit", "half", "word"};
 constexpr std::array kBankNames{"frame", "params", "pins"};
 constexpr std::array kLevelNames{"once", "along z", "for each patch", "for each z"};
-constexpr std::array kKeepingNames{"", ", private", ", shared"};
 constexpr std::array kSourceNames{"computed", "discs", "extreme", "biome map", "spawn", "param"};
 
 std::string attributeText(const Attribute& attribute) {
@@ -88,7 +87,7 @@ std::string toString(const Kernel& kernel) {
 std::string toString(FieldId id, const Field& field) {
     std::string text = fmt::format("field{} \"{}\": {} {}{}{}", indexOf(id), field.name,
                                    kSourceNames[field.source.index()], kShapeNames[indexOf(field.shape)],
-                                   kKeepingNames[indexOf(field.keeping)], field.usesFrame ? ", per frame" : "");
+                                   field.isPartial() ? ", partial" : "", field.usesFrame ? ", per frame" : "");
     forEachReference(field, Overloaded{[&](FieldId from) { text += fmt::format(", from field{}", indexOf(from)); },
                                        [](KernelId) {}});
     return text + '\n';

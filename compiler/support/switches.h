@@ -14,7 +14,6 @@ struct Switches {
     bool refine = true;
     bool partial = true;
     bool tables = true;
-    bool merging = true;
     bool sparse = true;
     bool guards = true;
     bool inlining = true;
@@ -37,7 +36,6 @@ inline constexpr std::array kSwitches{
     SwitchInfo{"refine", &Switches::refine},
     SwitchInfo{"partial", &Switches::partial},
     SwitchInfo{"tables", &Switches::tables},
-    SwitchInfo{"merging", &Switches::merging},
     SwitchInfo{"sparse", &Switches::sparse},
     SwitchInfo{"guards", &Switches::guards},
     SwitchInfo{"inlining", &Switches::inlining},

@@ -5,6 +5,6 @@ set(vectorised biome_map.cpp interpreter.cpp poisson.cpp samples.cpp shift.cpp t
 set_source_files_properties(${vectorised} PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
 
 woglac_library(woglac_engine
-  SOURCES ${vectorised} cache.cpp code.cpp local_cache.cpp spawner.cpp tape.cpp tiles.cpp warnings.cpp worker.cpp
+  SOURCES ${vectorised} cache.cpp code.cpp columns.cpp spawner.cpp tape.cpp tiles.cpp warnings.cpp worker.cpp
   PUBLIC woglac_structures
   PRIVATE tsl::robin_map)

@@ -1,7 +1,6 @@
 #include "runtime/engine/biome_map.h"
 
 #include "compiler/support/hash.h"
-#include "runtime/engine/tile.h"
 #include "runtime/engine/worker.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -76,7 +75,7 @@ BiomeMapper::Cell BiomeMapper::cellAt(const ir::BiomeMap& map, i32 x, i32 y) {
     return cell;
 }
 
-Cached BiomeMapper::tileOf(const ir::BiomeMap& map, Int3 origin) {
+const std::byte* BiomeMapper::tileOf(const ir::BiomeMap& map, Int3 origin, const Allocator& allocate) {
     const auto size = static_cast<i32>(map.gridSize);
     const float reach = static_cast<float>(size) * 1.42f;
 
@@ -107,11 +106,11 @@ Cached BiomeMapper::tileOf(const ir::BiomeMap& map, Int3 origin) {
         WOGLAC_SIMD(addSite)(planes[entry->second], leaders, cell.biome, dx, dy, reach);
     }
 
-    NewTile tile(sizeof(ir::BiomeTile) + (planeCount + 1) * sizeof(ir::BiomePlane));
-    ir::BiomeTile& head = *new (tile.data()) ir::BiomeTile{};
+    std::byte* tile = allocate(sizeof(ir::BiomeTile) + (planeCount + 1) * sizeof(ir::BiomePlane));
+    ir::BiomeTile& head = *new (tile) ir::BiomeTile{};
     std::ranges::copy(leaders.biome, head.nearest.begin());
     summarise(ir::Kind::I32, ir::Storage::Half, head.nearest.data(), head.nearestSummary);
-    ir::BiomePlane* stored = tile.at<ir::BiomePlane>(sizeof head);
+    auto* stored = reinterpret_cast<ir::BiomePlane*>(tile + sizeof head);
     for (u32 plane = 0; plane < planeCount; ++plane) {
         stored[plane].weights = planes[plane];
         summarise(ir::Kind::F32, ir::Storage::Word, planes[plane].data(), stored[plane].summary);
@@ -122,7 +121,7 @@ Cached BiomeMapper::tileOf(const ir::BiomeMap& map, Int3 origin) {
         if (plane != kNoPlane)
             append(head.weighted, biome, plane);
     }
-    return std::move(tile).finish();
+    return tile;
 }
 
 } // namespace woglac::engine

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compiler/plan/plan.h"
-#include "runtime/engine/cache.h"
+#include "runtime/engine/tile.h"
 
 namespace woglac::engine {
 
@@ -25,7 +24,7 @@ public:
     explicit BiomeMapper(Worker& worker) : worker_(worker) {}
 
     /// An `ir::BiomeTile` with its planes of weights.
-    Cached tileOf(const ir::BiomeMap& map, Int3 origin);
+    const std::byte* tileOf(const ir::BiomeMap& map, Int3 origin, const Allocator& allocate);
 
 private:
     struct Cell {

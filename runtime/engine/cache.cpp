@@ -18,7 +18,7 @@ constexpr std::size_t kEntryOverhead = 320;
 /// Fresh memory costs page faults and misses in the CPU's caches, and a client that moves steadily on needs little.
 /// So the cache starts with this much, and grows towards its budget only when it turns out to have evicted too soon.
 constexpr std::size_t kFirstBytes = std::size_t{32} << 20;
-constexpr std::size_t kGrowthPerRegret = 16;
+constexpr std::size_t kGrowthPerRegret = 2;
 
 } // namespace
 
@@ -27,7 +27,14 @@ struct alignas(64) Cache::Shard {
         Cached cached; ///< Empty while it is being computed.
         const void* computer = nullptr;
         bool wasUsed = false;
+        bool wasMissed = false; ///< It had been evicted not long before.
     };
+
+    void grow(const Entry& entry, std::size_t more, std::size_t budget) {
+        bytes += more;
+        allowance += entry.wasMissed ? kGrowthPerRegret * more : 0;
+        makeRoom(budget);
+    }
 
     /// Evicts the oldest entries, but gives each that was used since its last turn another.
     void makeRoom(std::size_t budget) {
@@ -51,7 +58,7 @@ struct alignas(64) Cache::Shard {
         return evicted[key.hash() % kEvictionSlots];
     }
 
-    static constexpr std::size_t kEvictionSlots = 8192;
+    static constexpr std::size_t kEvictionSlots = 2048;
 
     std::mutex mutex;
     std::condition_variable computed;
@@ -65,8 +72,10 @@ Cache::Cache(std::size_t budgetBytes) : budget_(budgetBytes), shards_(std::make_
 
 Cache::~Cache() = default;
 
-Cached Cache::get(const CacheKey& key, const void* worker, const std::function<Cached()>& compute) {
-    Shard& shard = shards_[(key.hash() >> 56) % kShards];
+Cache::Shard& Cache::shardOf(const CacheKey& key) const { return shards_[(key.hash() >> 56) % kShards]; }
+
+Cached Cache::get(const CacheKey& key, const void* worker, const std::function<Cached()>& compute, bool waits) {
+    Shard& shard = shardOf(key);
     std::unique_lock lock(shard.mutex);
     for (auto found = shard.entries.try_emplace(key, Shard::Entry{.computer = worker}); !found.second;
          found = shard.entries.try_emplace(key, Shard::Entry{.computer = worker})) {
@@ -77,6 +86,8 @@ Cached Cache::get(const CacheKey& key, const void* worker, const std::function<C
         }
         if (entry.computer == worker)
             throw std::logic_error("a tile waits for itself");
+        if (!waits)
+            return {};
         shard.computed.wait(lock);
     }
 
@@ -91,14 +102,23 @@ Cached Cache::get(const CacheKey& key, const void* worker, const std::function<C
         throw;
     }
     lock.lock();
-    shard.entries[key].cached = cached;
-    shard.bytes += cached.bytes + kEntryOverhead;
+    Shard::Entry& entry = shard.entries[key];
+    entry.cached = cached;
+    entry.wasMissed = !shard.evicted.empty() && shard.evictionSlot(key) == Shard::tagOf(key);
     shard.byAge.push_back(key);
-    if (!shard.evicted.empty() && shard.evictionSlot(key) == Shard::tagOf(key))
-        shard.allowance += kGrowthPerRegret * (cached.bytes + kEntryOverhead);
-    shard.makeRoom(budget_ / kShards);
+    shard.grow(entry, cached.bytes + kEntryOverhead, budget_ / kShards);
     shard.computed.notify_all();
     return cached;
+}
+
+void Cache::charge(const CacheKey& key, const void* value, std::size_t bytes) {
+    Shard& shard = shardOf(key);
+    const std::lock_guard lock(shard.mutex);
+    const auto found = shard.entries.find(key);
+    if (found == shard.entries.end() || found->second.cached.value.get() != value)
+        return;
+    found.value().cached.bytes += bytes;
+    shard.grow(found->second, bytes, budget_ / kShards);
 }
 
 } // namespace woglac::engine

@@ -32,9 +32,9 @@ struct CacheKey {
     };
 };
 
-/// A tile or a grove, which never changes, and the memory that it takes.
+/// A column's shared tiles or a grove, and the memory that it takes.
 struct Cached {
-    std::shared_ptr<const void> value;
+    std::shared_ptr<void> value;
     std::size_t bytes = 0;
 };
 
@@ -50,11 +50,17 @@ public:
     /// Finds the value, waits for the worker that is computing it, or else computes it, holding no lock.
     /// The compiler has proven that no field needs itself, so no wait is for ever. A worker that would wait for
     /// itself all the same throws a `std::logic_error`.
-    Cached get(const CacheKey& key, const void* worker, const std::function<Cached()>& compute);
+    /// Without `waits`, it gives no value instead of waiting.
+    Cached get(const CacheKey& key, const void* worker, const std::function<Cached()>& compute, bool waits = true);
+
+    /// Tells that a value has grown.
+    void charge(const CacheKey& key, const void* value, std::size_t bytes);
 
 private:
     static constexpr std::size_t kShards = 16;
     struct Shard;
+
+    Shard& shardOf(const CacheKey& key) const;
 
     std::size_t budget_;
     std::unique_ptr<Shard[]> shards_;

@@ -2,7 +2,6 @@
 
 #include "compiler/support/hash.h"
 #include "runtime/engine/samples.h"
-#include "runtime/engine/tile.h"
 #include "runtime/engine/worker.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -70,7 +69,7 @@ bool mayReach(const Disc& disc, Int3 origin, float widest) {
 
 } // namespace
 
-Cached placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* frame) {
+const std::byte* placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* frame, const Allocator& allocate) {
     const ir::Field& field = worker.engine().plan().fields[id];
     Tries tries;
     drawTries(worker, *field.as<ir::Discs>(), origin, frame, tries);
@@ -83,7 +82,7 @@ Cached placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* fram
             if (dx == 0 && dy == 0)
                 continue;
             for (const Disc& disc :
-                 discsOf(field, worker.tile(id, {wrappingAdd(origin[0], dx), wrappingAdd(origin[1], dy), 0}, frame)))
+                 discsOf(field, worker.tiles().cells(id, {wrappingAdd(origin[0], dx), wrappingAdd(origin[1], dy), 0}, frame)))
                 if (mayReach(disc, origin, widest))
                     WOGLAC_SIMD(strikeOut)(tries, 0, disc);
         }
@@ -98,17 +97,17 @@ Cached placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* fram
         WOGLAC_SIMD(strikeOut)(tries, i, discs[count++]);
     }
 
-    NewTile tile(field.tileBytes + sizeof count + count * sizeof(Disc));
-    std::fill_n(tile.data(), field.tileBytes, std::byte{});
-    *tile.at<u32>(field.tileBytes) = count;
-    std::copy_n(discs.begin(), count, tile.at<Disc>(field.tileBytes + sizeof count));
+    std::byte* tile = allocate(field.tileBytes + sizeof count + count * sizeof(Disc));
+    std::fill_n(tile, field.tileBytes, std::byte{});
+    ir::storeElement(tile + field.tileBytes, ir::Storage::Word, 0, count);
+    std::memcpy(tile + field.tileBytes + sizeof count, discs.data(), count * sizeof(Disc));
     for (const Disc& disc : std::span(discs).first(count)) {
         const auto local = [](float centre, i32 corner) { return toInt32(centre - static_cast<float>(corner)) & 15; };
-        ir::storeElement(tile.data() + field.channels[0].offset, ir::Storage::Bit,
+        ir::storeElement(tile + field.channels[0].offset, ir::Storage::Bit,
                          flatIndexOf({local(disc.x, origin[0]), local(disc.y, origin[1]), 0}), 1);
     }
-    summarise(field, tile.data());
-    return std::move(tile).finish();
+    summarise(field, tile);
+    return tile;
 }
 
 } // namespace woglac::engine

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/engine/cache.h"
+#include "runtime/engine/tile.h"
 #include "runtime/structures/frame.h"
 
 namespace woglac::engine {
@@ -21,6 +21,6 @@ struct Tries {
 };
 
 /// The tile of a Poisson field. Its column's discs follow the bits, for the neighbours that must keep clear of them.
-Cached placeDiscs(Worker& worker, ir::FieldId field, Int3 origin, const structures::Frame* frame);
+const std::byte* placeDiscs(Worker& worker, ir::FieldId field, Int3 origin, const structures::Frame* frame, const Allocator& allocate);
 
 } // namespace woglac::engine

@@ -41,6 +41,8 @@ void gatherLanes(const Sampled& from, const native::Lanes& lanes, u32 count) {
     const ir::Channel& channel = from.field.channels[from.channel];
     const int cellShift = channel.storage == ir::Storage::Bit ? 0 : channel.storage == ir::Storage::Half ? 4 : 5;
     const u32 width = hn::Lanes(kWords);
+    const bool isPartial = from.field.isPartial();
+    const Columns::Scope scope(from.tiles.columns());
     for (u32 first = 0; first < count; first += width) {
         const Words x = hn::LoadU(kWords, xs + first), y = hn::LoadU(kWords, ys + first),
                     z = hn::LoadU(kWords, zs + first);
@@ -57,15 +59,14 @@ void gatherLanes(const Sampled& from, const native::Lanes& lanes, u32 count) {
             const u32 served = pending & laneBits(isInside);
             pending &= ~served;
 
-            Tiles::Entry& tile = from.tiles.at(from.id, origin, from.frame);
             Bricks bricks = 0;
-            if (tile.filled != kAllBricks) {
+            if (isPartial) {
                 std::array<u32, kPatchCells> brickOfLane;
                 hn::StoreU(hn::ShiftRight<6>(indices), kWords, brickOfLane.data());
                 for (u32 i = 0; i < width; ++i)
                     bricks |= Bricks{served >> i & 1} << brickOfLane[i];
             }
-            const auto* values = reinterpret_cast<const u32*>(from.tiles.cells(tile, bricks) + channel.offset);
+            const auto* values = reinterpret_cast<const u32*>(from.tiles.cells(from.id, origin, from.frame, bricks) + channel.offset);
             found = hn::IfThenElse(isInside,
                                    hn::GatherIndex(kWords, values, hn::BitCast(kInts, hn::ShiftRight<5>(bit))), found);
         }
@@ -74,85 +75,100 @@ void gatherLanes(const Sampled& from, const native::Lanes& lanes, u32 count) {
     }
 }
 
-constexpr i64 kMostSurveyedTiles = 48, kMostSurveyedParts = 64;
+constexpr i64 kMostSurveyedTiles = 48;
 
-/// `T` is `float` or `i32`.
+/// A lower and an upper bound for each lane. `T` is `float` or `i32`.
 template <class T>
 struct Extremes {
+    static constexpr hn::CappedTag<T, kPatchCells> kTag{};
     static constexpr T kTop =
         std::is_integral_v<T> ? std::numeric_limits<T>::max() : std::numeric_limits<T>::infinity();
     static constexpr T kBottom = std::is_integral_v<T> ? std::numeric_limits<T>::min() : -kTop;
 
-    T lowest = kTop, highest = kBottom;
-    bool hasNan = false;
+    decltype(hn::Zero(kTag)) lowest, highest;
 
-    HWY_INLINE void add(u32 low, u32 high) {
-        hasNan |= std::bit_cast<T>(low) != std::bit_cast<T>(low);
-        lowest = std::min(lowest, std::bit_cast<T>(low));
-        highest = std::max(highest, std::bit_cast<T>(high));
+    HWY_INLINE Extremes(T low = kTop, T high = kBottom) : lowest(hn::Set(kTag, low)), highest(hn::Set(kTag, high)) {}
+
+    /// A lower bound that is NaN prevails.
+    template <class Mask>
+    HWY_INLINE void add(Mask among, u32 lowBits, u32 highBits) {
+        const T low = std::bit_cast<T>(lowBits);
+        const auto lanes = hn::RebindMask(kTag, among);
+        const auto lows = hn::Set(kTag, low), highs = hn::Set(kTag, std::bit_cast<T>(highBits));
+        lowest = hn::IfThenElse(low != low ? lanes : hn::And(lanes, hn::Lt(lows, lowest)), lows, lowest);
+        highest = hn::IfThenElse(lanes, hn::Max(highs, highest), highest);
     }
 
-    HWY_INLINE void give(const native::Lanes& lanes, u32 lane) const {
-        lanes.out[0][lane] = hasNan ? kCanonicalNan : std::bit_cast<u32>(lowest);
-        lanes.out[1][lane] = std::bit_cast<u32>(highest);
+    HWY_INLINE void give(const native::Lanes& lanes, u32 first) const {
+        hn::StoreU(hn::BitCast(kWords, lowest), kWords, lanes.out[0] + first);
+        hn::StoreU(hn::BitCast(kWords, highest), kWords, lanes.out[1] + first);
+    }
+};
+
+/// One vector's boxes, in bricks.
+struct Boxes {
+    using Ints = decltype(hn::Zero(kInts));
+    std::array<Ints, 3> low, high;
+
+    template <class Mask>
+    HWY_INLINE Box around(Mask lanes) const {
+        Box all;
+        for (int axis = 0; axis < 3; ++axis) {
+            all.low[axis] = hn::GetLane(hn::MinOfLanes(kInts, hn::IfThenElse(lanes, low[axis], hn::Set(kInts, INT32_MAX))));
+            all.high[axis] = hn::GetLane(hn::MaxOfLanes(kInts, hn::IfThenElse(lanes, high[axis], hn::Set(kInts, INT32_MIN))));
+        }
+        return all;
+    }
+
+    HWY_INLINE auto meet(int axis, i32 brick) const {
+        const Ints at = hn::Set(kInts, brick);
+        return hn::Not(hn::Or(hn::Lt(at, low[axis]), hn::Lt(high[axis], at)));
     }
 };
 
 template <class T, u32 kParts>
-HWY_INLINE void surveyAs(const Sampled& from, const native::Lanes& lanes, u32 count) {
-    const auto coordinate = [&](int operand, u32 lane) { return static_cast<i32>(lanes.in[operand][lane]); };
-    Box chunks = Box::empty();
-    u32 refines = 0;
+HWY_INLINE Extremes<T> surveyVector(const Sampled& from, const native::Lanes& lanes, u32 first, u32 count) {
+    const auto operand = [&](int index) HWY_ATTR { return hn::BitCast(kInts, hn::LoadU(kWords, lanes.in[index] + first)); };
+    Boxes boxes;
     for (int axis = 0; axis < 3; ++axis) {
-        for (u32 lane = 0; lane < count; ++lane) {
-            chunks.low[axis] = std::min(chunks.low[axis], coordinate(axis, lane) >> 4);
-            chunks.high[axis] = std::max(chunks.high[axis], coordinate(3 + axis, lane) >> 4);
-        }
+        boxes.low[axis] = hn::ShiftRight<2>(operand(axis));
+        boxes.high[axis] = hn::ShiftRight<2>(operand(3 + axis));
     }
-    for (u32 lane = 0; lane < count; ++lane)
-        refines |= lanes.in[6][lane];
-
-    Extremes<T> whole;
-    std::array<std::optional<LocalCache::Hold>, kMostSurveyedTiles> holds;
-    std::array<const ir::Summary<kParts>*, kMostSurveyedTiles> summaries;
-    std::size_t found = 0;
+    const auto present = hn::FirstN(kInts, count - first), isClose = hn::And(present, hn::Ne(operand(6), hn::Zero(kInts)));
+    const bool refines = !hn::AllFalse(kInts, isClose);
+    const Box bricks = boxes.around(present);
+    const Box chunks{{bricks.low[0] >> 2, bricks.low[1] >> 2, bricks.low[2] >> 2},
+                     {bricks.high[0] >> 2, bricks.high[1] >> 2, bricks.high[2] >> 2}};
     if (chunks.volume() > kMostSurveyedTiles) {
         const bool isMask = from.field.channels[from.channel].kind == ir::Kind::Mask;
-        whole = {isMask ? 0 : whole.kBottom, isMask ? 1 : whole.kTop, !std::is_integral_v<T>};
-        refines = 0;
-    } else {
-        forEachPoint(chunks, [&](Int3 chunk) {
-            Tiles::Entry& tile = from.tiles.at(from.id, chunk * kChunkSide, nullptr);
-            holds[found].emplace(tile);
-            const std::byte* summary = from.tiles.summary(tile, from.channel, refines != 0);
-            summaries[found] = reinterpret_cast<const ir::Summary<kParts>*>(summary);
-            whole.add(summaries[found]->least, summaries[found]->greatest);
-            ++found;
-        });
+        return isMask ? Extremes<T>(0, 1) : Extremes<T>(std::numeric_limits<T>::has_quiet_NaN ? std::numeric_limits<T>::quiet_NaN() : Extremes<T>::kBottom, Extremes<T>::kTop);
     }
-    for (u32 lane = 0; lane < count; ++lane)
-        whole.give(lanes, lane);
 
-    const i32 width = chunks.high[0] - chunks.low[0] + 1, depth = chunks.high[1] - chunks.low[1] + 1;
-    for (u32 lane = 0; lane < count && refines != 0; ++lane) {
-        // In bricks, from the first tile's corner.
-        const auto along = [&](int operand) { return (coordinate(operand, lane) >> 2) - chunks.low[operand % 3] * 4; };
-        const Int3 low{along(0), along(1), along(2)}, high{along(3), along(4), along(5)};
-        if (lanes.in[6][lane] == 0 ||
-            (high[0] - low[0] + 1) * (high[1] - low[1] + 1) * (high[2] - low[2] + 1) > kMostSurveyedParts)
-            continue;
-        Extremes<T> own;
-        for (i32 z = low[2]; z <= high[2]; ++z) {
-            for (i32 y = low[1]; y <= high[1]; ++y) {
-                for (i32 x = low[0]; x <= high[0]; ++x) {
-                    const ir::Summary<kParts>& summary = *summaries[(x >> 2) + ((y >> 2) + (z >> 2) * depth) * width];
-                    const u32 part = (x & 3) + (y & 3) * 4 + (z & 3) * 16;
-                    own.add(summary.lowest[part], summary.highest[part]);
-                }
+    Extremes<T> extremes;
+    forEachPoint(chunks, [&](Int3 chunk) HWY_ATTR {
+        const auto& summary = *reinterpret_cast<const ir::Summary<kParts>*>(
+            from.tiles.summary(from.id, chunk * kChunkSide, from.channel, refines));
+        if (!refines)
+            return extremes.add(present, summary.least, summary.greatest);
+        const Int3 corner = chunk * 4;
+        const auto start = [&](int axis) { return std::max(bricks.low[axis] - corner[axis], 0); };
+        const auto end = [&](int axis) { return std::min(bricks.high[axis] - corner[axis], 3); };
+        for (i32 z = start(2); z <= end(2); ++z) {
+            for (i32 y = start(1); y <= end(1); ++y) {
+                const auto inRow = hn::And(boxes.meet(2, corner[2] + z), boxes.meet(1, corner[1] + y));
+                for (i32 x = start(0), part = x + y * 4 + z * 16; x <= end(0); ++x, ++part)
+                    extremes.add(hn::And(inRow, boxes.meet(0, corner[0] + x)), summary.lowest[part], summary.highest[part]);
             }
         }
-        own.give(lanes, lane);
-    }
+    });
+    return extremes;
+}
+
+template <class T, u32 kParts>
+HWY_INLINE void surveyAs(const Sampled& from, const native::Lanes& lanes, u32 count) {
+    const Columns::Scope scope(from.tiles.columns());
+    for (u32 first = 0; first < count; first += hn::Lanes(kInts))
+        surveyVector<T, kParts>(from, lanes, first, count).give(lanes, first);
 }
 
 void surveyLanes(const Sampled& from, const native::Lanes& lanes, u32 count) {

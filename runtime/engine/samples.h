@@ -16,8 +16,8 @@ struct Sampled {
 
 void gather(const Sampled& from, const native::Lanes& lanes, u32 count);
 
-/// Every lane gets the bounds of the whole tiles that any lane's box meets, and one that asks for closer bounds gets
-/// those of the bricks in its own box. Boxes that meet more than a few tiles get none.
+/// Every lane gets the bounds of the whole tiles that its vector's boxes meet or, if one of those lanes asks for closer
+/// bounds, those of the bricks in its own box. Boxes that meet more than a few tiles get none.
 void survey(const Sampled& from, const native::Lanes& lanes, u32 count);
 
 } // namespace woglac::engine

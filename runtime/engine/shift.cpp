@@ -12,54 +12,97 @@ namespace {
 
 using Arrays = std::array<const std::byte*, 8>;
 
-/// A shifted patch takes its cells from up to four. Since a patch's cells lie in a row, each of those gives its part by
-/// one load at an offset, whose other lanes are masked away.
+/// A shifted square of 4 × 4 takes its parts from up to four. Since a square's elements lie in a row, each of those
+/// gives its part by one load at an offset, whose other lanes are masked away.
 struct Quarter {
-    Int3 step;  ///< To its patch.
+    i32 x, y;   ///< In squares.
     i32 offset; ///< In lanes.
     u32 lanes;  ///< Those that it gives, as bits.
+
+    HWY_INLINE Quarter(i32 byX, i32 byY, i32 side)
+        : x(byX / 4 + (side & 1)), y(byY / 4 + (side >> 1)), offset(byX - 4 * x + 4 * (byY - 4 * y)) {
+        const u32 nearX = (0xfu >> byX % 4) * 0x1111, nearY = 0xffffu >> 4 * (byY % 4);
+        lanes = ((side & 1) == 0 ? nearX : ~nearX) & (side < 2 ? nearY : ~nearY) & 0xffff;
+    }
 };
 
 template <class Element>
-HWY_INLINE void blend(Element* __restrict to, const Element* __restrict from, u32 lanes) {
-#pragma GCC unroll 1
-    for (u32 lane = 0; lane < kPatchCells; ++lane) {
-        const auto mask = static_cast<Element>(0 - (lanes >> lane & 1));
-        to[lane] = (from[lane] & mask) | (to[lane] & ~mask);
-    }
-}
+struct LaneMask {
+    alignas(64) std::array<Element, kPatchCells> lanes;
 
-template <ir::Storage kStorage>
-HWY_INLINE void copyPatch(const std::byte* from, std::byte* to, const Quarter& quarter) {
-    if constexpr (kStorage == ir::Storage::Bit) {
-        const u64 bits = u64{ir::loadElement(from, ir::Storage::Half, 0)} << 32 >> (32 + quarter.offset);
-        const u32 kept = ir::loadElement(to, ir::Storage::Half, 0) & ~quarter.lanes;
-        ir::storeElement(to, ir::Storage::Half, 0, kept | (bits & quarter.lanes));
-    } else {
-        using Element = std::conditional_t<kStorage == ir::Storage::Half, u16, u32>;
-        blend(reinterpret_cast<Element*>(to), reinterpret_cast<const Element*>(from) + quarter.offset, quarter.lanes);
+    HWY_INLINE explicit LaneMask(u32 bits) {
+#pragma GCC unroll 1
+        for (u32 lane = 0; lane < kPatchCells; ++lane)
+            lanes[lane] = static_cast<Element>(0 - (bits >> lane & 1));
     }
-}
+
+    HWY_INLINE void blend(Element* __restrict to, const Element* __restrict from) const {
+#pragma GCC unroll 1
+        for (u32 lane = 0; lane < kPatchCells; ++lane)
+            to[lane] = (from[lane] & lanes[lane]) | (to[lane] & ~lanes[lane]);
+    }
+};
 
 template <ir::Storage kStorage>
 HWY_INLINE void copyPatches(Int3 by, ir::Shape shape, const Arrays& sources, Bricks bricks, std::byte* window) {
-    const i32 restX = by[0] % 4, restY = by[1] % 4, layers = shape == ir::Shape::Solid ? 4 : 1;
-    const u32 nearX = (0xfu >> restX) * 0x1111, nearY = 0xffffu >> 4 * restY;
+    using Element = std::conditional_t<kStorage == ir::Storage::Word, u32, u16>;
+    constexpr u32 kPatchBytes = ir::bytesFor(kStorage, kPatchCells);
+    const u32 layers = shape == ir::Shape::Solid ? 4 : 1;
     for (i32 side = 0; side < 4; ++side) {
-        const i32 x = side & 1, y = side >> 1;
-        const Quarter quarter{{by[0] - restX + 4 * x, by[1] - restY + 4 * y, by[2]},
-                              restX - 4 * x + 4 * (restY - 4 * y),
-                              (x == 0 ? nearX : ~nearX) & (y == 0 ? nearY : ~nearY) & 0xffff};
-        for (Bricks left = quarter.lanes != 0 ? bricks : 0; left != 0; left &= left - 1) {
-            const Int3 corner = cornerOf(std::countr_zero(left));
-            for (i32 layer = 0; layer < layers; ++layer) {
-                const Int3 to{corner[0], corner[1], corner[2] + layer}, from = to + quarter.step;
-                const std::byte* source = sources[(from[0] >> 4) + (from[1] >> 4) * 2 + (from[2] >> 4) * 4];
-                copyPatch<kStorage>(source + ir::bytesFor(kStorage, indexIn(shape, from)),
-                                    window + ir::bytesFor(kStorage, indexIn(shape, to)), quarter);
+        const Quarter quarter(by[0], by[1], side);
+        if (quarter.lanes == 0)
+            continue;
+        const LaneMask<Element> mask(quarter.lanes);
+        for (Bricks left = bricks; left != 0; left &= left - 1) {
+            const u32 brick = std::countr_zero(left), x = (brick & 3) + quarter.x, y = (brick >> 2 & 3) + quarter.y;
+            const u32 bottom = (brick >> 4) * 4 + by[2], across = (x >> 2) + (y >> 2) * 2;
+            const u32 patch = ((x & 3) + (y & 3) * 4) * layers;
+            for (u32 layer = 0; layer < layers; ++layer) {
+                const u32 z = bottom + layer;
+                const std::byte* from = sources[across + (z >> 4) * 4] + (patch + (z & 3) + (z & 12) * 16) * kPatchBytes;
+                auto* to = reinterpret_cast<Element*>(window + (brick * layers + layer) * kPatchBytes);
+                if constexpr (kStorage == ir::Storage::Bit) {
+                    const u64 bits = u64{ir::loadElement(from, ir::Storage::Half, 0)} << 32 >> (32 + quarter.offset);
+                    *to = static_cast<u16>((*to & ~quarter.lanes) | (bits & quarter.lanes));
+                } else {
+                    mask.blend(to, reinterpret_cast<const Element*>(from) + quarter.offset);
+                }
             }
         }
     }
+}
+
+/// Widens the bounds of one slab of bricks. A lower bound that is NaN prevails.
+HWY_INLINE void widen(const LaneMask<u32>& mask, u32* __restrict lowest, u32* __restrict highest,
+                      const u32* __restrict lows, const u32* __restrict highs) {
+#pragma GCC unroll 1
+    for (u32 lane = 0; lane < kPatches; ++lane) {
+        const float low = asFloat(lows[lane]), high = asFloat(highs[lane]);
+        const bool counts = mask.lanes[lane] != 0;
+        lowest[lane] = counts & ((low < asFloat(lowest[lane])) | (low != low)) ? asBits(low) : lowest[lane];
+        highest[lane] = counts & (high > asFloat(highest[lane])) ? asBits(high) : highest[lane];
+    }
+}
+
+/// A slab of a summary is such a square too, and a window's brick overlaps one or two bricks along each axis.
+void boundBricks(Int3 by, const std::array<const ir::BrickSummary*, 8>& sources, ir::BrickSummary& window) {
+    window.lowest.fill(asBits(INFINITY));
+    window.highest.fill(asBits(-INFINITY));
+    const Box steps{{by[0] / 4, by[1] / 4, by[2] / 4}, {(by[0] + 3) / 4, (by[1] + 3) / 4, (by[2] + 3) / 4}};
+    forEachPoint(steps, [&](Int3 step) HWY_ATTR {
+        for (i32 side = 0; side < 4; ++side) {
+            const Quarter quarter(step[0], step[1], side);
+            if (quarter.lanes == 0)
+                continue;
+            const LaneMask<u32> mask(quarter.lanes);
+            for (i32 slab = 0; slab < 4; ++slab) {
+                const i32 z = slab + step[2], first = (z & 3) * 16 + quarter.offset;
+                const ir::BrickSummary& source = *sources[quarter.x + quarter.y * 2 + (z >> 2) * 4];
+                widen(mask, &window.lowest[slab * 16], &window.highest[slab * 16], source.lowest.data() + first,
+                      source.highest.data() + first);
+            }
+        }
+    });
 }
 
 /// A brick of masks is one word, with its layers in order.
@@ -117,6 +160,10 @@ std::array<Bricks, 8> Shift::sourcesOf(Bricks bricks) const {
         }
     }
     return sources;
+}
+
+void Shift::bound(const std::array<const ir::BrickSummary*, 8>& sources, ir::BrickSummary& window) const {
+    WOGLAC_SIMD(boundBricks)(by_, sources, window);
 }
 
 void Shift::copy(const ir::Field& field, const std::array<const std::byte*, 8>& sources, Bricks bricks,

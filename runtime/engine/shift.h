@@ -10,12 +10,19 @@ class Shift {
 public:
     explicit Shift(Int3 start) : by_{start[0] & 15, start[1] & 15, start[2] & 15} {}
 
-    /// The bricks of each source that some bricks of the window take cells from. A 2D tile has the first 16.
+    bool overlaps(i32 source) const {
+        return (source & ((by_[0] == 0 ? 1 : 0) | (by_[1] == 0 ? 2 : 0) | (by_[2] == 0 ? 4 : 0))) == 0;
+    }
+
+    /// The bricks of each source that some bricks of the window take cells from.
     std::array<Bricks, 8> sourcesOf(Bricks bricks) const;
 
     /// Only the sources that `sourcesOf` names must be set.
     void copy(const ir::Field& field, const std::array<const std::byte*, 8>& sources, Bricks bricks,
               std::byte* window) const;
+
+    /// Gives each brick of a window of floats the bounds of all that it overlaps. The bounds of the whole are left out.
+    void bound(const std::array<const ir::BrickSummary*, 8>& sources, ir::BrickSummary& window) const;
 
 private:
     Int3 by_;

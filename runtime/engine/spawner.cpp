@@ -1,7 +1,6 @@
 #include "runtime/engine/spawner.h"
 
 #include "compiler/support/limits.h"
-#include "runtime/engine/tile.h"
 #include "runtime/engine/worker.h"
 #include "runtime/structures/paint.h"
 
@@ -9,9 +8,6 @@ namespace woglac::engine {
 namespace {
 
 using namespace structures;
-
-/// No tile's origin has this height, so a grove can share its field's keys.
-constexpr i32 kGroveKey = 1;
 
 /// However small the cache is, a worker may hold this much of the groves around its column.
 constexpr std::size_t kLeastHeldBytes = std::size_t{8} << 20;
@@ -48,11 +44,11 @@ std::vector<SpawnSite> sitesIn(Worker& worker, const ir::Field& field, Int3 colu
 Spawner::Source::Source(Worker& worker, const ir::Field& field)
     : spawning(spawningOf(worker, field)), search(worker.engine().plan(), worker) {}
 
-template <class Visit>
-void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, Visit visit) {
+void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, bool waits, const std::function<void(const Cached&)>& visit) {
     // Past the limit nothing grows, and visiting this column alone is enough to say so.
     const i32 asked = source.spawning.settings.radius, radius = asked > kMaxSpawnRadius ? 0 : std::max(asked, -1);
-    if (source.emptyColumns.size() > kMostEmptyRows)
+    Cache& cache = worker_.engine().cache();
+    if (waits && source.emptyColumns.size() > kMostEmptyRows)
         source.emptyColumns.clear();
     const i32 first = (column[0] >> 4) - radius, last = (column[0] >> 4) + radius;
     for (i32 y = (column[1] >> 4) - radius; y <= (column[1] >> 4) + radius; ++y) {
@@ -62,7 +58,14 @@ void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, Visit vi
             for (u64 left = inReach & ~empty; left != 0; left &= left - 1) {
                 const Int3 home = Int3{run * 64 + std::countr_zero(left), y, 0} * kChunkSide;
                 const auto make = [&] { return grow(id, source, home); };
-                const Cached& grove = worker_.tiles().shared({id, {home[0], home[1], kGroveKey}}, std::ref(make));
+                Cached grove = cache.get({id, home}, this, std::ref(make), false);
+                if (!grove.value && waits) {
+                    // Workers that need the same groves share the work of growing them.
+                    forEachGrove(id, source, column, false, [](const Cached&) {});
+                    grove = cache.get({id, home}, this, std::ref(make));
+                }
+                if (!grove.value)
+                    continue;
                 if (!static_cast<const Grove*>(grove.value.get())->structures().empty())
                     visit(grove);
                 else if (worker_.engine().skipsEmptyColumns())
@@ -74,82 +77,81 @@ void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, Visit vi
 
 template <class Visit>
 void Spawner::forEachStroke(ir::FieldId id, Source& source, const Box& box, Visit visit) {
-    forEachGrove(id, source, box.low, [&](const Cached& found) {
+    forEachGrove(id, source, box.low, true, [&](const Cached& found) {
         const auto& grove = *static_cast<const Grove*>(found.value.get());
         if (!grove.bounds().meets(box))
             return;
-        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a visit may ask more of the worker.
-        const Cached held = found;
         for (const Grove::Structure& structure : grove.structures())
             for (const Stroke& stroke :
                  structure.strokes.first(structure.bounds.meets(box) ? structure.strokes.size() : 0))
                 if (stroke.box.meets(box))
-                    visit(held, stroke);
+                    visit(found, stroke);
     });
 }
 
-Cached Spawner::paint(ir::FieldId id, Int3 origin) {
+const std::byte* Spawner::paint(ir::FieldId id, Int3 origin, const Allocator& allocate) {
     const ir::Field& field = worker_.engine().plan().fields[id];
     Source& source = sources_.try_emplace(id, worker_, field).first->second;
-    const Column& column = source.column;
-    if (!column.origin || (*column.origin)[0] != origin[0] || (*column.origin)[1] != origin[1])
+    const Shaft& shaft = source.shaft;
+    if (!shaft.origin || (*shaft.origin)[0] != origin[0] || (*shaft.origin)[1] != origin[1])
         collect(id, source, {origin[0], origin[1], 0});
     const Box chunk = chunkBox(origin);
-    if (chunk.high[2] < column.lowest || chunk.low[2] > column.highest)
-        return worker_.tiles().uniform(id, kUndefinedBlock);
+    const std::byte* blank = worker_.tiles().uniform(id, kUndefinedBlock, allocate);
+    if (chunk.high[2] < shaft.lowest || chunk.low[2] > shaft.highest)
+        return blank;
 
-    std::optional<NewTile> tile;
+    std::byte* tile = nullptr;
     Bricks painted = 0;
     const auto paintStroke = [&](const Stroke& stroke) {
-        if (!tile)
-            std::memcpy(tile.emplace(field.tileBytes).data(), bytesOf(worker_.tiles().uniform(id, kUndefinedBlock)),
-                        field.tileBytes);
-        painted |= structures::paint(stroke, origin, tile->at<u16>(field.channels[0].offset), worker_);
+        if (tile == nullptr)
+            std::memcpy(tile = allocate(field.tileBytes), blank, field.tileBytes);
+        painted |= structures::paint(stroke, origin, reinterpret_cast<u16*>(tile + field.channels[0].offset), worker_);
     };
-    if (column.isStreamed)
+    if (shaft.isStreamed)
         forEachStroke(id, source, chunk, [&](const Cached&, const Stroke& stroke) { paintStroke(stroke); });
-    for (const Stroke* stroke : column.strokes)
+    for (const Stroke* stroke : shaft.strokes)
         if (stroke->box.meetsAlong(2, chunk))
             paintStroke(*stroke);
-    if (!tile)
-        return worker_.tiles().uniform(id, kUndefinedBlock);
-    summarise(field, tile->data(), painted);
-    return std::move(*tile).finish();
+    if (tile == nullptr)
+        return blank;
+    summarise(field, tile, painted);
+    return tile;
 }
 
 void Spawner::collect(ir::FieldId id, Source& source, Int3 foot) {
-    Column& column = source.column;
+    Shaft& shaft = source.shaft;
     const auto forget = [&] {
-        column.groves.clear();
-        column.strokes.clear();
+        shaft.groves.clear();
+        shaft.strokes.clear();
     };
     forget();
-    column.origin.reset();
-    column.lowest = INT32_MAX;
-    column.highest = INT32_MIN;
-    column.isStreamed = false;
+    shaft.origin.reset();
+    shaft.lowest = INT32_MAX;
+    shaft.highest = INT32_MIN;
+    shaft.isStreamed = false;
 
     const std::size_t mostBytes = std::max(worker_.engine().cache().budget() / 2, kLeastHeldBytes);
     std::size_t bytes = 0;
-    const Box shaft{{foot[0], foot[1], INT32_MIN}, {foot[0] + 15, foot[1] + 15, INT32_MAX}};
-    forEachStroke(id, source, shaft, [&](const Cached& grove, const Stroke& stroke) {
-        column.lowest = std::min(column.lowest, stroke.box.low[2]);
-        column.highest = std::max(column.highest, stroke.box.high[2]);
-        if (column.isStreamed)
+    const Box whole{{foot[0], foot[1], INT32_MIN}, {foot[0] + 15, foot[1] + 15, INT32_MAX}};
+    forEachStroke(id, source, whole, [&](const Cached& grove, const Stroke& stroke) {
+        shaft.lowest = std::min(shaft.lowest, stroke.box.low[2]);
+        shaft.highest = std::max(shaft.highest, stroke.box.high[2]);
+        if (shaft.isStreamed)
             return;
-        if (column.groves.empty() || column.groves.back() != grove.value) {
-            column.groves.push_back(grove.value);
+        if (shaft.groves.empty() || shaft.groves.back() != grove.value) {
+            shaft.groves.push_back(grove.value);
             bytes += grove.bytes;
         }
-        column.strokes.push_back(&stroke);
-        column.isStreamed = bytes > mostBytes;
-        if (column.isStreamed)
+        shaft.strokes.push_back(&stroke);
+        shaft.isStreamed = bytes > mostBytes;
+        if (shaft.isStreamed)
             forget();
     });
-    column.origin = foot;
+    shaft.origin = foot;
 }
 
 Cached Spawner::grow(ir::FieldId id, Source& source, Int3 column) {
+    worker_.tiles().columns().beginErrand();
     auto grove = std::make_shared<Grove>();
     for (const auto& [rule, origin] : sitesIn(worker_, worker_.engine().plan().fields[id], column)) {
         try {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/engine/cache.h"
+#include "runtime/engine/tile.h"
 #include "runtime/structures/grove.h"
 
 #include <map>
@@ -24,11 +25,11 @@ class Spawner {
 public:
     explicit Spawner(Worker& worker) : worker_(worker) {}
 
-    Cached paint(ir::FieldId field, Int3 origin);
+    const std::byte* paint(ir::FieldId field, Int3 origin, const Allocator& allocate);
 
 private:
     /// The strokes that meet one chunk column, in painting order. Its chunks are usually wanted one after another.
-    struct Column {
+    struct Shaft {
         std::optional<Int3> origin;
         std::vector<std::shared_ptr<const void>> groves;
         std::vector<const structures::Stroke*> strokes;
@@ -45,13 +46,14 @@ private:
         /// A bit for each column that is known to start nothing, by its y and its x / 64. Most of a large radius is
         /// such.
         std::unordered_map<u64, u64> emptyColumns;
-        Column column;
+        Shaft shaft;
         structures::Search search;
     };
 
     /// Calls `visit` with the grove of each column in reach of this one that has any structure, in painting order.
-    template <class Visit>
-    void forEachGrove(ir::FieldId field, Source& source, Int3 column, Visit visit);
+    /// Without `waits`, it passes over those that another worker is growing.
+    void forEachGrove(ir::FieldId field, Source& source, Int3 column, bool waits,
+                      const std::function<void(const Cached&)>& visit);
     /// Calls `visit(grove, stroke)` for each stroke that meets a box within one chunk column, in painting order.
     template <class Visit>
     void forEachStroke(ir::FieldId field, Source& source, const Box& box, Visit visit);

@@ -208,19 +208,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace woglac::engine {
 
-constexpr std::size_t kCacheLine = 64;
-
-NewTile::NewTile(std::size_t bytes)
-    : bytes_(bytes + kCacheLine), owner_(std::make_shared_for_overwrite<std::byte[]>(bytes_)) {
-    data_ = owner_.get() + (kCacheLine - reinterpret_cast<std::uintptr_t>(owner_.get()) % kCacheLine) % kCacheLine;
-}
-
-Cached NewTile::finish() && {
-    // Allocators have about four sizes between two powers of two, and most tiles are just over a power.
-    const std::size_t step = std::bit_floor(bytes_) / 4;
-    return {std::shared_ptr<const void>(std::move(owner_), data_), (bytes_ + step - 1) / step * step};
-}
-
 void fill(std::byte* array, ir::Storage storage, std::size_t count, u32 word) {
     WOGLAC_SIMD(fillArray)(array, storage, count, word);
 }

@@ -1,31 +1,14 @@
 #pragma once
 
-#include "runtime/engine/cache.h"
-
 #include "compiler/plan/elements.h"
 #include "compiler/plan/plan.h"
 
+#include <functional>
+
 namespace woglac::engine {
 
-/// A tile while it is being filled. It starts on a cache line.
-class NewTile {
-public:
-    explicit NewTile(std::size_t bytes);
-
-    std::byte* data() const { return data_; }
-    template <class T>
-    T* at(std::size_t offset) const {
-        return reinterpret_cast<T*>(data_ + offset);
-    }
-    Cached finish() &&;
-
-private:
-    std::size_t bytes_;
-    std::shared_ptr<std::byte[]> owner_;
-    std::byte* data_;
-};
-
-inline const std::byte* bytesOf(const Cached& tile) { return static_cast<const std::byte*>(tile.value.get()); }
+/// Gives the memory for a new tile of so many bytes. It starts on a cache line.
+using Allocator = std::function<std::byte*(std::size_t)>;
 
 /// Gives each of `count` elements one value.
 void fill(std::byte* array, ir::Storage storage, std::size_t count, u32 word);

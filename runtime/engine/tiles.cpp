@@ -1,6 +1,5 @@
 #include "runtime/engine/tiles.h"
 
-#include "compiler/support/limits.h"
 #include "runtime/engine/poisson.h"
 #include "runtime/engine/shift.h"
 #include "runtime/engine/tile.h"
@@ -9,26 +8,22 @@
 namespace woglac::engine {
 namespace {
 
-/// Enough for three rows of a square of columns in a heavy world.
-constexpr std::size_t kMostLocalBytes = std::size_t{16} << 20;
-constexpr std::size_t kLeastLocalBytes = std::size_t{256} << 10;
-constexpr std::size_t kDeepFetch = 4;
-constexpr std::size_t kMostUniformTiles = 512;
+constexpr std::size_t kMostUniformTiles = 32;
 
-bool isAligned(Int3 start) { return ((start[0] | start[1] | start[2]) & 15) == 0; }
+/// Shifting a summary reads up to a cache line before it.
+constexpr std::size_t kRoomBeforeVerdicts = 64;
 
-std::byte* writable(const Cached& own) { return const_cast<std::byte*>(bytesOf(own)); }
+Int3 cornerChunk(Int3 start, i32 corner) {
+    return chunkOrigin(start) + Int3{corner & 1, corner >> 1 & 1, corner >> 2} * kChunkSide;
+}
 
 } // namespace
 
 Tiles::Tiles(Worker& worker)
-    : worker_(worker), plan_(worker.engine().plan()),
-      cache_(std::clamp(worker.engine().cache().budget() / 8, kLeastLocalBytes, kMostLocalBytes)),
-      last_(plan_.fields.size()), biomes_(worker), spawner_(worker) {}
-
-void Tiles::startChunk() {
-    deep_.clear();
-    deepBytes_ = 0;
+    : worker_(worker), plan_(worker.engine().plan()), columns_(worker.engine().cache(), plan_), biomes_(worker),
+      spawner_(worker) {
+    for (const ir::Field& field : plan_.fields)
+        briefs_.add({field.shape != ir::Shape::Solid && !field.usesFrame, field.isPartial()});
 }
 
 void Tiles::resolveParam(ir::FieldId& field, const Frame*& frame) const {
@@ -44,83 +39,81 @@ void Tiles::resolveParam(ir::FieldId& field, const Frame*& frame) const {
     }
 }
 
-Tiles::Entry& Tiles::find(ir::FieldId id, Int3 start, const Frame* frame) {
+const std::byte* Tiles::fetch(ir::FieldId id, Int3 start, const Frame* frame, Bricks bricks) {
+    if (briefs_[id].isPartial) {
+        const auto allocate = [&](std::size_t bytes) { return columns_.allocateTemporary(bytes); };
+        return isAligned(start) ? partialCells(id, start, bricks) : makeWindow(id, start, nullptr, bricks, allocate);
+    }
+    const ir::FieldId asked = id;
     resolveParam(id, frame);
     const ir::Field& field = plan_.fields[id];
     start[2] = field.shape == ir::Shape::Solid ? start[2] : 0;
-    const CacheKey key{id, start, field.usesFrame ? frame->serial : 0};
-    Entry* entry = cache_.find(key);
-    if (entry == nullptr) {
-        // The allocator then hands back the same memory, still warm.
-        if (Entry* last = last_[id];
-            field.keeping == ir::Keeping::Last && last && last->key.field == id && last->holds == 0)
-            cache_.evict(*last);
-        entry = withStack([&] { return &add(key, frame); });
-    }
-    last_[id] = entry;
-    return *entry;
-}
+    if (id != asked)
+        return cells(id, start, frame, bricks);
 
-Tiles::Entry& Tiles::add(const CacheKey& key, const Frame* frame) {
-    const ir::Field& field = plan_.fields[key.field];
-    const auto makeValue = [&] { return make(key.field, key.origin, frame); };
-    Cached value, verdicts;
-    {
-        const Nesting nesting(depth_);
-        if (!isAligned(key.origin)) {
-            value = window(key.field, key.origin, kAllBricks, frame);
-        } else if (field.isPartial()) {
-            const Worker::Stopwatch stopwatch(worker_, key.field);
-            NewTile memory(field.as<ir::Computed>()->verdictBytes);
-            bound(*field.as<ir::Computed>(), key.origin, worker_.zeros(), memory.data());
-            summariseWhole(ir::Kind::F32, *memory.at<ir::BrickSummary>(0));
-            verdicts = std::move(memory).finish();
-        } else if (field.keeping == ir::Keeping::Shared) {
-            value = worker_.engine().cache().get(key, this, std::ref(makeValue));
-        } else {
-            value = makeValue();
+    Column& column = columns_.at(start);
+    if (briefs_[id].isShared && isAligned(start)) {
+        const auto allocate = [&](std::size_t bytes) { return columns_.allocateShared(column, bytes); };
+        const std::byte* tile = column.sharedTile(id).load(std::memory_order_acquire);
+        if (tile == nullptr) {
+            tile = withStack([&] { return make(id, start, frame, allocate); });
+            column.sharedTile(id).store(tile, std::memory_order_release);
         }
+        return tile;
     }
-    Entry& entry = cache_.add(key, std::move(value), std::move(verdicts));
-    if (depth_ >= kDeepFetch && deepBytes_ < kMaxFootprintBytes && field.keeping != ir::Keeping::Last &&
-        isAligned(key.origin)) {
-        deepBytes_ += std::max<std::size_t>(field.tileBytes, entry.value.bytes);
-        deep_.emplace_back(entry);
-    }
-    return entry;
+
+    const CacheKey key{id, start, field.usesFrame ? frame->serial : 0};
+    if (const OwnTile* known = column.find(key))
+        return known->cells;
+    const auto allocate = [&](std::size_t bytes) { return columns_.allocateOwn(column, bytes); };
+    const std::byte* tile = withStack([&] {
+        return isAligned(start) ? make(id, start, frame, allocate) : makeWindow(id, start, frame, kAllBricks, allocate);
+    });
+    return columns_.add(column, key, {tile}).cells;
 }
 
-const Cached& Tiles::shared(const CacheKey& key, const std::function<Cached()>& make) {
-    if (const Entry* known = cache_.find(key))
-        return known->value;
-    return cache_.add(key, worker_.engine().cache().get(key, this, make)).value;
+const std::byte* Tiles::summary(ir::FieldId id, Int3 start, u32 channel, bool refines) {
+    if (!briefs_[id].isPartial)
+        return cells(id, start, nullptr) + plan_.fields[id].channels[channel].summaryOffset;
+    if (isAligned(start))
+        return reinterpret_cast<const std::byte*>(&partialSummary(id, start, refines));
+
+    const Shift shift(start);
+    std::array<const ir::BrickSummary*, 8> sources{};
+    for (i32 corner = 0; corner < 8; ++corner)
+        if (shift.overlaps(corner))
+            sources[corner] = &partialSummary(id, cornerChunk(start, corner), refines);
+    std::byte* summary = columns_.allocateTemporary(sizeof(ir::BrickSummary));
+    shift.bound(sources, *reinterpret_cast<ir::BrickSummary*>(summary));
+    return summary;
 }
 
-Cached Tiles::make(ir::FieldId id, Int3 origin, const Frame* frame) {
+const std::byte* Tiles::make(ir::FieldId id, Int3 origin, const Frame* frame, const Allocator& allocate) {
     const Worker::Stopwatch stopwatch(worker_, id);
+    const Columns::Scope scope(columns_);
     const ir::Field& field = plan_.fields[id];
-    return std::visit(Overloaded{[&](const ir::Computed&) { return makeComputed(id, origin, frame); },
-                                 [&](const ir::Discs&) { return placeDiscs(worker_, id, origin, frame); },
-                                 [&](const ir::Extreme&) { return makeExtreme(field, origin, frame); },
-                                 [&](const ir::BiomeMap& map) { return biomes_.tileOf(map, origin); },
-                                 [&](const ir::Spawn&) { return spawner_.paint(id, origin); },
-                                 [&](const ir::ParamValue&) { return Cached{{worker_.zeros(), [](const void*) {}}}; }},
+    return std::visit(Overloaded{[&](const ir::Computed&) { return makeComputed(id, origin, frame, allocate); },
+                                 [&](const ir::Discs&) { return placeDiscs(worker_, id, origin, frame, allocate); },
+                                 [&](const ir::Extreme&) { return makeExtreme(field, origin, frame, allocate); },
+                                 [&](const ir::BiomeMap& map) { return biomes_.tileOf(map, origin, allocate); },
+                                 [&](const ir::Spawn&) { return spawner_.paint(id, origin, allocate); },
+                                 [&](const ir::ParamValue&) { return worker_.engine().zeros(); }},
                       field.source);
 }
 
-Cached Tiles::makeComputed(ir::FieldId id, Int3 origin, const Frame* frame) {
-    const ir::Field& field = plan_.fields[id];
-    NewTile tile(field.tileBytes);
-    if (const std::optional<u32> word = compute(id, origin, frame, tile.data() + field.channels[0].offset))
-        return uniform(id, *word);
-    summarise(field, tile.data());
-    return std::move(tile).finish();
+const std::byte* Tiles::makeComputed(ir::FieldId id, Int3 origin, const Frame* frame, const Allocator& allocate) {
+    const auto result = compute(id, origin, frame, allocate);
+    if (const u32* word = std::get_if<u32>(&result))
+        return uniform(id, *word, allocate);
+    summarise(plan_.fields[id], std::get<std::byte*>(result));
+    return std::get<std::byte*>(result);
 }
 
-Cached Tiles::makeExtreme(const ir::Field& field, Int3 origin, const Frame* frame) {
+const std::byte* Tiles::makeExtreme(const ir::Field& field, Int3 origin, const Frame* frame,
+                                    const Allocator& allocate) {
     const auto [of, minOrMax] = *field.as<ir::Extreme>();
     const ir::Field& source = plan_.fields[of];
-    const std::byte* values = cells(at(of, origin, frame)) + source.channels[0].offset;
+    const std::byte* values = cells(of, origin, frame) + source.channels[0].offset;
     // NaN and -0 make the order count, and the language's is that of a reply.
     u32 extreme = ir::loadElement(values, ir::Storage::Word, 0);
     for (i32 cell = 1; cell < static_cast<i32>(cellCount(source.shape)); ++cell) {
@@ -128,108 +121,120 @@ Cached Tiles::makeExtreme(const ir::Field& field, Int3 origin, const Frame* fram
             ir::loadElement(values, ir::Storage::Word, indexIn(source.shape, {cell, cell >> 4, cell >> 8}));
         extreme = evaluate(minOrMax, extreme, next, 0);
     }
-    NewTile tile(field.tileBytes);
-    *tile.at<u32>(field.channels[0].offset) = extreme;
-    return std::move(tile).finish();
+    std::byte* tile = allocate(field.tileBytes);
+    ir::storeElement(tile + field.channels[0].offset, ir::Storage::Word, 0, extreme);
+    return tile;
 }
 
-const Cached& Tiles::uniform(ir::FieldId id, u32 word) {
-    if (const auto found = uniform_.find({id, word}); found != uniform_.end())
-        return found->second;
-    if (uniform_.size() == kMostUniformTiles)
-        uniform_.clear();
+const std::byte* Tiles::makeWindow(ir::FieldId id, Int3 start, const Frame* frame, Bricks bricks,
+                                   const Allocator& allocate) {
     const ir::Field& field = plan_.fields[id];
-    NewTile tile(field.tileBytes);
-    engine::fill(tile.data() + field.channels[0].offset, field.channels[0].storage, kChunkCells, word);
-    summarise(field, tile.data());
-    // Its memory is counted here, and not again for each chunk.
-    return uniform_[{id, word}] = {std::move(tile).finish().value, 0};
+    const bool isPartial = briefs_[id].isPartial;
+    const Shift shift(start);
+    const std::array<Bricks, 8> needed = isPartial ? shift.sourcesOf(bricks) : std::array<Bricks, 8>{};
+    std::array<const std::byte*, 8> sources{};
+    bool areAllOne = !isPartial;
+    for (i32 corner = 0; corner < 8; ++corner) {
+        if (isPartial ? needed[corner] == 0 : !shift.overlaps(corner))
+            continue;
+        sources[corner] = cells(id, cornerChunk(start, corner), frame, needed[corner]);
+        areAllOne &= sources[corner] == sources[0];
+    }
+    // Only a uniform tile stands for several chunks.
+    if (areAllOne)
+        return sources[0];
+
+    std::byte* window = allocate(field.tileBytes);
+    shift.copy(field, sources, bricks, window);
+    if (!isPartial)
+        summarise(field, window);
+    return window;
 }
 
-void Tiles::bound(const ir::Computed& field, Int3 origin, const void* last, std::byte* verdicts) {
-    ir::Invocation call{.origin = origin, .bricks = 1, .layers = {0b1111}, .verdicts = last, .out = verdicts};
+const std::byte* Tiles::uniform(ir::FieldId id, u32 word, const Allocator& allocate) {
+    auto& known = briefs_[id].uniformTiles;
+    for (const auto& [other, tile] : known)
+        if (other == word)
+            return tile;
+    const ir::Field& field = plan_.fields[id];
+    const bool isKept = known.size() < kMostUniformTiles;
+    std::byte* tile = isKept ? uniformMemory_.lines(field.tileBytes) : allocate(field.tileBytes);
+    fill(tile + field.channels[0].offset, field.channels[0].storage, kChunkCells, word);
+    summarise(field, tile);
+    if (isKept)
+        known.emplace_back(word, tile);
+    return tile;
+}
+
+void Tiles::bound(const ir::Computed& field, Int3 origin, const void* last, void* verdicts) {
+    ir::Invocation call{origin, 1, {0b1111}, {}, last, static_cast<std::byte*>(verdicts)};
     worker_.run(*field.bounds, call, nullptr);
 }
 
-std::optional<u32> Tiles::compute(ir::FieldId id, Int3 origin, const Frame* frame, std::byte* channels) {
+std::variant<std::byte*, u32> Tiles::compute(ir::FieldId id, Int3 origin, const Frame* frame,
+                                             const Allocator& allocate) {
     const ir::Field& field = plan_.fields[id];
     const ir::Computed& computed = *field.as<ir::Computed>();
     const Scratch::Lease memory(worker_.scratch(), computed.verdictBytes);
-    Bricks open = kAllBricks;
+    const auto* verdicts = reinterpret_cast<const ir::Verdicts*>(memory.data());
+    const bool maySettle = computed.bounds && field.channels.size() == 1 && field.channels[0].kind != ir::Kind::F32;
     if (computed.bounds) {
-        const auto& verdicts = *reinterpret_cast<const ir::Verdicts*>(memory.data());
         bound(computed, origin, worker_.zeros(), memory.data());
-        if (verdicts.toRefine != 0)
-            bound(computed, origin, &verdicts, memory.data());
-        if (field.channels.size() == 1 && field.channels[0].kind != ir::Kind::F32) {
-            if (isUniform(verdicts.summary))
-                return verdicts.summary.lowest[0];
-            open = fillSettled(verdicts.summary, field.channels[0].storage, channels);
-        }
+        if (verdicts->toRefine != 0)
+            bound(computed, origin, verdicts, memory.data());
+        if (maySettle && isUniform(verdicts->summary))
+            return verdicts->summary.lowest[0];
     }
+
+    std::byte* tile = allocate(field.tileBytes);
+    std::byte* channels = tile + field.channels[0].offset;
+    const Bricks open = maySettle ? fillSettled(verdicts->summary, field.channels[0].storage, channels) : kAllBricks;
     if (open != 0) {
-        ir::Invocation call{origin, open, layersOf(open), {}, memory.data(), channels};
+        ir::Invocation call{origin, open, layersOf(open), {}, verdicts, channels};
         worker_.run(computed.kernel, call, frame);
     }
-    return std::nullopt;
+    return tile;
 }
 
-void Tiles::fill(Entry& tile, Bricks bricks) {
-    const ir::Field& field = plan_.fields[tile.key.field];
-    const Worker::Stopwatch stopwatch(worker_, tile.key.field, false);
-    const LocalCache::Hold hold(tile);
-    const Nesting nesting(depth_);
-    if (!tile.value.value)
-        cache_.setValue(tile, NewTile(field.tileBytes).finish());
-    ir::Invocation call{tile.key.origin,        bricks,
-                        layersOf(bricks),       {},
-                        bytesOf(tile.verdicts), writable(tile.value) + field.channels[0].offset};
+OwnTile& Tiles::partialTile(ir::FieldId id, Int3 origin, Column& column) {
+    const CacheKey key{id, origin};
+    if (OwnTile* known = column.find(key))
+        return *known;
+    const Worker::Stopwatch stopwatch(worker_, id);
+    const ir::Computed& field = *plan_.fields[id].as<ir::Computed>();
+    auto* verdicts = reinterpret_cast<ir::Verdicts*>(
+        columns_.allocateOwn(column, kRoomBeforeVerdicts + field.verdictBytes) + kRoomBeforeVerdicts);
+    withStack([&] { bound(field, origin, worker_.zeros(), verdicts); });
+    summariseWhole(ir::Kind::F32, verdicts->summary);
+    return columns_.add(column, key, {.filled = 0, .verdicts = verdicts, .isRefined = verdicts->toRefine == 0});
+}
+
+const std::byte* Tiles::partialCells(ir::FieldId id, Int3 origin, Bricks bricks) {
+    Column& column = columns_.at(origin);
+    OwnTile& tile = partialTile(id, origin, column);
+    const Bricks missing = bricks & ~tile.filled;
+    if (missing == 0)
+        return tile.cells;
+    const Worker::Stopwatch stopwatch(worker_, id, false);
+    const ir::Field& field = plan_.fields[id];
+    if (tile.cells == nullptr)
+        tile.cells = columns_.allocateOwn(column, field.tileBytes);
+    std::byte* channels = const_cast<std::byte*>(tile.cells) + field.channels[0].offset;
+    ir::Invocation call{origin, missing, layersOf(missing), {}, tile.verdicts, channels};
     withStack([&] { worker_.run(field.as<ir::Computed>()->kernel, call, nullptr); });
-    tile.filled |= bricks;
+    tile.filled |= missing;
+    return tile.cells;
 }
 
-const std::byte* Tiles::summary(Entry& tile, u32 channel, bool refines) {
-    if (!tile.verdicts.value)
-        return bytesOf(tile.value) + plan_.fields[tile.key.field].channels[channel].summaryOffset;
-    auto& verdicts = *reinterpret_cast<ir::Verdicts*>(writable(tile.verdicts));
-    if (refines && !tile.isRefined && verdicts.toRefine != 0) {
-        const Worker::Stopwatch stopwatch(worker_, tile.key.field, false);
-        const LocalCache::Hold hold(tile);
-        const Nesting nesting(depth_);
-        const ir::Computed& field = *plan_.fields[tile.key.field].as<ir::Computed>();
-        withStack([&] { bound(field, tile.key.origin, &verdicts, writable(tile.verdicts)); });
-        summariseWhole(ir::Kind::F32, verdicts.summary);
+const ir::BrickSummary& Tiles::partialSummary(ir::FieldId id, Int3 origin, bool refines) {
+    OwnTile& tile = partialTile(id, origin, columns_.at(origin));
+    if (refines && !tile.isRefined) {
+        const Worker::Stopwatch stopwatch(worker_, id, false);
+        withStack([&] { bound(*plan_.fields[id].as<ir::Computed>(), origin, tile.verdicts, tile.verdicts); });
+        summariseWhole(ir::Kind::F32, tile.verdicts->summary);
         tile.isRefined = true;
     }
-    return bytesOf(tile.verdicts);
-}
-
-Cached Tiles::window(ir::FieldId id, Int3 start, Bricks bricks, const Frame* frame) {
-    const ir::Field& field = plan_.fields[id];
-    const Shift shift(start);
-    const std::array<Bricks, 8> needed = shift.sourcesOf(field.shape == ir::Shape::Solid ? bricks : 0xffff);
-    std::array<std::optional<LocalCache::Hold>, 8> holds;
-    std::array<const std::byte*, 8> sources{};
-    const Entry* first = nullptr;
-    bool areAllOne = true;
-    for (i32 corner = 0; corner < 8; ++corner) {
-        if (needed[corner] == 0)
-            continue;
-        Entry& source = at(id, chunkOrigin(start) + Int3{corner & 1, corner >> 1 & 1, corner >> 2} * kChunkSide, frame);
-        holds[corner].emplace(source);
-        sources[corner] = cells(source, needed[corner]);
-        first = first != nullptr ? first : &source;
-        areAllOne &= source.value.bytes == 0 && source.value.value == first->value.value;
-    }
-    // Only uniform tiles take no memory of their own.
-    if (areAllOne)
-        return first->value;
-
-    NewTile window(field.tileBytes);
-    shift.copy(field, sources, bricks, window.data());
-    if (!field.isPartial())
-        summarise(field, window.data());
-    return std::move(window).finish();
+    return tile.verdicts->summary;
 }
 
 } // namespace woglac::engine

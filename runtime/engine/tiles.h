@@ -1,74 +1,69 @@
 #pragma once
 
 #include "runtime/engine/biome_map.h"
-#include "runtime/engine/local_cache.h"
+#include "runtime/engine/columns.h"
 #include "runtime/engine/spawner.h"
 
 namespace woglac::engine {
 
 using structures::Frame;
 
-/// Finds or makes one worker's tiles. What it gives lasts until anything else is asked of the worker, unless it is
-/// held.
+/// Finds or makes one worker's tiles. It must be asked within a `Columns::Scope`, and what it gives lasts as long.
 class Tiles {
 public:
-    using Entry = LocalCache::Entry;
-
     explicit Tiles(Worker& worker);
 
-    /// A field's tile that starts anywhere. Only a whole one may start off a chunk's corner.
-    Entry& at(ir::FieldId field, Int3 start, const Frame* frame) {
-        Entry* last = last_[field];
-        const bool isSame = last != nullptr && last->key == CacheKey{field, start};
-        return isSame ? *last : find(field, start, frame);
+    Columns& columns() { return columns_; }
+
+    /// A field's tile that starts anywhere, in which at least these bricks have been computed.
+    const std::byte* cells(ir::FieldId field, Int3 start, const Frame* frame, Bricks bricks = kAllBricks) {
+        const std::byte* shared = findShared(field, start);
+        return shared != nullptr ? shared : fetch(field, start, frame, bricks);
     }
 
-    /// The tile's memory, in which at least these bricks have been computed.
-    const std::byte* cells(Entry& tile, Bricks bricks = kAllBricks) {
-        if ((bricks & ~tile.filled) != 0)
-            fill(tile, bricks & ~tile.filled);
-        return static_cast<const std::byte*>(tile.value.value.get());
-    }
+    /// Points to the `ir::Summary` of one channel of such a tile.
+    const std::byte* summary(ir::FieldId field, Int3 start, u32 channel, bool refines);
 
-    /// Points to one channel's `ir::Summary`.
-    const std::byte* summary(Entry& tile, u32 channel, bool refines);
+    /// Computes a tile into memory from `allocate`. If bounds prove one value for all of a 3D tile, it gives that
+    /// instead, and allocates nothing.
+    std::variant<std::byte*, u32> compute(ir::FieldId field, Int3 origin, const Frame* frame, const Allocator& allocate);
 
-    /// Some bricks of a tile that starts off a chunk's corner, in memory of its own.
-    Cached window(ir::FieldId field, Int3 start, Bricks bricks, const Frame* frame);
-
-    /// Computes a tile's channels into memory that the caller owns. If bounds prove one value for all of a 3D tile,
-    /// gives that and writes nothing.
-    std::optional<u32> compute(ir::FieldId field, Int3 origin, const Frame* frame, std::byte* channels);
-
-    /// A 3D tile of one channel that has one value all over.
-    const Cached& uniform(ir::FieldId field, u32 word);
-
-    /// Anything else that workers share.
-    const Cached& shared(const CacheKey& key, const std::function<Cached()>& make);
-
-    /// Lets go of what was held for the last chunk's sake.
-    void startChunk();
+    /// A 3D tile of one channel that has one value all over. A field's first few are kept for all chunks.
+    const std::byte* uniform(ir::FieldId field, u32 word, const Allocator& allocate);
 
 private:
-    Entry& find(ir::FieldId field, Int3 start, const Frame* frame);
-    Entry& add(const CacheKey& key, const Frame* frame);
+    /// What is asked of a field for every fetch, in less memory than the plan has it.
+    struct Brief {
+        bool isShared, isPartial;
+        std::vector<std::pair<u32, const std::byte*>> uniformTiles;
+    };
+
+    static bool isAligned(Int3 start) { return ((start[0] | start[1] | start[2]) & 15) == 0; }
+
+    const std::byte* findShared(ir::FieldId field, Int3 start) {
+        if (!briefs_[field].isShared || !isAligned(start))
+            return nullptr;
+        return columns_.at(start).sharedTile(field).load(std::memory_order_acquire);
+    }
+
+    const std::byte* fetch(ir::FieldId field, Int3 start, const Frame* frame, Bricks bricks);
     void resolveParam(ir::FieldId& field, const Frame*& frame) const;
-    Cached make(ir::FieldId field, Int3 origin, const Frame* frame);
-    Cached makeComputed(ir::FieldId field, Int3 origin, const Frame* frame);
-    Cached makeExtreme(const ir::Field& field, Int3 origin, const Frame* frame);
-    void bound(const ir::Computed& field, Int3 origin, const void* last, std::byte* verdicts);
-    void fill(Entry& tile, Bricks bricks);
+    const std::byte* make(ir::FieldId field, Int3 origin, const Frame* frame, const Allocator& allocate);
+    const std::byte* makeComputed(ir::FieldId field, Int3 origin, const Frame* frame, const Allocator& allocate);
+    const std::byte* makeExtreme(const ir::Field& field, Int3 origin, const Frame* frame, const Allocator& allocate);
+    const std::byte* makeWindow(ir::FieldId field, Int3 start, const Frame* frame, Bricks bricks,
+                                const Allocator& allocate);
+    void bound(const ir::Computed& field, Int3 origin, const void* last, void* verdicts);
+
+    OwnTile& partialTile(ir::FieldId field, Int3 origin, Column& column);
+    const std::byte* partialCells(ir::FieldId field, Int3 origin, Bricks bricks);
+    const ir::BrickSummary& partialSummary(ir::FieldId field, Int3 origin, bool refines);
 
     Worker& worker_;
     const ir::Plan& plan_;
-    LocalCache cache_;
-    IdVector<ir::FieldId, Entry*> last_;
-    std::map<std::pair<ir::FieldId, u32>, Cached> uniform_;
-
-    /// Samples of samples reach one tile by exponentially many paths, so it must not be evicted between them.
-    /// What is fetched deep inside other fetches is therefore held until the next chunk is asked for.
-    std::vector<LocalCache::Hold> deep_;
-    std::size_t deepBytes_ = 0, depth_ = 0;
+    Columns columns_;
+    IdVector<ir::FieldId, Brief> briefs_;
+    Arena uniformMemory_;
 
     BiomeMapper biomes_;
     Spawner spawner_;

@@ -6,21 +6,26 @@
 #include <utility>
 
 namespace woglac::engine {
+namespace {
+
+/// Counts one level for as long as it lives.
+class Nesting {
+public:
+    explicit Nesting(std::size_t& depth) : depth_(depth) { ++depth_; }
+    ~Nesting() { --depth_; }
+
+private:
+    std::size_t& depth_;
+};
+
+} // namespace
 
 /// Serves one running kernel, and holds the tiles that it points to until it returns. An exception cannot unwind
 /// through compiled code, so the kernel goes on with zeros, and the exception is thrown once it has returned.
 class Worker::KernelHost {
 public:
     KernelHost(Worker& worker, const Frame* frame)
-        : worker_(worker), frame_(frame), firstTile_(worker.heldTiles_.size()),
-          firstWindow_(worker.heldWindows_.size()) {}
-
-    ~KernelHost() {
-        for (Tiles::Entry* tile : std::span(worker_.heldTiles_).subspan(firstTile_))
-            --tile->holds;
-        worker_.heldTiles_.resize(firstTile_);
-        worker_.heldWindows_.resize(firstWindow_);
-    }
+        : worker_(worker), frame_(frame), scope_(worker.tiles_.columns()) {}
 
     static ir::Services services() { return {window, summary, lanes<gather>, lanes<survey>}; }
 
@@ -44,29 +49,19 @@ private:
 
     static Int3 startOf(const u32* operands) { return ir::wordsAs<Int3>(operands); }
 
-    Tiles::Entry& hold(ir::FieldId field, Int3 start) {
-        Tiles::Entry* tile = worker_.heldTiles_.emplace_back(&worker_.tiles_.at(field, start, frame_));
-        ++tile->holds;
-        return *tile;
-    }
-
     static const std::byte* window(const ir::Invocation* call, ir::FieldId field, const u32* operands) noexcept {
         return attempt(call, [&](KernelHost& host) {
-            Worker& worker = host.worker_;
-            const Int3 start = startOf(operands);
             const Bricks bricks = operands[4] | Bricks{operands[5]} << 32;
             if (operands[3] == 0 || bricks == 0)
-                return worker.engine_.zeros();
-            if (((start[0] | start[1] | start[2]) & 15) == 0 || !worker.plan_.fields[field].isPartial())
-                return worker.tiles_.cells(host.hold(field, start), bricks);
-            return bytesOf(worker.heldWindows_.emplace_back(worker.tiles_.window(field, start, bricks, nullptr)));
+                return host.worker_.engine_.zeros();
+            return host.worker_.tiles_.cells(field, startOf(operands), host.frame_, bricks);
         });
     }
 
     static const std::byte* summary(const ir::Invocation* call, ir::FieldId field, u32 channel,
                                     const u32* operands) noexcept {
         return attempt(call, [&](KernelHost& host) {
-            return host.worker_.tiles_.summary(host.hold(field, startOf(operands)), channel, operands[3] != 0);
+            return host.worker_.tiles_.summary(field, startOf(operands), channel, operands[3] != 0);
         });
     }
 
@@ -81,7 +76,7 @@ private:
 
     Worker& worker_;
     const Frame* frame_;
-    std::size_t firstTile_, firstWindow_;
+    const Columns::Scope scope_;
     std::exception_ptr failure_;
 };
 
@@ -118,28 +113,34 @@ std::optional<u16> Worker::generateUnlessUniform(const ir::Output& output, Int3 
 }
 
 std::optional<u16> Worker::produce(const ir::Output& output, Int3 origin, std::byte* payload) {
-    tiles_.startChunk();
+    tiles_.columns().beginErrand();
     const Stopwatch stopwatch(*this, output.field);
+    const Columns::Scope scope(tiles_.columns());
+    tiles_.columns().at(origin);
     const ir::Field& field = plan_.fields[output.field];
-    const Scratch::Lease channels(scratch_, field.tileBytes);
-    const std::optional<u32> word = tiles_.compute(output.field, origin, nullptr, channels.data());
+    const Scratch::Lease tile(scratch_, field.tileBytes);
+    std::byte* channels = tile.data() + field.channels[0].offset;
+    const auto result = tiles_.compute(output.field, origin, nullptr, [&](std::size_t) { return tile.data(); });
+    const u32* word = std::get_if<u32>(&result);
     if (output.type == Type::Block && field.shape == ir::Shape::Solid)
-        if (const std::optional<u16> block = word ? std::optional<u16>(*word) : onlyBlockOf(channels.data()))
+        if (const std::optional<u16> block = word != nullptr ? std::optional<u16>(*word) : onlyBlockOf(channels))
             return block;
-    if (word)
-        fill(channels.data(), field.channels[0].storage, kChunkCells, *word);
-    encodeRecords(output, field, channels.data(), payload);
+    if (word != nullptr)
+        fill(channels, field.channels[0].storage, kChunkCells, *word);
+    encodeRecords(output, field, channels, payload);
     return std::nullopt;
 }
 
 const std::byte* Worker::tile(ir::FieldId field, Int3 origin, const Frame* frame) {
     const std::byte* cells = nullptr;
-    const auto fetch = [&] { cells = tiles_.cells(tiles_.at(field, origin, frame)); };
+    const auto fetch = [&] {
+ const Columns::Scope scope(tiles_.columns());
+ cells = tiles_.cells(field, origin, frame); };
     // A tool calls from outside, between chunks.
     if (hasStackRoom(0)) {
         fetch();
     } else {
-        tiles_.startChunk();
+        tiles_.columns().beginErrand();
         stack_.run(std::ref(fetch));
     }
     return cells;

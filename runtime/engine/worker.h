@@ -20,16 +20,6 @@ struct Instruments {
     Costs* costs = nullptr;
 };
 
-/// Counts one level for as long as it lives.
-class Nesting {
-public:
-    explicit Nesting(std::size_t& depth) : depth_(depth) { ++depth_; }
-    ~Nesting() { --depth_; }
-
-private:
-    std::size_t& depth_;
-};
-
 /// Generates chunks. It owns its scratch space and serves one thread at a time; an engine may have any number.
 class Worker final : public structures::Evaluator {
 public:
@@ -95,9 +85,6 @@ private:
     std::chrono::nanoseconds timeInFetches_{};
 
     Tiles tiles_;
-    // What the kernels that are running point to.
-    std::vector<Tiles::Entry*> heldTiles_;
-    std::vector<Cached> heldWindows_;
 
     std::deque<std::vector<u32>> pointOutputs_; ///< For each depth of nesting.
     std::size_t pointDepth_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/structures/arena.h"
+#include "compiler/support/arena.h"
 #include "runtime/structures/frame.h"
 #include "runtime/structures/observer.h"
 

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
-namespace woglac::structures {
+namespace woglac {
 
 /// Memory for trivial objects that is given back all at once, or down to a mark, and then used again.
 class Arena {
@@ -14,6 +15,8 @@ public:
     struct Mark {
         std::size_t block = 0, used = 0;
     };
+
+    explicit Arena(std::size_t smallestBlock = 1024) : smallestBlock_(smallestBlock) {}
 
     template <class T>
     std::span<T> array(std::size_t count) {
@@ -38,6 +41,12 @@ public:
         return copied;
     }
 
+    /// Bytes that start on a cache line.
+    std::byte* lines(std::size_t bytes) {
+        std::byte* first = array<std::byte>(bytes + kLine - kAlignment).data();
+        return first + (0 - reinterpret_cast<std::uintptr_t>(first)) % kLine;
+    }
+
     Mark mark() const { return top_; }
     void release(Mark mark) { top_ = mark; }
 
@@ -45,7 +54,7 @@ public:
     std::size_t bytesHeld() const { return blocks_.empty() ? 0 : blocks_.back().before + blocks_.back().size; }
 
 private:
-    static constexpr std::size_t kAlignment = 8, kSmallestBlock = 1024;
+    static constexpr std::size_t kAlignment = 8, kLine = 64;
 
     struct Block {
         std::unique_ptr<std::byte[]> bytes;
@@ -57,12 +66,13 @@ private:
         if (top_.block < blocks_.size() && blocks_[top_.block].size >= bytes)
             return;
         blocks_.resize(top_.block);
-        const std::size_t before = bytesHeld(), size = std::max({bytes, kSmallestBlock, before / 2});
+        const std::size_t before = bytesHeld(), size = std::max({bytes, smallestBlock_, before / 4});
         blocks_.push_back({std::make_unique_for_overwrite<std::byte[]>(size), size, before});
     }
 
+    std::size_t smallestBlock_;
     std::vector<Block> blocks_;
     Mark top_;
 };
 
-} // namespace woglac::structures
+} // namespace woglac

@@ -1,0 +1,159 @@
+#include "runtime/engine/columns.h"
+
+#include "compiler/support/limits.h"
+
+#include <tsl/robin_map.h>
+
+namespace woglac::engine {
+namespace {
+
+/// Enough for several rows of a square of requests, with the columns around them.
+constexpr std::size_t kMostColumns = 160, kLeastColumns = 16;
+constexpr std::size_t kMostBytes = std::size_t{24} << 20, kLeastBytes = std::size_t{1} << 20;
+constexpr std::size_t kSmallestBlock = 4096;
+/// An entry's buckets in an index that is a quarter full.
+constexpr std::size_t kIndexBytesPerTile = 160;
+
+/// Below this share of the cache's budget lies what one worker keeps alive, of shared tiles and again of its own.
+constexpr std::size_t kShareOfBudget = 8;
+
+/// No column has this key.
+constexpr u64 kRetired = 1;
+
+CacheKey cacheKeyOf(u64 column) { return {.origin = {static_cast<i32>(column >> 32), static_cast<i32>(column), 0}}; }
+
+std::size_t flatBytesOf(const ir::Plan& plan) {
+    std::size_t bytes = kSmallestBlock;
+    for (const ir::Field& field : plan.fields)
+        bytes += field.shape != ir::Shape::Solid ? field.tileBytes : 0;
+    return bytes;
+}
+
+struct ColumnHash {
+    std::size_t operator()(u64 key) const noexcept { return key * 0x9e3779b97f4a7c15 >> 40; }
+};
+
+} // namespace
+
+SharedTiles::SharedTiles(std::size_t fields) : tiles(fields), memory(kSmallestBlock) {}
+
+struct Column::Index : tsl::robin_map<CacheKey, OwnTile*, CacheKey::Hash> {
+    Index() : robin_map(128) {}
+};
+
+Column::Column(u64 key, std::shared_ptr<SharedTiles> shared)
+    : key_(key), shared_(std::move(shared)), memory_(kSmallestBlock) {}
+
+Column::~Column() = default;
+
+OwnTile* Column::find(const CacheKey& key) const {
+    if (!index_)
+        return nullptr;
+    const auto found = index_->find(key);
+    return found != index_->end() ? found->second : nullptr;
+}
+
+std::size_t Column::ownBytes() const { return memory_.bytesHeld() + (index_ ? index_->size() * kIndexBytesPerTile : 0); }
+
+struct Columns::Index : tsl::robin_map<u64, std::list<Column>::iterator, ColumnHash> {};
+
+Columns::Columns(Cache& cache, const ir::Plan& plan)
+    : cache_(cache), fields_(plan.fields.size()),
+      mostColumns_(std::clamp(cache.budget() / kShareOfBudget / flatBytesOf(plan), kLeastColumns, kMostColumns)),
+      mostBytes_(std::clamp(cache.budget() / kShareOfBudget, kLeastBytes, kMostBytes)),
+      index_(std::make_unique<Index>()) {}
+
+Columns::~Columns() = default;
+
+void Columns::beginErrand() {
+    ++errand_;
+    errandBytes_ = 0;
+    last_ = nullptr;
+}
+
+void Columns::count(std::size_t bytes) {
+    errandBytes_ += bytes;
+    // The limit counts a gather as a step of one block, so an errand may pass it after all.
+    if (errandBytes_ > kMaxFootprintBytes)
+        beginErrand();
+}
+
+Column& Columns::find(u64 key) {
+    auto found = index_->find(key);
+    // A column that is too tall or too full of frames for the budget starts afresh.
+    if (found != index_->end() && found->second->errand_ != errand_ && found->second->ownBytes() > mostBytes_) {
+        found->second->key_ = kRetired;
+        index_->erase(found);
+        found = index_->end();
+    }
+    if (found == index_->end()) {
+        evictOldest();
+        const std::size_t bytes = sizeof(SharedTiles) + fields_ * sizeof(void*);
+        const auto make = [&] { return Cached{std::make_shared<SharedTiles>(fields_), bytes}; };
+        const Cached shared = cache_.get(cacheKeyOf(key), this, std::ref(make));
+        byAge_.emplace_back(key, std::static_pointer_cast<SharedTiles>(shared.value));
+        found = index_->emplace(key, std::prev(byAge_.end())).first;
+        count(sizeof(Column) + shared.bytes);
+    }
+
+    Column& column = *found->second;
+    if (std::exchange(column.errand_, errand_) != errand_)
+        byAge_.splice(byAge_.end(), byAge_, found->second);
+    if (!std::exchange(column.isHeld_, true))
+        held_.push_back(&column);
+    last_ = &column;
+    return column;
+}
+
+void Columns::evictOldest() {
+    for (auto oldest = byAge_.begin();
+         (byAge_.size() >= mostColumns_ || bytes_ > mostBytes_) && oldest != byAge_.end() && oldest->errand_ != errand_;) {
+        if (oldest->isHeld_) {
+            ++oldest;
+        } else {
+            bytes_ -= oldest->ownBytes();
+            index_->erase(oldest->key_);
+            oldest = byAge_.erase(oldest);
+        }
+    }
+}
+
+OwnTile& Columns::add(Column& column, const CacheKey& key, const OwnTile& tile) {
+    const std::size_t before = column.ownBytes();
+    if (!column.index_)
+        column.index_ = std::make_unique<Column::Index>();
+    OwnTile* kept = column.memory_.make(tile);
+    column.index_->emplace(key, kept);
+    countOwn(column.ownBytes() - before);
+    return *kept;
+}
+
+std::byte* Columns::allocateOwn(Column& column, std::size_t bytes) {
+    const std::size_t before = column.ownBytes();
+    std::byte* memory = column.memory_.lines(bytes);
+    countOwn(column.ownBytes() - before);
+    return memory;
+}
+
+void Columns::countOwn(std::size_t bytes) {
+    bytes_ += bytes;
+    count(bytes);
+    if (bytes_ > mostBytes_)
+        evictOldest();
+}
+
+std::byte* Columns::allocateShared(Column& column, std::size_t bytes) {
+    SharedTiles& shared = *column.shared_;
+    std::unique_lock lock(shared.allocating);
+    const std::size_t before = shared.memory.bytesHeld();
+    std::byte* memory = shared.memory.lines(bytes);
+    const std::size_t growth = shared.memory.bytesHeld() - before;
+    lock.unlock();
+    if (growth > 0) {
+        cache_.charge(cacheKeyOf(column.key_), &shared, growth);
+        count(growth);
+    }
+    return memory;
+}
+
+} // namespace woglac::engine

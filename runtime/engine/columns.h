@@ -1,0 +1,120 @@
+#pragma once
+
+#include "compiler/plan/plan.h"
+#include "compiler/support/arena.h"
+#include "runtime/engine/cache.h"
+
+#include <atomic>
+#include <list>
+#include <mutex>
+
+/// Tiles are kept, found and evicted by the chunk column. A large world has hundreds for each, and a column's chunks
+/// read the same ones again and again, so that spares nearly all of a cache's bookkeeping.
+namespace woglac::engine {
+
+/// A column's 2D tiles, which all workers share. Two may compute the same one at once, since waiting is no quicker.
+struct SharedTiles {
+    explicit SharedTiles(std::size_t fields);
+
+    IdVector<ir::FieldId, std::atomic<const std::byte*>> tiles;
+    std::mutex allocating;
+    Arena memory;
+};
+
+/// A tile that one worker keeps to itself: a 3D one, a window, or one that belongs to a frame.
+struct OwnTile {
+    const std::byte* cells = nullptr; ///< A partial tile has none until its first brick is wanted.
+    Bricks filled = kAllBricks;
+    ir::Verdicts* verdicts = nullptr; ///< Of a partial tile.
+    bool isRefined = false;           ///< Whether its bounds kernel has had its second run.
+};
+
+/// One worker's view of one chunk column.
+class Column {
+public:
+    Column(u64 key, std::shared_ptr<SharedTiles> shared);
+    ~Column();
+
+    std::atomic<const std::byte*>& sharedTile(ir::FieldId field) const { return shared_->tiles[field]; }
+    OwnTile* find(const CacheKey& key) const;
+
+private:
+    friend class Columns;
+    struct Index;
+
+    std::size_t ownBytes() const;
+
+    u64 key_;
+    std::shared_ptr<SharedTiles> shared_;
+    std::unique_ptr<Index> index_;
+    Arena memory_;
+    u64 errand_ = 0; ///< The last that used it.
+    bool isHeld_ = false;
+};
+
+/// The columns that one worker has used last.
+class Columns {
+public:
+    Columns(Cache& cache, const ir::Plan& plan);
+    ~Columns();
+
+    /// While it lives, so do the columns that were found and the temporaries that were made since its start.
+    class Scope {
+    public:
+        explicit Scope(Columns& columns)
+            : columns_(columns), firstHeld_(columns.held_.size()), mark_(columns.temporaries_.mark()) {}
+        ~Scope() {
+            for (; columns_.held_.size() > firstHeld_; columns_.held_.pop_back()) {
+                columns_.held_.back()->isHeld_ = false;
+                columns_.last_ = nullptr;
+            }
+            columns_.temporaries_.release(mark_);
+        }
+        Scope(const Scope&) = delete;
+        Scope& operator=(const Scope&) = delete;
+
+    private:
+        Columns& columns_;
+        std::size_t firstHeld_;
+        Arena::Mark mark_;
+    };
+
+    /// The column that a position lies in.
+    Column& at(Int3 position) {
+        const u64 key = u64{static_cast<u32>(position[0]) & ~15u} << 32 | (static_cast<u32>(position[1]) & ~15u);
+        return last_ != nullptr && last_->key_ == key ? *last_ : find(key);
+    }
+
+    OwnTile& add(Column& column, const CacheKey& key, const OwnTile& tile);
+
+    // Memory for a tile, which starts on a cache line.
+    std::byte* allocateShared(Column& column, std::size_t bytes);
+    std::byte* allocateOwn(Column& column, std::size_t bytes);
+    std::byte* allocateTemporary(std::size_t bytes) { return temporaries_.lines(bytes); }
+
+    /// Samples of samples reach one tile by exponentially many paths, so it must not be evicted between them. Nothing
+    /// is, that the current *errand* has used: a chunk, or the growing of a grove. The compiler limits what one needs.
+    void beginErrand();
+
+private:
+    struct Index;
+
+    Column& find(u64 key);
+    void evictOldest();
+    void count(std::size_t bytes);
+    void countOwn(std::size_t bytes);
+
+    Cache& cache_;
+    std::size_t fields_, mostColumns_, mostBytes_;
+    std::list<Column> byAge_;
+    std::unique_ptr<Index> index_;
+    std::size_t bytes_ = 0; ///< Of the worker's own tiles.
+    u64 errand_ = 1;
+    std::size_t errandBytes_ = 0;
+
+    Column* last_ = nullptr; ///< It is held, and the current errand has used it.
+    std::vector<Column*> held_;
+    Arena temporaries_;
+};
+
+} // namespace woglac::engine
