@@ -116,15 +116,29 @@ private:
         open(b_.CreateIsNotNull(layers));
         emitLevel(Level::Plane);
         Value* bottom = b_.CreateAdd(b_.CreateShl(patch, 6), b_.CreateAnd(flatCell_, kPatchCells - 1));
-        loop(layers, 0, [&](Value* left) {
-            z_ = b_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, left, b_.getTrue());
+        const auto lowest = [&](Value* bits) { return b_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, bits, b_.getTrue()); };
+        const auto lessOne = [&](Value* bits) { return b_.CreateSub(bits, b_.getInt64(1)); };
+        const auto emitLayer = [&](Value* left) {
+            z_ = lowest(left);
             Value* slab = b_.CreateAnd(z_, 12);
             brick_ = b_.CreateAdd(patch, b_.CreateShl(slab, 2));
             solidCell_ =
                 b_.CreateAdd(bottom, b_.CreateAdd(b_.CreateShl(slab, 8), b_.CreateShl(b_.CreateAnd(z_, 3), 4)));
             emitLevel(Level::Cell);
-            return b_.CreateAnd(left, b_.CreateSub(left, b_.getInt64(1)));
-        });
+            return b_.CreateAnd(left, lessOne(left));
+        };
+        const auto emitBand = [&](Value* left) {
+            z_ = lowest(left);
+            emitLevel(Level::Band);
+            Value* laterStarts = b_.CreateAnd(bandStarts_, b_.CreateShl(b_.getInt64(~u64{1}), z_));
+            Value* inBand = b_.CreateAnd(left, b_.CreateAnd(lessOne(laterStarts), b_.CreateNot(laterStarts)));
+            loop(inBand, 0, emitLayer);
+            return b_.CreateXor(left, inBand);
+        };
+        if (kernel_.begin(Level::Band) == kernel_.end(Level::Band))
+            loop(layers, 0, emitLayer);
+        else
+            loop(layers, 0, emitBand);
         b_.CreateBr(open_.back().after);
         close();
     }
@@ -142,14 +156,24 @@ private:
     /// Computes what varies along z alone as one vector, and keeps in memory what the cells will broadcast.
     void emitHeights() {
         emitLevel(Level::Z);
-        for (Register user : idsBetween(kernel_.begin(Level::Cell), kernel_.end(Level::Cell))) {
+        bandStarts_ = b_.getInt64(0);
+        for (Register user : idsBetween(kernel_.begin(Level::Band), kernel_.end(Level::Cell))) {
             for (Register r : kernel_.code[user].operands()) {
-                if (kernel_.code[r].level == Level::Z && tables_[r] == nullptr) {
-                    tables_[r] = allocate(kChunkSide * sizeof(u32));
-                    store(toWords(values_[r], kernel_.code[r].kind), tables_[r]);
-                }
+                if (kernel_.code[r].level != Level::Z || tables_[r] != nullptr)
+                    continue;
+                Value* heights = toWords(values_[r], kernel_.code[r].kind);
+                tables_[r] = allocate(kChunkSide * sizeof(u32));
+                store(heights, tables_[r]);
+                if (kernel_.code[user].level == Level::Band)
+                    bandStarts_ = b_.CreateOr(bandStarts_, stepsIn(heights));
             }
         }
+    }
+
+    /// A bit for each height at which a value differs from the one below.
+    Value* stepsIn(Value* heights) {
+        Value* below = b_.CreateShuffleVector(heights, {0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14});
+        return widen(laneBits(b_.CreateICmpNE(heights, below)));
     }
 
     // Types and operands.
@@ -198,8 +222,10 @@ private:
         Value* value = values_[r];
         if (def.isVector)
             value = load(def.kind == Kind::F32 ? b_.getFloatTy() : b_.getInt32Ty(), wordAt(tables_[r], z_));
+        if (def.kind == Kind::Mask && asVector && target_.hasMaskRegisters)
+            return b_.CreateBitCast(b_.CreateSExt(toBools(value), b_.getIntNTy(lanes_)), typeOf(Kind::Mask, true));
         if (def.kind == Kind::Mask)
-            value = asVector && !target_.hasMaskRegisters ? b_.CreateSExt(value, b_.getInt32Ty()) : toBools(value);
+            value = asVector ? b_.CreateSExt(value, b_.getInt32Ty()) : toBools(value);
         return asVector ? b_.CreateVectorSplat(lanes_, value) : value;
     }
 
@@ -556,6 +582,7 @@ private:
     IdVector<Register, Value*> values_, seconds_;
     IdVector<Register, Value*> tables_; ///< Where a value along z lies in memory.
     Value *flatCell_ = nullptr, *solidCell_ = nullptr, *z_ = nullptr, *brick_ = nullptr;
+    Value* bandStarts_ = nullptr;
     Level level_ = Level::Uniform;
     unsigned lanes_ = 0;
     Value* active_ = nullptr; ///< The lanes whose results the open conditions need; null for all.

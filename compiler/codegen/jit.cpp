@@ -39,7 +39,7 @@ void initialiseLlvm() {
         llvm::InitializeNativeTarget();
         llvm::InitializeNativeTargetAsmPrinter();
         // The options are process-wide, but this copy of LLVM is linked statically and hidden.
-        llvm::cl::ParseCommandLineOptions(kLlvmOptions.size(), kLlvmOptions.data());
+        llvm::cl::ParseCommandLineOptions(kLlvmOptions.size(), kLlvmOptions.data(), "", nullptr, "LO"); //TEMP2
     });
 }
 
@@ -54,6 +54,7 @@ llvm::orc::JITTargetMachineBuilder describeMachine(Cpu cpu) {
     // Without these two, each constant would cost a 64-bit move.
     machine.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
     machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
+    if (getenv("O0")) machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::None); //TEMP
     return machine;
 }
 

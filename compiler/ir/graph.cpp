@@ -69,6 +69,18 @@ ValueId Graph::intern(const Operation& operation, std::span<const ValueId> args)
     return nodes_.add(node);
 }
 
+/// Only a guess, on which no result depends: kernels find the bands from the values themselves.
+bool Graph::risesSlowly(const GraphNode& node) const {
+    constexpr float kThinnestBand = 4;
+    const bool isOffset = node.op == Op::FAdd || node.op == Op::FSub;
+    const GraphNode& scaled = isOffset ? *nodes_[node.args[0]] : node;
+    if ((scaled.op != Op::FMul && scaled.op != Op::FDiv) || nodes_[scaled.args[1]]->op != Op::Const ||
+        (isOffset && !nodes_[node.args[1]]->isUniform()))
+        return false;
+    const float size = std::abs(asFloat(nodes_[scaled.args[1]]->as<Literal>().bits));
+    return scaled.op == Op::FMul ? size <= 1 / kThinnestBand : size >= kThinnestBand;
+}
+
 Variance Graph::varianceOf(const GraphNode& node) const {
     Variance variance = 0;
     for (ValueId arg : node.computedFrom())
@@ -79,6 +91,12 @@ Variance Graph::varianceOf(const GraphNode& node) const {
     case Op::Origin: return node.as<Axis>() == Axis::Z ? varies::kHeight : varies::kColumn;
     case Op::Local: return varies::kX << indexOf(node.as<Axis>());
     case Op::Cell: return node.as<Shape>() == Shape::Solid ? varies::kCell : varies::kX | varies::kY;
+    case Op::FFloor:
+    case Op::FCeil:
+    case Op::FTrunc: {
+        const bool steps = hasBands_ && levelOf(variance) == Level::Z && (variance & varies::kLoop) == 0 && risesSlowly(*nodes_[node.args[0]]);
+        return steps ? (variance & ~varies::kZ) | varies::kBand : variance;
+    }
     case Op::Brick: return varies::kBrick;
     case Op::Sparse: return variance | varies::kBrick;
     case Op::FrameWord: return varies::kFrame;

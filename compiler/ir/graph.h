@@ -17,8 +17,9 @@ constexpr Variance kColumn = 8, kHeight = 16; ///< The chunk's place in the worl
 constexpr Variance kFrame = 32;
 constexpr Variance kIndex = 64, kCarried = 128; ///< The round of a loop.
 constexpr Variance kBrick = 256;                ///< The cell's brick, but not its place in that.
-constexpr Variance kCell = kX | kY | kZ;
-constexpr Variance kVertical = kZ | kHeight;
+constexpr Variance kBand = 512; ///< The cell's z, but only in steps, as `floor(z / 8)` does.
+constexpr Variance kCell = kX | kY | kZ | kBand;
+constexpr Variance kVertical = kZ | kBand | kHeight;
 constexpr Variance kLoop = kIndex | kCarried;
 } // namespace varies
 
@@ -26,6 +27,8 @@ constexpr Level levelOf(Variance variance) {
     const bool isAcross = (variance & (varies::kX | varies::kY)) != 0, isUp = (variance & varies::kZ) != 0;
     if ((variance & varies::kBrick) != 0 || (isAcross && isUp))
         return Level::Cell;
+    if ((variance & varies::kBand) != 0)
+        return isAcross ? Level::Band : Level::Z;
     return isAcross ? Level::Plane : isUp ? Level::Z : Level::Uniform;
 }
 
@@ -65,6 +68,9 @@ void requireRoomAfter(std::size_t operations);
 /// A value's operands have lower IDs than it has. References to nodes stay valid as the graph grows.
 class Graph {
 public:
+    /// Without `hasBands`, nothing varies with `varies::kBand` alone.
+    explicit Graph(bool hasBands = true) : hasBands_(hasBands) {}
+
     /// Finds or adds a node, as it is. `builder.h` simplifies first.
     ValueId intern(const Operation& operation, std::span<const ValueId> args);
 
@@ -117,8 +123,10 @@ public:
 private:
     u32& slotFor(const Operation& operation, std::span<const ValueId> args);
     Variance varianceOf(const GraphNode& node) const;
+    bool risesSlowly(const GraphNode& node) const;
     u32 costOf(const GraphNode& node) const;
 
+    bool hasBands_;
     std::pmr::monotonic_buffer_resource memory_;
     IdVector<ValueId, const GraphNode*> nodes_;
     std::vector<u32> table_ = std::vector<u32>(1024); ///< Open addressing; an ID plus 1, or 0 for none.

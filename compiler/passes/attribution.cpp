@@ -12,7 +12,7 @@ namespace {
 float runsOf(const GraphNode& node, Shape shape) {
     const float all = shape == Shape::Solid ? 256 : 16;
     const float rounds = (node.variance & varies::kLoop) != 0 ? 4 : 1;
-    return rounds * (node.level() == Level::Cell ? all : node.level() == Level::Plane ? 16 : 1);
+    return rounds * (node.level() == Level::Cell ? all : node.level() >= Level::Plane ? 16 : 1);
 }
 
 class Attribution {

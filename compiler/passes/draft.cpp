@@ -75,6 +75,13 @@ std::optional<u32> Draft::variableOf(ValueId value) const {
     return first;
 }
 
+void Draft::inheritVariable(Term value, Term result) {
+    if (!explains || result.isConstant() || result.sameAs(value))
+        return;
+    if (const std::optional<u32> variable = variableOf(value.id()))
+        variables.emplace(result.id(), *variable);
+}
+
 Term Draft::read(ChannelRef from, const Place& place) {
     const Field& field = plan.fields[from.field];
     const Position& at = field.shape == Shape::Point ? place.origin : place.position;

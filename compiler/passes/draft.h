@@ -48,13 +48,15 @@ struct Draft {
     bool coversOwnTile(Term noise) const;
     /// The first of the variables that a value is, or is part of.
     std::optional<u32> variableOf(ValueId value) const;
+    /// Notes that a pass has put `result` in the place of a value, if the plan is to be explained.
+    void inheritVariable(Term value, Term result);
 
     const Program& program;
     u32 worldSeed;
     Switches switches;
     bool explains = false;
 
-    Graph graph;
+    Graph graph{switches.bands};
     const Place own = Place::own(graph);
     Plan plan; ///< Without kernels, until they are scheduled.
     IdVector<KernelId, Definition> definitions;

@@ -1,6 +1,7 @@
 #include "compiler/passes/pipeline.h"
 
 #include "compiler/passes/attribution.h"
+#include "compiler/passes/conditions.h"
 #include "compiler/passes/fetches.h"
 #include "compiler/passes/footprint.h"
 #include "compiler/passes/guards.h"
@@ -31,6 +32,7 @@ std::vector<Pass> passesFor(const PlanOptions& options) {
         {"attribute", attributeVariables, options.explains},
         {"readStages", readStages},
         {"footprints", checkFootprints},
+        {"conditions", arrangeConditions},
         {"prune", pruneBricks, switches.prune},
         {"guards", guardNoises, switches.guards},
         {"tiles", layOutTiles},

@@ -47,22 +47,37 @@ private:
     /// where it is zero.
     using Decision = std::array<Mask, 2>;
 
-    /// A shared operand counts for each use, so this errs towards deciding.
+    /// What a value costs, up to `kWorthDeciding`. A shared operand counts for each use.
+    struct Weight {
+        u32 whole = 0;
+        u32 exposed = 0; ///< Without what the comparisons within it can skip by themselves.
+    };
+
     void weigh(ValueId id) {
         const GraphNode& node = graph_[id];
         if (node.level() != Level::Cell && node.op != Op::Loop)
             return;
-        u32 weight = node.cost;
-        for (ValueId arg : node.computedFrom())
-            weight += weightOf({graph_, arg});
-        weights_[id] = std::min(weight, kWorthDeciding);
+        Weight weight{node.cost, isAtHand(node) ? 1 : node.cost};
+        for (ValueId arg : node.computedFrom()) {
+            weight.whole += weightOf({graph_, arg}).whole;
+            weight.exposed += graph_[arg].kind == Kind::Mask ? 0 : weightOf({graph_, arg}).exposed;
+        }
+        weights_[id] = {std::min(weight.whole, kWorthDeciding), std::min(weight.exposed, kWorthDeciding)};
     }
 
-    u32 weightOf(Term value) const {
-        const auto found = value.isConstant() ? weights_.end() : weights_.find(value.id());
-        return found == weights_.end() ? 0 : found->second;
+    /// Whether it reads a tile that has been computed anyway, for the sake of its summary.
+    bool isAtHand(const GraphNode& node) const {
+        if (node.op != Op::Sample || draft_.plan.fields[*node.field()].isPartial())
+            return false;
+        const Access access = graph_.accessOf(node);
+        return access == Access::OwnCell || (access == Access::Shifted && draft_.switches.windows);
     }
-    bool isDear(Term value) const { return weightOf(value) >= kWorthDeciding; }
+
+    Weight weightOf(Term value) const {
+        const auto found = value.isConstant() ? weights_.end() : weights_.find(value.id());
+        return found == weights_.end() ? Weight() : found->second;
+    }
+    bool isDear(Term value) const { return weightOf(value).whole >= kWorthDeciding; }
 
     /// Bounds cannot tell 0 from -0, so they settle no float.
     Mask isSettled(Term value) {
@@ -118,7 +133,7 @@ private:
 
     std::optional<Decision> decide(Term value) {
         const Op op = value.node().op;
-        if (isComparison(op))
+        if (isComparison(op) && weightOf(value).exposed >= kWorthDeciding)
             return Decision{bounds_.of(value).isDecided(), bounds_.of(value).must()};
         if (op != Op::FMin && op != Op::FMax && op != Op::FMul)
             return std::nullopt;
@@ -170,6 +185,8 @@ private:
             return rewrite_(value.arg(0));
         if (node.op == Op::Sample || node.op == Op::Lanewise) {
             const Mask needed = neededIn(value);
+            if (isAtHand(node) && !needed.isAlways(false))
+                return rebuilt;
             if (needed.isConstant())
                 return needed.isAlways(true) ? rebuilt : Term(node.kind, 0);
             return make(nullptr, {Op::Sparse, node.kind, bounds_.addVerdict(needed)}, {rebuilt});
@@ -179,7 +196,7 @@ private:
             return rebuilt;
         const auto [first, second] = found->second;
         if (isComparison(node.op))
-            return select(here(first), here(second), Mask(rebuilt));
+            return (here(!first) && Mask(rebuilt)) || here(second);
         if (node.op == Op::FMul)
             return select(here(first), F32(0.0f), F32(rebuilt));
         const F32 loser = node.op == Op::FMin ? INFINITY : -INFINITY;
@@ -195,7 +212,7 @@ private:
     const std::vector<Term> roots_;
     BrickBounds bounds_;
     Rewriter rewrite_;
-    ValueMap<u32> weights_;
+    ValueMap<Weight> weights_;
     ValueMap<Mask> needs_;
     ValueMap<Decision> decisions_;
 };

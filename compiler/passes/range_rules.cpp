@@ -230,7 +230,8 @@ std::optional<Bounds> floatRule(const Operation& operation, const Floats& a, con
     case Op::FMax: return Bounds{select(b.nan, a.lo, max(a.lo, b.lo)), max(a.hi, b.hi), a.nan};
     case Op::FLt:
     case Op::FLe:
-    case Op::FEq: return comparison(operation.op, a, b);
+    case Op::FEq:
+        return isSquare && operation.op != Op::FLt ? Bounds{!a.nan, Mask(true)} : comparison(operation.op, a, b);
     case Op::ToInt:
         return pick(a.nan || a.mayBeAtMost(-0x1p31f) || a.mayBeAtLeast(0x1p31f), Bounds::widest(Kind::I32),
                     {toInt(a.lo), toInt(a.hi)});

@@ -158,18 +158,29 @@ private:
         for (std::size_t i = 0; i < node.args.size(); ++i)
             args[i] =
                 i < home.inner.size() && home.inner[i] ? emitSide(node, i, *home.inner[i]) : operand(node.args[i]);
+        if (isGivenBySkip(node, home))
+            return args[1];
         Operation operation = node;
         if (node.op == Op::Window && isPutOff(home))
             operation.op = Op::LazyWindow;
         return add(operation, std::span(args).first(node.args.size()), isVector);
     }
 
+    bool branches(const GraphNode& choice, ScopeId side) {
+        return scopes_[side].cost >= (kernel_.code[homes_[choice.args[0]].result].isVector ? kLeastBehindMask : kLeastBehindFlag);
+    }
+
+    /// A skip gives zero, so a choice by one flag between what it skips and zero has nothing left to do.
+    bool isGivenBySkip(const GraphNode& node, const Home& home) {
+        const bool isOrZero = node.op == Op::Select && Term(graph_, node.args[2]).sameAs(Term(node.kind, 0));
+        return (node.op == Op::Both || isOrZero) && !kernel_.code[homes_[node.args[0]].result].isVector &&
+               home.inner[1] && branches(node, *home.inner[1]);
+    }
+
     Register emitSide(const GraphNode& choice, std::size_t side, ScopeId scope) {
         const ValueId value = choice.args[side];
         const Register mask = homes_[choice.args[0]].result;
-        const bool branches =
-            scopes_[scope].cost >= (kernel_.code[mask].isVector ? kLeastBehindMask : kLeastBehindFlag);
-        if (!branches) {
+        if (!branches(choice, scope)) {
             emitScope(scope);
             return homes_[value].result;
         }

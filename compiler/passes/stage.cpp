@@ -130,17 +130,6 @@ void chooseStoredValues(Draft& draft, std::span<const FieldId> live) {
     }
 }
 
-/// Puts the cheaper operand of `&&` or `||` first, where it can spare the other.
-Term cheapFirst(Term value) {
-    if (!value.is(Op::Both) && !value.is(Op::Either))
-        return value;
-    const auto cost = [&](int operand) {
-        const ValueId id = value.node().args[operand];
-        return (*value.graph())[id].level() == value.node().level() ? value.graph()->costInLoop(id, 600) : 0;
-    };
-    return cost(0) > cost(1) ? make(nullptr, value.node(), {value.arg(1), value.arg(0)}) : value;
-}
-
 } // namespace
 
 void chooseStages(Draft& draft) {
@@ -165,11 +154,8 @@ void readStages(Draft& draft) {
             return draft.read(stored->second, draft.own);
         };
         const auto finish = [&](Term value, Term rebuilt) {
-            const Term result = cheapFirst(rebuilt);
-            if (const std::optional<u32> variable = draft.explains ? draft.variableOf(value.id()) : std::nullopt;
-                variable && !result.isConstant())
-                draft.variables.emplace(result.id(), *variable);
-            return result;
+            draft.inheritVariable(value, rebuilt);
+            return rebuilt;
         };
         Rewriter rewrite({readIfStored, finish});
         definition.values = rewrite(definition.values);

@@ -12,7 +12,7 @@ namespace woglac::passes {
 /// stage of that kernel. If a second export used the noise too, it would be a field of its own, which both would read.
 void chooseStages(Draft& draft);
 
-/// Has each kernel read the stored values instead of computing them, and test cheap conditions before dear ones.
+/// Has each kernel read the stored values instead of computing them.
 void readStages(Draft& draft);
 
 } // namespace woglac::passes

@@ -94,7 +94,7 @@ void checkValues(const Site& site, const Draft& draft, const Definition& definit
 u32 levelsAround(Level level) {
     const auto bit = [](Level one) { return 1u << indexOf(one); };
     const u32 own = bit(level) | bit(Level::Uniform);
-    return level == Level::Cell ? ~0u : own;
+    return level == Level::Cell ? ~0u : level == Level::Band ? ~bit(Level::Cell) : own;
 }
 
 void checkKernel(Site site, const Kernel& kernel) {

@@ -8,8 +8,8 @@
 namespace woglac::ir {
 
 /// The loop that computes a value.
-enum class Level : u8 { Uniform, Z, Plane, Cell };
-constexpr u32 kLevelCount = 4;
+enum class Level : u8 { Uniform, Z, Plane, Band, Cell };
+constexpr u32 kLevelCount = 5;
 
 struct Instruction : Operation {
     std::array<Register, native::kMostOperands> args{};
@@ -26,7 +26,9 @@ inline bool hasSecondResult(const Instruction& at) {
 
 /// Kernel IR after scheduling: structured code for each level of the loops over a chunk, which nest like this:
 ///
-///     Uniform; Z, as one vector of 16 heights; for each patch { Plane; for each z { Cell } }
+///     Uniform; Z, as one vector of 16 heights; for each patch { Plane; for each band { Band; for each z { Cell } } }
+///
+/// A *band* is a run of heights over which nothing changes that the level Band takes from the level Z.
 struct Kernel {
     std::string name;
     Shape shape = Shape::Point;

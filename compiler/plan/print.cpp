@@ -14,7 +14,7 @@ constexpr std::array kKindNames{"f32", "i32", "mask", "ptr"};
 constexpr std::array kShapeNames{"point", "flat", "solid"};
 constexpr std::array kStorageNames{"bit", "half", "word"};
 constexpr std::array kBankNames{"frame", "params", "pins"};
-constexpr std::array kLevelNames{"once", "along z", "for each patch", "for each z"};
+constexpr std::array kLevelNames{"once", "along z", "for each patch", "for each band", "for each z"};
 constexpr std::array kSourceNames{"computed", "discs", "extreme", "biome map", "spawn", "param"};
 
 std::string attributeText(const Attribute& attribute) {

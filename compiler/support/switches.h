@@ -10,6 +10,8 @@ namespace woglac {
 struct Switches {
     bool lazy = true;
     bool columns = true;
+    bool bands = true;
+    bool split = true;
     bool prune = true;
     bool refine = true;
     bool partial = true;
@@ -32,6 +34,8 @@ struct SwitchInfo {
 inline constexpr std::array kSwitches{
     SwitchInfo{"lazy", &Switches::lazy},
     SwitchInfo{"columns", &Switches::columns},
+    SwitchInfo{"bands", &Switches::bands},
+    SwitchInfo{"split", &Switches::split},
     SwitchInfo{"prune", &Switches::prune},
     SwitchInfo{"refine", &Switches::refine},
     SwitchInfo{"partial", &Switches::partial},

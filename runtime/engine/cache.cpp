@@ -17,8 +17,8 @@ constexpr std::size_t kEntryOverhead = 320;
 
 /// Fresh memory costs page faults and misses in the CPU's caches, and a client that moves steadily on needs little.
 /// So the cache starts with this much, and grows towards its budget only when it turns out to have evicted too soon.
-constexpr std::size_t kFirstBytes = std::size_t{32} << 20;
-constexpr std::size_t kGrowthPerRegret = 2;
+constexpr std::size_t kFirstBytes = std::size_t{2} << 20;
+constexpr double kGrowthPerDearRegret = 16, kGrowthPerRegret = 1.0 / 3;
 
 } // namespace
 
@@ -32,7 +32,8 @@ struct alignas(64) Cache::Shard {
 
     void grow(const Entry& entry, std::size_t more, std::size_t budget) {
         bytes += more;
-        allowance += entry.wasMissed ? kGrowthPerRegret * more : 0;
+        const double growth = entry.cached.isDear ? kGrowthPerDearRegret : kGrowthPerRegret;
+        allowance += entry.wasMissed ? static_cast<std::size_t>(growth * static_cast<double>(more)) : 0;
         makeRoom(budget);
     }
 
@@ -106,7 +107,7 @@ Cached Cache::get(const CacheKey& key, const void* worker, const std::function<C
     entry.cached = cached;
     entry.wasMissed = !shard.evicted.empty() && shard.evictionSlot(key) == Shard::tagOf(key);
     shard.byAge.push_back(key);
-    shard.grow(entry, cached.bytes + kEntryOverhead, budget_ / kShards);
+    shard.grow(entry, cached.bytes + kEntryOverhead, shardBudget());
     shard.computed.notify_all();
     return cached;
 }
@@ -118,7 +119,7 @@ void Cache::charge(const CacheKey& key, const void* value, std::size_t bytes) {
     if (found == shard.entries.end() || found->second.cached.value.get() != value)
         return;
     found.value().cached.bytes += bytes;
-    shard.grow(found->second, bytes, budget_ / kShards);
+    shard.grow(found->second, bytes, shardBudget());
 }
 
 } // namespace woglac::engine

@@ -2,6 +2,8 @@
 
 #include "compiler/plan/abi.h"
 
+#include <algorithm>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <utility>
@@ -20,11 +22,10 @@ struct CacheKey {
     }
 
     u64 hash() const {
-        const u64 sum = (u64{indexOf(field)} << 32 | static_cast<u32>(origin[2])) * 0x9e3779b97f4a7c15 +
-                        (u64{static_cast<u32>(origin[0])} << 32 | static_cast<u32>(origin[1])) +
-                        frame * 0xd6e8feb86659fd93;
-        const u64 mixed = (sum ^ (sum >> 32)) * 0xd6e8feb86659fd93;
-        return mixed ^ (mixed >> 32);
+        const auto word = [&](int axis) { return u64{static_cast<u32>(origin[axis])}; };
+        const u64 sum = (u64{indexOf(field)} << 32 | word(2)) * 0x9e3779b97f4a7c15 +
+                        (word(0) << 32 | word(1)) * 0xd6e8feb86659fd93 + frame * 0xc2b2ae3d27d4eb4f;
+        return sum ^ (sum >> 36);
     }
 
     struct Hash {
@@ -36,6 +37,7 @@ struct CacheKey {
 struct Cached {
     std::shared_ptr<void> value;
     std::size_t bytes = 0;
+    bool isDear = true; ///< Making it again costs far more than fresh memory for it would.
 };
 
 /// Keeps what all workers share within one budget, and sees that only one of them computes each thing.
@@ -46,6 +48,10 @@ public:
     ~Cache();
 
     std::size_t budget() const { return budget_; }
+
+    /// Workers keep their 3D tiles to themselves, within a third of the budget. Past four workers, each new one adds.
+    std::size_t budgetForWorker() const { return budget_ / 3 / std::clamp(workers_.load(std::memory_order_relaxed), 1, 4); }
+    void addWorker(int count) { workers_ += count; }
 
     /// Finds the value, waits for the worker that is computing it, or else computes it, holding no lock.
     /// The compiler has proven that no field needs itself, so no wait is for ever. A worker that would wait for
@@ -60,9 +66,11 @@ private:
     static constexpr std::size_t kShards = 16;
     struct Shard;
 
+    std::size_t shardBudget() const { return budget_ / 2 / kShards; }
     Shard& shardOf(const CacheKey& key) const;
 
     std::size_t budget_;
+    std::atomic<int> workers_ = 0;
     std::unique_ptr<Shard[]> shards_;
 };
 

@@ -7,11 +7,13 @@ namespace woglac::engine {
 namespace {
 
 // What LLVM takes, counted in the interpreter's steps that compiling spares in that time.
-constexpr u64 kStepsToStart = 2'000'000, kStepsPerKernel = 300'000, kStepsPerInstruction = 16'000;
+constexpr u64 kStepsToStart = 1'000'000, kStepsPerKernel = 450'000, kStepsPerInstruction = 8'000;
 /// A spare core makes compiling cheaper, but there may be none.
-constexpr u64 kEagernessInBackground = 3;
+constexpr u64 kEagernessInBackground = 2;
 /// How many times as long compiling takes as finding the code on disk.
 constexpr u64 kCompilesPerRecall = 16;
+/// The first chunks also compute all that lies around them, so they say little about the rest.
+constexpr u64 kChunksPerForesight = 32, kMostForesight = 16, kForesightToWait = 4;
 
 } // namespace
 
@@ -21,7 +23,13 @@ Code::Code(const ir::Plan& plan, std::unique_ptr<ir::Backend> backend, Tiering t
 u64 Code::stepsUntilHot(ir::KernelId kernel) const {
     const u64 steps = (hasCompiled_.load(std::memory_order_relaxed) ? 0 : kStepsToStart) + kStepsPerKernel +
                       kStepsPerInstruction * plan_.kernels[kernel].code.size();
-    return tiering_ == Tiering::InBackground ? steps / kEagernessInBackground : steps;
+    return steps / (tiering_ == Tiering::InBackground ? kEagernessInBackground : 1) /
+           foresight_.load(std::memory_order_relaxed);
+}
+
+void Code::expect(u64 done, u64 toCome) {
+    const u64 foresight = std::min({done / kChunksPerForesight, toCome / (done + 1), kMostForesight});
+    foresight_.store(std::max<u64>(foresight, 1), std::memory_order_relaxed);
 }
 
 void Code::recall(ir::KernelId kernel) {
@@ -36,7 +44,9 @@ void Code::compile(ir::KernelId kernel) {
     State& state = states_[kernel];
     const std::lock_guard lock(state.compiling);
     if (state.function.load() == nullptr)
+    { auto t0=std::chrono::steady_clock::now(); //TEMP
         state.function = withStack([&] { return backend_->compile(plan_.kernels[kernel]); });
+    if(getenv("CT")) fprintf(stderr,"C %6.1f ms %5zu instr %9lu steps %s\n",(std::chrono::steady_clock::now()-t0).count()/1e6,plan_.kernels[kernel].code.size(),state.steps.load(),plan_.kernels[kernel].name.c_str()); } //TEMP
     hasCompiled_ = true;
 }
 
@@ -86,12 +96,16 @@ void Code::runCold(ir::KernelId kernel, ir::Invocation& call, Scratch& scratch) 
         return;
     if (!state.isWarm.load(std::memory_order_relaxed) && !state.isWarm.exchange(true))
         return recall(kernel);
-    if (steps < stepsUntilHot(kernel) || state.isHot.exchange(true))
+    if (steps < stepsUntilHot(kernel))
         return;
-    if (tiering_ == Tiering::InBackground)
-        compileLater(kernel);
-    else
+    // With much to come, no client is waiting for this one reply, and to go on interpreting would only waste the core.
+    const bool isOverdue = foresight_.load(std::memory_order_relaxed) >= kForesightToWait && steps >= 2 * stepsUntilHot(kernel);
+    if (tiering_ == Tiering::InBackground && !isOverdue) {
+        if (!state.isHot.exchange(true))
+            compileLater(kernel);
+    } else if (isOverdue || !state.isHot.exchange(true)) {
         compile(kernel);
+    }
 }
 
 } // namespace woglac::engine

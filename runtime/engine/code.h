@@ -38,6 +38,10 @@ public:
         function(&call);
     }
 
+    /// Tells how many chunks have been generated, and how many more are known to be wanted. The more are to come, the
+    /// sooner a kernel is compiled.
+    void expect(u64 done, u64 toCome);
+
     /// Compiles every tile kernel now.
     void compileAll();
 
@@ -63,6 +67,7 @@ private:
     const Tiering tiering_;
     IdVector<ir::KernelId, State> states_;
     std::atomic<bool> hasCompiled_ = false;
+    std::atomic<u64> foresight_ = 1; ///< How many times as much work as so far there will be.
 
     std::mutex queueing_;
     std::condition_variable_any queued_;

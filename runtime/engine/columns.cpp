@@ -9,16 +9,12 @@ namespace {
 
 /// Enough for several rows of a square of requests, with the columns around them.
 constexpr std::size_t kMostColumns = 160, kLeastColumns = 16;
-constexpr std::size_t kMostBytes = std::size_t{24} << 20, kLeastBytes = std::size_t{1} << 20;
+constexpr std::size_t kLeastBytes = std::size_t{1} << 20;
 constexpr std::size_t kSmallestBlock = 4096;
-/// An entry's buckets in an index that is a quarter full.
-constexpr std::size_t kIndexBytesPerTile = 160;
+constexpr std::size_t kFirstBuckets = 64;
 
-/// Below this share of the cache's budget lies what one worker keeps alive, of shared tiles and again of its own.
+/// What one worker may keep alive of the shared tiles, as a share of the budget.
 constexpr std::size_t kShareOfBudget = 8;
-
-/// No column has this key.
-constexpr u64 kRetired = 1;
 
 CacheKey cacheKeyOf(u64 column) { return {.origin = {static_cast<i32>(column >> 32), static_cast<i32>(column), 0}}; }
 
@@ -37,38 +33,39 @@ struct ColumnHash {
 
 SharedTiles::SharedTiles(std::size_t fields) : tiles(fields), memory(kSmallestBlock) {}
 
-struct Column::Index : tsl::robin_map<CacheKey, OwnTile*, CacheKey::Hash> {
-    Index() : robin_map(128) {}
-};
-
 Column::Column(u64 key, std::shared_ptr<SharedTiles> shared)
     : key_(key), shared_(std::move(shared)), memory_(kSmallestBlock) {}
 
-Column::~Column() = default;
-
-OwnTile* Column::find(const CacheKey& key) const {
-    if (!index_)
-        return nullptr;
-    const auto found = index_->find(key);
-    return found != index_->end() ? found->second : nullptr;
+OwnTile& Column::add(const OwnTile& tile) {
+    const auto link = [&](OwnTile* linked) { linked->next = std::exchange(bucketOf(linked->key), linked); };
+    if (++tiles_ > buckets_.size()) {
+        const std::span<OwnTile*> old = std::exchange(buckets_, memory_.array<OwnTile*>(std::max(kFirstBuckets, 4 * buckets_.size())));
+        std::ranges::fill(buckets_, nullptr);
+        for (OwnTile* moved : old)
+            while (moved != nullptr)
+                link(std::exchange(moved, moved->next));
+    }
+    OwnTile* kept = memory_.make(tile);
+    link(kept);
+    return *kept;
 }
-
-std::size_t Column::ownBytes() const { return memory_.bytesHeld() + (index_ ? index_->size() * kIndexBytesPerTile : 0); }
 
 struct Columns::Index : tsl::robin_map<u64, std::list<Column>::iterator, ColumnHash> {};
 
 Columns::Columns(Cache& cache, const ir::Plan& plan)
     : cache_(cache), fields_(plan.fields.size()),
       mostColumns_(std::clamp(cache.budget() / kShareOfBudget / flatBytesOf(plan), kLeastColumns, kMostColumns)),
-      mostBytes_(std::clamp(cache.budget() / kShareOfBudget, kLeastBytes, kMostBytes)),
-      index_(std::make_unique<Index>()) {}
+      index_(std::make_unique<Index>()) {
+    cache_.addWorker(1);
+}
 
-Columns::~Columns() = default;
+Columns::~Columns() { cache_.addWorker(-1); }
 
 void Columns::beginErrand() {
     ++errand_;
+    mostBytes_ = std::max(cache_.budgetForWorker(), kLeastBytes);
     errandBytes_ = 0;
-    last_ = nullptr;
+    recent_ = {};
 }
 
 void Columns::count(std::size_t bytes) {
@@ -81,15 +78,15 @@ void Columns::count(std::size_t bytes) {
 Column& Columns::find(u64 key) {
     auto found = index_->find(key);
     // A column that is too tall or too full of frames for the budget starts afresh.
-    if (found != index_->end() && found->second->errand_ != errand_ && found->second->ownBytes() > mostBytes_) {
-        found->second->key_ = kRetired;
+    if (found != index_->end() && found->second->errand_ != errand_ && found->second->memory_.bytesHeld() > mostBytes_) {
+        found->second->key_ |= 1; // No position gives such a key.
         index_->erase(found);
         found = index_->end();
     }
     if (found == index_->end()) {
         evictOldest();
         const std::size_t bytes = sizeof(SharedTiles) + fields_ * sizeof(void*);
-        const auto make = [&] { return Cached{std::make_shared<SharedTiles>(fields_), bytes}; };
+        const auto make = [&] { return Cached{std::make_shared<SharedTiles>(fields_), bytes, false}; };
         const Cached shared = cache_.get(cacheKeyOf(key), this, std::ref(make));
         byAge_.emplace_back(key, std::static_pointer_cast<SharedTiles>(shared.value));
         found = index_->emplace(key, std::prev(byAge_.end())).first;
@@ -101,7 +98,7 @@ Column& Columns::find(u64 key) {
         byAge_.splice(byAge_.end(), byAge_, found->second);
     if (!std::exchange(column.isHeld_, true))
         held_.push_back(&column);
-    last_ = &column;
+    recentAt(key) = &column;
     return column;
 }
 
@@ -111,27 +108,24 @@ void Columns::evictOldest() {
         if (oldest->isHeld_) {
             ++oldest;
         } else {
-            bytes_ -= oldest->ownBytes();
+            bytes_ -= oldest->memory_.bytesHeld();
             index_->erase(oldest->key_);
             oldest = byAge_.erase(oldest);
         }
     }
 }
 
-OwnTile& Columns::add(Column& column, const CacheKey& key, const OwnTile& tile) {
-    const std::size_t before = column.ownBytes();
-    if (!column.index_)
-        column.index_ = std::make_unique<Column::Index>();
-    OwnTile* kept = column.memory_.make(tile);
-    column.index_->emplace(key, kept);
-    countOwn(column.ownBytes() - before);
-    return *kept;
+OwnTile& Columns::add(Column& column, const OwnTile& tile) {
+    const std::size_t before = column.memory_.bytesHeld();
+    OwnTile& kept = column.add(tile);
+    countOwn(column.memory_.bytesHeld() - before);
+    return kept;
 }
 
 std::byte* Columns::allocateOwn(Column& column, std::size_t bytes) {
-    const std::size_t before = column.ownBytes();
+    const std::size_t before = column.memory_.bytesHeld();
     std::byte* memory = column.memory_.lines(bytes);
-    countOwn(column.ownBytes() - before);
+    countOwn(column.memory_.bytesHeld() - before);
     return memory;
 }
 

@@ -23,31 +23,38 @@ struct SharedTiles {
 
 /// A tile that one worker keeps to itself: a 3D one, a window, or one that belongs to a frame.
 struct OwnTile {
+    CacheKey key;
     const std::byte* cells = nullptr; ///< A partial tile has none until its first brick is wanted.
     Bricks filled = kAllBricks;
     ir::Verdicts* verdicts = nullptr; ///< Of a partial tile.
     bool isRefined = false;           ///< Whether its bounds kernel has had its second run.
+    OwnTile* next = nullptr; ///< In its bucket.
 };
 
 /// One worker's view of one chunk column.
 class Column {
 public:
     Column(u64 key, std::shared_ptr<SharedTiles> shared);
-    ~Column();
 
     std::atomic<const std::byte*>& sharedTile(ir::FieldId field) const { return shared_->tiles[field]; }
-    OwnTile* find(const CacheKey& key) const;
+    OwnTile* find(const CacheKey& key) const {
+        OwnTile* tile = buckets_.empty() ? nullptr : bucketOf(key);
+        while (tile != nullptr && tile->key != key)
+            tile = tile->next;
+        return tile;
+    }
 
 private:
     friend class Columns;
-    struct Index;
 
-    std::size_t ownBytes() const;
+    OwnTile*& bucketOf(const CacheKey& key) const { return buckets_[key.hash() & (buckets_.size() - 1)]; }
+    OwnTile& add(const OwnTile& tile);
 
     u64 key_;
     std::shared_ptr<SharedTiles> shared_;
-    std::unique_ptr<Index> index_;
-    Arena memory_;
+    Arena memory_; ///< Its own tiles and their index, so that evicting it frees a few blocks and visits nothing.
+    std::span<OwnTile*> buckets_;
+    std::size_t tiles_ = 0;
     u64 errand_ = 0; ///< The last that used it.
     bool isHeld_ = false;
 };
@@ -66,7 +73,7 @@ public:
         ~Scope() {
             for (; columns_.held_.size() > firstHeld_; columns_.held_.pop_back()) {
                 columns_.held_.back()->isHeld_ = false;
-                columns_.last_ = nullptr;
+                columns_.recentAt(columns_.held_.back()->key_) = nullptr;
             }
             columns_.temporaries_.release(mark_);
         }
@@ -82,10 +89,11 @@ public:
     /// The column that a position lies in.
     Column& at(Int3 position) {
         const u64 key = u64{static_cast<u32>(position[0]) & ~15u} << 32 | (static_cast<u32>(position[1]) & ~15u);
-        return last_ != nullptr && last_->key_ == key ? *last_ : find(key);
+        Column* recent = recentAt(key);
+        return recent != nullptr && recent->key_ == key ? *recent : find(key);
     }
 
-    OwnTile& add(Column& column, const CacheKey& key, const OwnTile& tile);
+    OwnTile& add(Column& column, const OwnTile& tile);
 
     // Memory for a tile, which starts on a cache line.
     std::byte* allocateShared(Column& column, std::size_t bytes);
@@ -99,20 +107,21 @@ public:
 private:
     struct Index;
 
+    Column*& recentAt(u64 key) { return recent_[(key >> 34 & 12) | (key >> 4 & 3)]; }
     Column& find(u64 key);
     void evictOldest();
     void count(std::size_t bytes);
     void countOwn(std::size_t bytes);
 
     Cache& cache_;
-    std::size_t fields_, mostColumns_, mostBytes_;
+    std::size_t fields_, mostColumns_, mostBytes_ = 0;
     std::list<Column> byAge_;
     std::unique_ptr<Index> index_;
     std::size_t bytes_ = 0; ///< Of the worker's own tiles.
     u64 errand_ = 1;
     std::size_t errandBytes_ = 0;
 
-    Column* last_ = nullptr; ///< It is held, and the current errand has used it.
+    std::array<Column*, 16> recent_{}; ///< Each is held, and the current errand has used it.
     std::vector<Column*> held_;
     Arena temporaries_;
 };

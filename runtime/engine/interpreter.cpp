@@ -10,6 +10,7 @@ HWY_BEFORE_NAMESPACE();
 namespace woglac::engine::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
 using namespace ir;
 using Step = Tape::Step;
 
@@ -27,11 +28,40 @@ HWY_INLINE void splat(u32* out, u32 word) {
 }
 
 HWY_INLINE u32 laneBits(const u32* masks) {
+    constexpr hn::CappedTag<u32, kPatchCells> kWords;
     u32 bits = 0;
+    for (u32 first = 0; first < kPatchCells; first += hn::Lanes(kWords)) {
+        std::array<u8, 8> bytes{};
+        hn::StoreMaskBits(kWords, hn::Ne(hn::LoadU(kWords, masks + first), hn::Zero(kWords)), bytes.data());
+        bits |= static_cast<u32>(bytes[0] | bytes[1] << 8) << first;
+    }
+    return bits;
+}
+
+template <Op kOp>
+HWY_INLINE void computeVector(u32* __restrict out, const u32* __restrict a, const u32* __restrict b, const u32* __restrict c) {
+#pragma GCC ivdep
 #pragma GCC unroll 1
     for (u32 lane = 0; lane < kPatchCells; ++lane)
-        bits |= masks[lane] << lane;
-    return bits;
+        out[lane] = evaluate(kOp, a[lane], b[lane], c[lane]);
+}
+
+template <Op kOp>
+HWY_INLINE void arithmetic(const Step& step, u32* slots, u32 slab) {
+    const auto [x, y, z] = step.in;
+    const u32 *a = slots + (x.offset + slab * x.slabStride), *b = slots + (y.offset + slab * y.slabStride);
+    const u32* c = slots + (z.offset + slab * z.slabStride);
+    u32* out = slots + step.out;
+    // No CPU divides a vector of integers.
+    if (kOp == Op::URem && !step.isVector)
+        return splat(out, evaluate(kOp, *a, *b, *c));
+    const bool isWide = step.vectors == 4;
+    computeVector<kOp>(out, a, b, c);
+    if (!isWide)
+        return;
+#pragma GCC unroll 3
+    for (std::size_t i = 1; i < 4; ++i)
+        computeVector<kOp>(out + i * kPatchCells, a + i * x.stride, b + i * y.stride, c + i * z.stride);
 }
 
 class Interpreter {
@@ -64,7 +94,7 @@ private:
                 run(Level::Plane);
             for (slab_ = 0; slab_ < 4; ++slab_)
                 if ((bricks >> brick() & 1) != 0)
-                    run(Level::Cell);
+                    run(Level::Band, Level::Cell);
         }
     }
 
@@ -93,25 +123,6 @@ private:
     /// The index of a vector's first cell in a tile.
     u32 firstCell(Shape shape, u32 vector) const {
         return shape == Shape::Solid ? brick() * kBrickCells + vector * kPatchCells : (patch_ + vector) * kPatchCells;
-    }
-
-    template <Op kOp>
-    HWY_INLINE void arithmetic(const Step& step) const {
-        const u32 *a = operand(step, 0), *b = operand(step, 1), *c = operand(step, 2);
-        const auto compute = [&](u32 vector) {
-            const u32 *x = a + vector * step.in[0].stride, *y = b + vector * step.in[1].stride;
-            const u32* z = c + vector * step.in[2].stride;
-            fillLanes(result(step, vector), [&](u32 lane) { return evaluate(kOp, x[lane], y[lane], z[lane]); });
-        };
-        // No CPU divides a vector of integers.
-        if (kOp == Op::URem && !step.isVector)
-            return splat(result(step), evaluate(kOp, *a, *b, *c));
-        compute(0);
-        if (step.vectors == 4) {
-            compute(1);
-            compute(2);
-            compute(3);
-        }
     }
 
     HWY_INLINE void copy(u32* to, const Step& step, u32 index) const {
@@ -229,23 +240,30 @@ private:
         return call_.services->window(&call_, at.as<FieldId>(), words.data());
     }
 
-    void run(Level level) {
-        const Register end = tape_.kernel.end(level);
-        u64 steps = 0;
-        for (Register r = tape_.kernel.begin(level); r < end; ++steps)
-            r = Register{indexOf(execute(r)) + 1};
-        steps_ += steps;
+    void run(Level level) { run(level, level); }
+
+    void run(Level first, Level last) {
+        const Step* const steps = std::to_address(tape_.steps.begin());
+        const Step* const end = steps + indexOf(tape_.kernel.end(last));
+        u32* const slots = slots_;
+        const u32 slab = slab_;
+        u64 count = 0;
+        for (const Step* step = steps + indexOf(tape_.kernel.begin(first)); step != end; ++step, ++count) {
+            switch (step->op) {
+#define WOGLAC_OP(name, ...)                                                                                           \
+    case Op::name: arithmetic<Op::name>(*step, slots, slab); break;
+                WOGLAC_ARITHMETIC_OPS(WOGLAC_OP)
+#undef WOGLAC_OP
+            default: step = steps + indexOf(execute(*step, Register{static_cast<u32>(step - steps)}));
+            }
+        }
+        steps_ += count;
     }
 
-    /// Gives the instruction after which to go on.
-    HWY_INLINE Register execute(Register r) const {
-        const Step& step = tape_.steps[r];
+    /// All but arithmetic. Gives the instruction after which to go on.
+    HWY_INLINE Register execute(const Step& step, Register r) const {
         const Instruction& at = code_[r];
         switch (step.op) {
-#define WOGLAC_OP(name, ...)                                                                                           \
-    case Op::name: arithmetic<Op::name>(step); break;
-            WOGLAC_ARITHMETIC_OPS(WOGLAC_OP)
-#undef WOGLAC_OP
         case Op::Const: splat(result(step), at.as<Literal>().bits); break;
         case Op::Origin: splat(result(step), call_.origin[indexOf(at.as<Axis>())]); break;
         case Op::Local: local(step, at.as<Axis>()); break;

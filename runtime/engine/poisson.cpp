@@ -43,6 +43,7 @@ void drawTries(Worker& worker, const ir::Discs& discs, Int3 origin, const Frame*
     }
     if (!discs.radii)
         tries.radius.fill(settings.radius);
+    Vicinity vicinity(origin);
     for (int first = 0; first < kTries && discs.radii; first += kPatchCells) {
         std::array<u32, kPatchCells> x, y, z{}, isWanted, radii;
         isWanted.fill(1);
@@ -50,7 +51,7 @@ void drawTries(Worker& worker, const ir::Discs& discs, Int3 origin, const Frame*
             x[lane] = toInt32(tries.x[first + lane]);
             y[lane] = toInt32(tries.y[first + lane]);
         }
-        gather({worker.tiles(), *discs.radii, worker.engine().plan().fields[*discs.radii], 0, frame},
+        gather({worker.tiles(), *discs.radii, worker.engine().plan().fields[*discs.radii], 0, frame}, vicinity,
                {{x.data(), y.data(), z.data(), isWanted.data()}, {radii.data()}}, kPatchCells);
         std::memcpy(&tries.radius[first], radii.data(), sizeof radii);
     }

@@ -10,7 +10,10 @@ HWY_BEFORE_NAMESPACE();
 namespace woglac::engine::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
 using Arrays = std::array<const std::byte*, 8>;
+using Summaries = std::array<const ir::BrickSummary*, 8>;
 
 /// A shifted square of 4 × 4 takes its parts from up to four. Since a square's elements lie in a row, each of those
 /// gives its part by one load at an offset, whose other lanes are masked away.
@@ -26,22 +29,15 @@ struct Quarter {
     }
 };
 
+/// Copies some lanes of a patch.
 template <class Element>
-struct LaneMask {
-    alignas(64) std::array<Element, kPatchCells> lanes;
-
-    HWY_INLINE explicit LaneMask(u32 bits) {
-#pragma GCC unroll 1
-        for (u32 lane = 0; lane < kPatchCells; ++lane)
-            lanes[lane] = static_cast<Element>(0 - (bits >> lane & 1));
+HWY_INLINE void blend(Element* to, const Element* from, u32 lanes) {
+    constexpr hn::CappedTag<Element, kPatchCells> kElements;
+    for (u32 first = 0; first < kPatchCells; first += hn::Lanes(kElements)) {
+        const u64 bits = lanes >> first;
+        hn::BlendedStore(hn::LoadU(kElements, from + first), hn::LoadMaskBits(kElements, reinterpret_cast<const u8*>(&bits)), kElements, to + first);
     }
-
-    HWY_INLINE void blend(Element* __restrict to, const Element* __restrict from) const {
-#pragma GCC unroll 1
-        for (u32 lane = 0; lane < kPatchCells; ++lane)
-            to[lane] = (from[lane] & lanes[lane]) | (to[lane] & ~lanes[lane]);
-    }
-};
+}
 
 template <ir::Storage kStorage>
 HWY_INLINE void copyPatches(Int3 by, ir::Shape shape, const Arrays& sources, Bricks bricks, std::byte* window) {
@@ -52,11 +48,11 @@ HWY_INLINE void copyPatches(Int3 by, ir::Shape shape, const Arrays& sources, Bri
         const Quarter quarter(by[0], by[1], side);
         if (quarter.lanes == 0)
             continue;
-        const LaneMask<Element> mask(quarter.lanes);
         for (Bricks left = bricks; left != 0; left &= left - 1) {
             const u32 brick = std::countr_zero(left), x = (brick & 3) + quarter.x, y = (brick >> 2 & 3) + quarter.y;
             const u32 bottom = (brick >> 4) * 4 + by[2], across = (x >> 2) + (y >> 2) * 2;
             const u32 patch = ((x & 3) + (y & 3) * 4) * layers;
+#pragma GCC unroll 4
             for (u32 layer = 0; layer < layers; ++layer) {
                 const u32 z = bottom + layer;
                 const std::byte* from = sources[across + (z >> 4) * 4] + (patch + (z & 3) + (z & 12) * 16) * kPatchBytes;
@@ -65,44 +61,57 @@ HWY_INLINE void copyPatches(Int3 by, ir::Shape shape, const Arrays& sources, Bri
                     const u64 bits = u64{ir::loadElement(from, ir::Storage::Half, 0)} << 32 >> (32 + quarter.offset);
                     *to = static_cast<u16>((*to & ~quarter.lanes) | (bits & quarter.lanes));
                 } else {
-                    mask.blend(to, reinterpret_cast<const Element*>(from) + quarter.offset);
+                    blend(to, reinterpret_cast<const Element*>(from) + quarter.offset, quarter.lanes);
                 }
             }
         }
     }
 }
 
-/// Widens the bounds of one slab of bricks. A lower bound that is NaN prevails.
-HWY_INLINE void widen(const LaneMask<u32>& mask, u32* __restrict lowest, u32* __restrict highest,
-                      const u32* __restrict lows, const u32* __restrict highs) {
-#pragma GCC unroll 1
-    for (u32 lane = 0; lane < kPatches; ++lane) {
-        const float low = asFloat(lows[lane]), high = asFloat(highs[lane]);
-        const bool counts = mask.lanes[lane] != 0;
-        lowest[lane] = counts & ((low < asFloat(lowest[lane])) | (low != low)) ? asBits(low) : lowest[lane];
-        highest[lane] = counts & (high > asFloat(highest[lane])) ? asBits(high) : highest[lane];
+/// Widens the bounds of some lanes of one slab of bricks. A lower bound that is NaN prevails.
+HWY_INLINE void widen(u32 lanes, u32* lowest, u32* highest, const u32* lows, const u32* highs) {
+    constexpr hn::CappedTag<float, kPatches> kFloats;
+    for (u32 first = 0; first < kPatches; first += hn::Lanes(kFloats)) {
+        const auto floats = [first](const u32* words) { return const_cast<float*>(reinterpret_cast<const float*>(words + first)); };
+        const u64 bits = lanes >> first;
+        const auto counts = hn::LoadMaskBits(kFloats, reinterpret_cast<const u8*>(&bits));
+        const auto low = hn::LoadU(kFloats, floats(lowest)), newLow = hn::LoadU(kFloats, floats(lows));
+        const auto high = hn::LoadU(kFloats, floats(highest)), newHigh = hn::LoadU(kFloats, floats(highs));
+        const auto isLower = hn::AndNot(hn::Lt(low, newLow), hn::Eq(low, low));
+        hn::StoreU(hn::IfThenElse(hn::And(counts, isLower), newLow, low), kFloats, floats(lowest));
+        hn::StoreU(hn::IfThenElse(counts, hn::Max(high, newHigh), high), kFloats, floats(highest));
+    }
+}
+
+HWY_INLINE void widenSlabs(const Quarter& quarter, i32 stepZ, const Summaries& sources, ir::BrickSummary& window) {
+    for (i32 slab = 0; slab < 4; ++slab) {
+        const i32 z = slab + stepZ, first = (z & 3) * 16 + quarter.offset;
+        const ir::BrickSummary& source = *sources[quarter.x + quarter.y * 2 + (z >> 2) * 4];
+        widen(quarter.lanes, &window.lowest[slab * kPatches], &window.highest[slab * kPatches],
+              source.lowest.data() + first, source.highest.data() + first);
     }
 }
 
 /// A slab of a summary is such a square too, and a window's brick overlaps one or two bricks along each axis.
-void boundBricks(Int3 by, const std::array<const ir::BrickSummary*, 8>& sources, ir::BrickSummary& window) {
-    window.lowest.fill(asBits(INFINITY));
-    window.highest.fill(asBits(-INFINITY));
-    const Box steps{{by[0] / 4, by[1] / 4, by[2] / 4}, {(by[0] + 3) / 4, (by[1] + 3) / 4, (by[2] + 3) / 4}};
-    forEachPoint(steps, [&](Int3 step) HWY_ATTR {
-        for (i32 side = 0; side < 4; ++side) {
-            const Quarter quarter(step[0], step[1], side);
-            if (quarter.lanes == 0)
-                continue;
-            const LaneMask<u32> mask(quarter.lanes);
-            for (i32 slab = 0; slab < 4; ++slab) {
-                const i32 z = slab + step[2], first = (z & 3) * 16 + quarter.offset;
-                const ir::BrickSummary& source = *sources[quarter.x + quarter.y * 2 + (z >> 2) * 4];
-                widen(mask, &window.lowest[slab * 16], &window.highest[slab * 16], source.lowest.data() + first,
-                      source.highest.data() + first);
+void boundWindow(Int3 by, const Summaries& sources, bool isClose, ir::BrickSummary& window) {
+    float lowest = INFINITY, highest = -INFINITY;
+    for (const ir::BrickSummary* source : sources) {
+        if (source != nullptr && !isClose) {
+            lowest = std::isnan(asFloat(source->least)) ? NAN : std::min(lowest, asFloat(source->least));
+            highest = std::max(highest, asFloat(source->greatest));
+        }
+    }
+    window.lowest.fill(asBits(lowest));
+    window.highest.fill(asBits(highest));
+    for (i32 stepY = by[1] / 4; stepY <= (by[1] + 3) / 4 && isClose; ++stepY) {
+        for (i32 stepX = by[0] / 4; stepX <= (by[0] + 3) / 4; ++stepX) {
+            for (i32 side = 0; side < 4; ++side) {
+                const Quarter quarter(stepX, stepY, side);
+                for (i32 stepZ = by[2] / 4; stepZ <= (by[2] + 3) / 4 && quarter.lanes != 0; ++stepZ)
+                    widenSlabs(quarter, stepZ, sources, window);
             }
         }
-    });
+    }
 }
 
 /// A brick of masks is one word, with its layers in order.
@@ -162,8 +171,8 @@ std::array<Bricks, 8> Shift::sourcesOf(Bricks bricks) const {
     return sources;
 }
 
-void Shift::bound(const std::array<const ir::BrickSummary*, 8>& sources, ir::BrickSummary& window) const {
-    WOGLAC_SIMD(boundBricks)(by_, sources, window);
+void Shift::bound(const std::array<const ir::BrickSummary*, 8>& sources, bool isClose, ir::BrickSummary& window) const {
+    WOGLAC_SIMD(boundWindow)(by_, sources, isClose, window);
 }
 
 void Shift::copy(const ir::Field& field, const std::array<const std::byte*, 8>& sources, Bricks bricks,

@@ -21,8 +21,9 @@ public:
     void copy(const ir::Field& field, const std::array<const std::byte*, 8>& sources, Bricks bricks,
               std::byte* window) const;
 
-    /// Gives each brick of a window of floats the bounds of all that it overlaps. The bounds of the whole are left out.
-    void bound(const std::array<const ir::BrickSummary*, 8>& sources, ir::BrickSummary& window) const;
+    /// Gives each brick of a window of floats the bounds of all the bricks that it overlaps or, unless `isClose`, of
+    /// all the sources. The bounds of the whole are left out.
+    void bound(const std::array<const ir::BrickSummary*, 8>& sources, bool isClose, ir::BrickSummary& window) const;
 
 private:
     Int3 by_;

@@ -70,8 +70,8 @@ private:
 
     Tape::Step translate(Register r) {
         const Instruction& at = kernel_.code[r];
-        const Level innermost = kernel_.shape == Shape::Solid ? Level::Cell : Level::Plane;
-        const u8 vectors = isVector(at) && at.level == innermost ? 4 : 1;
+        const Level firstWide = kernel_.shape == Shape::Solid ? Level::Band : Level::Plane;
+        const u8 vectors = isVector(at) && at.level >= firstWide ? 4 : 1;
         Tape::Step step{
             at.op, vectors, isVector(at), allocate(r, vectors), {}, static_cast<u32>(tape_.moreOperands.size())};
         slots_[r] = {step.out, static_cast<u16>(vectors == 4 ? kPatchCells : 0)};

@@ -47,13 +47,21 @@ HWY_INLINE void summariseParts(ir::Kind kind, ir::Storage storage, const void* a
     constexpr u32 kCells = kParts == kBricks ? kBrickCells : kPatchCells;
     using Bits = std::conditional_t<kParts == kBricks, u64, u16>;
     if (storage == ir::Storage::Bit) {
+        Bits all = std::numeric_limits<Bits>::max(), any = 0;
+#pragma GCC ivdep
+#pragma GCC unroll 1
         for (u32 part = 0; part < kParts; ++part) {
             const Bits bits = static_cast<const Bits*>(array)[part];
             summary.lowest[part] = bits == std::numeric_limits<Bits>::max();
             summary.highest[part] = bits != 0;
+            all &= bits;
+            any |= bits;
         }
+        summary.least = all == std::numeric_limits<Bits>::max();
+        summary.greatest = any != 0;
+        return;
     }
-    for (u32 part = 0; part < kParts && storage != ir::Storage::Bit; ++part) {
+    for (u32 part = 0; part < kParts; ++part) {
         if ((parts >> part & 1) == 0)
             continue;
         const u16* halves = static_cast<const u16*>(array) + part * kCells;

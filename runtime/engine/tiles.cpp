@@ -69,7 +69,7 @@ const std::byte* Tiles::fetch(ir::FieldId id, Int3 start, const Frame* frame, Br
     const std::byte* tile = withStack([&] {
         return isAligned(start) ? make(id, start, frame, allocate) : makeWindow(id, start, frame, kAllBricks, allocate);
     });
-    return columns_.add(column, key, {tile}).cells;
+    return columns_.add(column, {key, tile}).cells;
 }
 
 const std::byte* Tiles::summary(ir::FieldId id, Int3 start, u32 channel, bool refines) {
@@ -84,7 +84,7 @@ const std::byte* Tiles::summary(ir::FieldId id, Int3 start, u32 channel, bool re
         if (shift.overlaps(corner))
             sources[corner] = &partialSummary(id, cornerChunk(start, corner), refines);
     std::byte* summary = columns_.allocateTemporary(sizeof(ir::BrickSummary));
-    shift.bound(sources, *reinterpret_cast<ir::BrickSummary*>(summary));
+    shift.bound(sources, refines, *reinterpret_cast<ir::BrickSummary*>(summary));
     return summary;
 }
 
@@ -196,29 +196,26 @@ std::variant<std::byte*, u32> Tiles::compute(ir::FieldId id, Int3 origin, const 
     return tile;
 }
 
-OwnTile& Tiles::partialTile(ir::FieldId id, Int3 origin, Column& column) {
-    const CacheKey key{id, origin};
-    if (OwnTile* known = column.find(key))
-        return *known;
+OwnTile& Tiles::addPartial(Column& column, const CacheKey& key) {
+    const ir::FieldId id = key.field;
     const Worker::Stopwatch stopwatch(worker_, id);
     const ir::Computed& field = *plan_.fields[id].as<ir::Computed>();
     auto* verdicts = reinterpret_cast<ir::Verdicts*>(
         columns_.allocateOwn(column, kRoomBeforeVerdicts + field.verdictBytes) + kRoomBeforeVerdicts);
-    withStack([&] { bound(field, origin, worker_.zeros(), verdicts); });
+    withStack([&] { bound(field, key.origin, worker_.zeros(), verdicts); });
     summariseWhole(ir::Kind::F32, verdicts->summary);
-    return columns_.add(column, key, {.filled = 0, .verdicts = verdicts, .isRefined = verdicts->toRefine == 0});
+    return columns_.add(column, {.key = key, .filled = 0, .verdicts = verdicts, .isRefined = verdicts->toRefine == 0});
 }
 
 const std::byte* Tiles::partialCells(ir::FieldId id, Int3 origin, Bricks bricks) {
-    Column& column = columns_.at(origin);
-    OwnTile& tile = partialTile(id, origin, column);
+    OwnTile& tile = partialTile(id, origin);
     const Bricks missing = bricks & ~tile.filled;
     if (missing == 0)
         return tile.cells;
     const Worker::Stopwatch stopwatch(worker_, id, false);
     const ir::Field& field = plan_.fields[id];
     if (tile.cells == nullptr)
-        tile.cells = columns_.allocateOwn(column, field.tileBytes);
+        tile.cells = columns_.allocateOwn(columns_.at(origin), field.tileBytes);
     std::byte* channels = const_cast<std::byte*>(tile.cells) + field.channels[0].offset;
     ir::Invocation call{origin, missing, layersOf(missing), {}, tile.verdicts, channels};
     withStack([&] { worker_.run(field.as<ir::Computed>()->kernel, call, nullptr); });
@@ -227,7 +224,7 @@ const std::byte* Tiles::partialCells(ir::FieldId id, Int3 origin, Bricks bricks)
 }
 
 const ir::BrickSummary& Tiles::partialSummary(ir::FieldId id, Int3 origin, bool refines) {
-    OwnTile& tile = partialTile(id, origin, columns_.at(origin));
+    OwnTile& tile = partialTile(id, origin);
     if (refines && !tile.isRefined) {
         const Worker::Stopwatch stopwatch(worker_, id, false);
         withStack([&] { bound(*plan_.fields[id].as<ir::Computed>(), origin, tile.verdicts, tile.verdicts); });

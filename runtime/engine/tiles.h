@@ -21,6 +21,13 @@ public:
         return shared != nullptr ? shared : fetch(field, start, frame, bricks);
     }
 
+    /// A partial field's tile at a chunk's corner, with whichever bricks it has so far.
+    OwnTile& partialTile(ir::FieldId field, Int3 origin) {
+        Column& column = columns_.at(origin);
+        OwnTile* known = column.find({field, origin});
+        return known != nullptr ? *known : addPartial(column, {field, origin});
+    }
+
     /// Points to the `ir::Summary` of one channel of such a tile.
     const std::byte* summary(ir::FieldId field, Int3 start, u32 channel, bool refines);
 
@@ -55,7 +62,7 @@ private:
                                 const Allocator& allocate);
     void bound(const ir::Computed& field, Int3 origin, const void* last, void* verdicts);
 
-    OwnTile& partialTile(ir::FieldId field, Int3 origin, Column& column);
+    OwnTile& addPartial(Column& column, const CacheKey& key);
     const std::byte* partialCells(ir::FieldId field, Int3 origin, Bricks bricks);
     const ir::BrickSummary& partialSummary(ir::FieldId field, Int3 origin, bool refines);
 

@@ -5,6 +5,9 @@
 
 #include <utility>
 
+#include <x86intrin.h> //TEMP
+unsigned long gSimplex; struct St{unsigned long runs,bricks,simplex,t;}; St gSt[9999]; unsigned long gS0,gT0,gN; int gCur=9998; bool gOn=getenv("ST"); //TEMP
+void gSwitch(int k){ auto t=__rdtsc(); gSt[gCur].t+=t-gT0; gT0=t; gSt[gCur].simplex+=gSimplex-gS0; gS0=gSimplex; gCur=k;} //TEMP
 namespace woglac::engine {
 namespace {
 
@@ -27,7 +30,7 @@ public:
     KernelHost(Worker& worker, const Frame* frame)
         : worker_(worker), frame_(frame), scope_(worker.tiles_.columns()) {}
 
-    static ir::Services services() { return {window, summary, lanes<gather>, lanes<survey>}; }
+    static ir::Services services() { return {window, summary, gather, survey}; }
 
     void rethrow() const {
         if (failure_) [[unlikely]]
@@ -35,6 +38,12 @@ public:
     }
 
 private:
+    struct Gathered {
+        Vicinity vicinity;
+        ir::ChannelRef from;
+        Gathered* next;
+    };
+
     template <class Serve>
     static const std::byte* attempt(const ir::Invocation* call, Serve serve) noexcept {
         auto& host = *static_cast<KernelHost*>(call->host);
@@ -65,11 +74,31 @@ private:
         });
     }
 
-    template <auto kRead>
-    static void lanes(const ir::Invocation* call, ir::FieldId field, u32 channel, const native::Lanes* lanes,
-                      u32 count) noexcept {
+    Sampled sampled(ir::FieldId field, u32 channel) const {
+        return {worker_.tiles_, field, worker_.plan_.fields[field], channel, frame_};
+    }
+
+    Vicinity& vicinityOf(ir::ChannelRef from, Int3 origin) {
+        for (Gathered* known = gathered_; known != nullptr; known = known->next)
+            if (known->from == from)
+                return known->vicinity;
+        std::byte* memory = worker_.tiles_.columns().allocateTemporary(sizeof(Gathered));
+        gathered_ = new (memory) Gathered{Vicinity(origin), from, gathered_};
+        return gathered_->vicinity;
+    }
+
+    static void gather(const ir::Invocation* call, ir::FieldId field, u32 channel, const native::Lanes* lanes,
+                       u32 count) noexcept {
         attempt(call, [&](KernelHost& host) -> const std::byte* {
-            kRead({host.worker_.tiles_, field, host.worker_.plan_.fields[field], channel, host.frame_}, *lanes, count);
+            engine::gather(host.sampled(field, channel), host.vicinityOf({field, channel}, call->origin), *lanes, count);
+            return nullptr;
+        });
+    }
+
+    static void survey(const ir::Invocation* call, ir::FieldId field, u32 channel, const native::Lanes* lanes,
+                       u32 count) noexcept {
+        attempt(call, [&](KernelHost& host) -> const std::byte* {
+            engine::survey(host.sampled(field, channel), *lanes, count);
             return nullptr;
         });
     }
@@ -77,6 +106,7 @@ private:
     Worker& worker_;
     const Frame* frame_;
     const Columns::Scope scope_;
+    Gathered* gathered_ = nullptr;
     std::exception_ptr failure_;
 };
 
@@ -113,6 +143,7 @@ std::optional<u16> Worker::generateUnlessUniform(const ir::Output& output, Int3 
 }
 
 std::optional<u16> Worker::produce(const ir::Output& output, Int3 origin, std::byte* payload) {
+    if(gOn&&++gN==65536) for(auto k:plan_.kernels.ids()){auto&s=gSt[indexOf(k)]; fprintf(stderr,"%7.0f ms %8lu runs %9lu bricks %9lu simplex %5zu %s\n",s.t/2.7e6,s.runs,s.bricks,s.simplex,plan_.kernels[k].code.size(),plan_.kernels[k].name.c_str());} //TEMP
     tiles_.columns().beginErrand();
     const Stopwatch stopwatch(*this, output.field);
     const Columns::Scope scope(tiles_.columns());
@@ -152,7 +183,9 @@ void Worker::run(ir::KernelId kernel, ir::Invocation& call, const Frame* frame) 
     call.host = &host;
     if (frame != nullptr)
         call.banks = {&frame->words, frame->params, frame->pins};
+    int was=gCur; if(gOn){gSwitch(indexOf(kernel)); gSt[gCur].runs++; gSt[gCur].bricks+=std::popcount(call.bricks);} //TEMP
     engine_.code().run(kernel, call, scratch_);
+    if(gOn) gSwitch(was); //TEMP
     host.rethrow();
 }
 

@@ -146,6 +146,8 @@ bool RequestQueue::take(unsigned worker, Batch& batch, bool waits) {
     ++square.unretiredBatches;
     square.waiting -= batch.requests.size();
     waiting_ -= batch.requests.size();
+    batch.takenBefore = std::exchange(taken_, taken_ + batch.requests.size());
+    batch.waitingAfter = waiting_;
     if (waiting_ > 0)
         changed_.notify_one();
     return true;

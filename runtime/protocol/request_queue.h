@@ -14,6 +14,7 @@ struct Batch {
     std::vector<Request> requests; ///< Column by column, each from the bottom up.
     std::string messages;          ///< Lines for the client other than data.
     u64 ticket = 0;                ///< Set by `take` if there are requests, and given back to `retire`.
+    u64 takenBefore = 0, waitingAfter = 0; ///< Requests, also set by `take`.
 };
 
 /// The requests that wait for a worker, by aligned squares of chunk columns. Neighbouring columns share tiles, so a
@@ -78,6 +79,7 @@ private:
     std::vector<Stretch> stretches_;      ///< For each worker.
     u64 squaresRetired_ = 0, squaresBegun_ = 0;
     std::size_t waiting_ = 0;
+    u64 taken_ = 0;
     std::string messages_;
     std::deque<Save> saves_;
     bool isClosed_ = false, isDiscarded_ = false;

@@ -209,6 +209,7 @@ private:
                     return;
             }
             replies.addText(batch.messages);
+            worker.engine().code().expect(batch.takenBefore, batch.waitingAfter);
             for (std::size_t i = 0; i < batch.requests.size() && outlet_.isOpen(); ++i) {
                 answer(batch.requests[i], worker, replies);
                 if (replies.bytesWaiting() >= kFlushBytes || platform::coarseTime() != sentAt) {

@@ -10,6 +10,7 @@ HWY_BEFORE_NAMESPACE();
 namespace woglac::native::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
 using namespace series;
 
 /// A loop of a fixed length becomes whole vectors, with no rest.
@@ -33,10 +34,13 @@ HWY_INLINE void mapPatch(const Lanes* lanes, u32 count) {
 constexpr u32 kMissed = 0x7fffffff;
 
 HWY_INLINE bool hasMiss(const Lanes* lanes, u32 count) {
-    u32 misses = 0;
-    for (u32 i = 0; i < kPatchCells; ++i)
-        misses |= static_cast<u32>(lanes->out[0][i] == kMissed) & static_cast<u32>(i < count);
-    return misses != 0;
+    constexpr hn::CappedTag<u32, kPatchCells> kWords;
+    for (u32 first = 0; first < count; first += hn::Lanes(kWords)) {
+        const auto isMissed = hn::Eq(hn::LoadU(kWords, lanes->out[0] + first), hn::Set(kWords, kMissed));
+        if (!hn::AllFalse(kWords, hn::And(isMissed, hn::FirstN(kWords, count - first))))
+            return true;
+    }
+    return false;
 }
 
 /// A quotient below 2^28 truncates correctly in a double, and its product with the divisor is exact.

@@ -9,6 +9,7 @@
 #define HWY_TARGET_INCLUDE "stdlib/native/simplex.cpp"
 #include "compiler/support/simd.h"
 
+extern unsigned long gSimplex; //TEMP
 // The constants are FastNoise2's. Worlds depend on the order of every operation on floats.
 HWY_BEFORE_NAMESPACE();
 namespace woglac::native::HWY_NAMESPACE {
@@ -17,7 +18,6 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::CappedTag<float, kPatchCells> kFloats;
-constexpr hn::CappedTag<i32, kPatchCells> kInts;
 constexpr hn::CappedTag<u32, kPatchCells> kWords;
 using Floats = decltype(hn::Zero(kFloats));
 using Words = decltype(hn::Zero(kWords));
@@ -42,15 +42,23 @@ HWY_INLINE Floats flipByBit(Floats value, Words hash) {
     return hn::Xor(value, hn::BitCast(kFloats, hn::And(hn::ShiftLeft<31 - kBit>(hash), word(0x80000000))));
 }
 
+/// As `toInt32`, which is what x86 does by itself.
+HWY_INLINE Words toWhole(Floats x) {
+#if HWY_TARGET == HWY_AVX3
+    return Words{_mm512_maskz_cvttps_epi32(0xffff, x.raw)};
+#else
+    const Words whole = hn::BitCast(kWords, hn::ConvertTo(hn::CappedTag<i32, kPatchCells>(), x));
+    return pick(hn::Lt(hn::Abs(x), all(0x1p31f)), whole, word(0x80000000));
+#endif
+}
+
 /// One axis of a cell: the hash's part for each of its two sides, and the offset from the first corner.
 struct Along {
     Words near, far;
     Floats offset;
 
     HWY_INLINE Along(u32 axis, Floats cell, Floats firstOffset, Words key) : offset(firstOffset) {
-        const Words whole = pick(hn::Lt(hn::Abs(cell), all(0x1p31f)), hn::BitCast(kWords, hn::ConvertTo(kInts, cell)),
-                                 word(0x80000000));
-        const Words product = hn::Mul(whole, word(kPrimes[axis]));
+        const Words product = hn::Mul(toWhole(cell), word(kPrimes[axis]));
         near = hn::Xor(product, key);
         far = hn::Xor(hn::Add(product, word(kPrimes[axis])), key);
     }
@@ -113,7 +121,21 @@ struct Corner {
         return flipByBit<0>(u, hash) + flipByBit<1>(v, hash);
     }
 
-    HWY_INLINE Floats value() const { return fourthPower(falloff()) * dot(dx, dy, dz); }
+#if HWY_TARGET == HWY_AVX3
+    /// A table of the 16 gradients fits a register. Each component is 0, 1 or -1, and one of them is 0, so the sum
+    /// rounds once, as that of `dot` does. Only the sign of a zero may differ.
+    HWY_INLINE Floats component(u32 axis) const {
+        static constexpr std::array<std::array<float, 16>, 3> kGradients{{{1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 1, 0, -1, 0},
+             {1, 1, -1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 1, -1, 1, -1},
+             {0, 0, 0, 0, 1, 1, -1, -1, 1, 1, -1, -1, 0, 1, 0, -1}}};
+        const Floats table = hn::LoadU(kFloats, kGradients[axis].data());
+        return Floats{_mm512_maskz_permutexvar_ps(0xffff, hash.raw, table.raw)};
+    }
+    HWY_INLINE Floats quickDot() const { return hn::MulAdd(component(0), dx, hn::MulAdd(component(1), dy, component(2) * dz)); }
+#else
+    HWY_INLINE Floats component(u32 axis) const { return dot(all(axis == 0 ? 1 : 0), all(axis == 1 ? 1 : 0), all(axis == 2 ? 1 : 0)); }
+    HWY_INLINE Floats quickDot() const { return dot(dx, dy, dz); }
+#endif
 };
 
 HWY_INLINE std::array<Corner, 4> cornersAround(Floats qx, Floats qy, Floats qz, Words seed) {
@@ -134,28 +156,48 @@ HWY_INLINE std::array<Corner, 4> cornersAround(Floats qx, Floats qy, Floats qz, 
             Corner(x.far, y.far, z.far, x.moved(0.5f), y.moved(0.5f), z.moved(0.5f))};
 }
 
+template <bool kKeepsZeroSign>
 HWY_INLINE Floats valueOf(const std::array<Corner, 4>& corners) {
-    return all(kScale3D) * (corners[0].value() + corners[1].value() + corners[2].value() + corners[3].value());
+    std::array<Floats, 4> parts;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Corner& corner = corners[i];
+        parts[i] = fourthPower(corner.falloff()) * (kKeepsZeroSign ? corner.dot(corner.dx, corner.dy, corner.dz) : corner.quickDot());
+    }
+    return all(kScale3D) * (parts[0] + parts[1] + parts[2] + parts[3]);
+}
+
+template <bool kKeepsZeroSign>
+HWY_INLINE Floats simplex3DAt(const Lanes* lanes, u32 lane) {
+    const auto& in = lanes->in;
+    return valueOf<kKeepsZeroSign>(cornersAround(floatsAt(in[0] + lane), floatsAt(in[1] + lane), floatsAt(in[2] + lane), wordsAt(in[3] + lane)));
+}
+
+HWY_NOINLINE void simplex3DExactly(const Lanes* lanes, u32 count) {
+    for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats))
+        store(lanes->out[0] + lane, simplex3DAt<true>(lanes, lane));
 }
 
 void simplex3DEach(const Lanes* lanes, u32 count) {
-    const auto& in = lanes->in;
-    for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats))
-        store(lanes->out[0] + lane, valueOf(cornersAround(floatsAt(in[0] + lane), floatsAt(in[1] + lane),
-                                                          floatsAt(in[2] + lane), wordsAt(in[3] + lane))));
+++gSimplex; //TEMP
+    if (HWY_TARGET != HWY_AVX3)
+        return simplex3DExactly(lanes, count);
+    const Floats value = simplex3DAt<false>(lanes, 0);
+    if (!hn::AllFalse(kFloats, hn::Eq(value, all(0))))
+        return simplex3DExactly(lanes, count);
+    store(lanes->out[0], value);
 }
 
 /// The sum over the axes of the noise's slope times that axis's `radius`.
 HWY_INLINE Floats riseWithin(const std::array<Corner, 4>& corners, const std::array<Floats, 3>& radius) {
-    const Floats one = all(1), zero = all(0);
-    Floats x = zero, y = zero, z = zero;
+    Floats x = all(0), y = all(0), z = all(0);
 #pragma GCC unroll 4
     for (const Corner& corner : corners) {
         const Floats t = corner.falloff(), cube = t * t * t, along = cube * t;
-        const Floats inward = all(8) * cube * corner.dot(corner.dx, corner.dy, corner.dz);
-        x = x + along * corner.dot(one, zero, zero) - inward * corner.dx;
-        y = y + along * corner.dot(zero, one, zero) - inward * corner.dy;
-        z = z + along * corner.dot(zero, zero, one) - inward * corner.dz;
+        const Floats inward = all(8) * cube * corner.quickDot();
+        x = x + along * corner.component(0) - inward * corner.dx;
+        y = y + along * corner.component(1) - inward * corner.dy;
+        z = z + along * corner.component(2) - inward * corner.dz;
     }
     // Skewing and unskewing together mirror space in the plane x + y + z = 0.
     const Floats mirror = all(2.0f / 3) * (x + y + z);
@@ -180,7 +222,7 @@ void simplex3DBoundsEach(const Lanes* lanes, u32 count) {
                 distance = distance + hn::Abs(middle[axis]) + radius[axis];
             }
             const std::array<Corner, 4> corners = cornersAround(middle[0], middle[1], middle[2], wordsAt(in[6] + lane));
-            value = valueOf(corners);
+            value = valueOf<false>(corners);
             error = riseWithin(corners, radius) + all(kSimplexCurvature / 2) * squares +
                     all(kSimplexOmittedSlope) * hn::Sqrt(squares) + all(2 * kSimplexOmittedValue) +
                     all(kSimplexRoundingError) * distance;

@@ -1,0 +1,120 @@
+#include "compiler/passes/conditions.h"
+
+#include "compiler/passes/ranges.h"
+#include "compiler/passes/rewriter.h"
+
+namespace woglac::passes {
+namespace {
+
+constexpr u32 kWorthSplitting = 30;
+/// Each part of a split repeats the steps between it and the comparison, so these limit the growth.
+constexpr u32 kMostSteps = 6, kMostSplits = 24;
+
+Term cheapFirst(Term value) {
+    if (!value.is(Op::Both) && !value.is(Op::Either))
+        return value;
+    const auto cost = [&](int operand) {
+        const ValueId id = value.node().args[operand];
+        return (*value.graph())[id].level() == value.node().level() ? value.graph()->costInLoop(id, 600) : 0;
+    };
+    return cost(0) > cost(1) ? make(nullptr, value.node(), {value.arg(1), value.arg(0)}) : value;
+}
+
+/// A condition on one number. It is false for NaN, and else holds for all numbers from some limit up, or down.
+struct Test {
+    std::function<Mask(F32)> of;
+    bool holdsAbove;
+    u32 steps = 0;
+};
+
+class Splitter {
+public:
+    explicit Splitter(Ranges& everywhere) : everywhere_(everywhere) {}
+
+    Term split(Term comparison) {
+        if ((!comparison.is(Op::FLt) && !comparison.is(Op::FLe)) || comparison.node().level() != Level::Cell ||
+            (comparison.variance() & varies::kLoop) != 0)
+            return comparison;
+        for (int side = 0; side < 2; ++side) {
+            // Adding an infinity gives NaN at one end and that infinity elsewhere, which `<=` could take for a limit.
+            const bool takesSteps = comparison.is(Op::FLt) || isFinite(F32(comparison.arg(1 - side))).isAlways(true);
+            const Test test{[=](F32 x) { return Mask(withOperand(comparison, side, x)); }, side == 1,
+                            takesSteps ? 0 : kMostSteps};
+            if (const std::optional<Mask> parts = trySplit(comparison.arg(side), test))
+                return *parts;
+        }
+        return comparison;
+    }
+
+private:
+    static Term withOperand(Term value, int side, Term operand) {
+        if (value.node().args.size() == 1)
+            return make(nullptr, value.node(), {operand});
+        return make(nullptr, value.node(), {side == 0 ? operand : value.arg(0), side == 1 ? operand : value.arg(1)});
+    }
+
+    /// Whether a value falls as that operand rises, if it is monotonic in it. Rounding keeps it so.
+    static std::optional<bool> fallsWith(Term value, int side) {
+        if (value.is(Op::FNeg) || value.is(Op::FAdd) || value.is(Op::FSub))
+            return value.is(Op::FNeg) || (value.is(Op::FSub) && side == 1);
+        const bool isScaled = (value.is(Op::FMul) || value.is(Op::FDiv)) && side == 0;
+        const float factor = isScaled ? F32(value.arg(1)).known().value_or(0) : 0;
+        return std::isnormal(factor) ? std::optional(factor < 0) : std::nullopt;
+    }
+
+    std::optional<Mask> trySplit(Term value, const Test& test) {
+        if (value.isConstant() || value.node().level() != Level::Cell || splits_ == kMostSplits)
+            return std::nullopt;
+        if (value.is(Op::FMin) || value.is(Op::FMax))
+            return splitExtreme(value, test);
+        for (int side = 0; side < (value.node().args.size() == 2 ? 2 : 1) && test.steps < kMostSteps; ++side) {
+            const std::optional<bool> falls = fallsWith(value, side);
+            if (!falls)
+                continue;
+            const Test inner{[&](F32 x) { return test.of(F32(withOperand(value, side, x))); },
+                             test.holdsAbove != *falls, test.steps + 1};
+            if (const std::optional<Mask> parts = trySplit(value.arg(side), inner))
+                return parts;
+        }
+        return std::nullopt;
+    }
+
+    std::optional<Mask> splitExtreme(Term value, const Test& test) {
+        if (value.graph()->costInLoop(value.id(), kWorthSplitting) < kWorthSplitting)
+            return std::nullopt;
+        ++splits_;
+        const auto part = [&](F32 x) {
+            const std::optional<Mask> parts = trySplit(x, test);
+            return parts ? *parts : test.of(x);
+        };
+        const auto isNumber = [&](F32 x) { return everywhere_.of(x).mayBeNan.isAlways(false) ? Mask(true) : x == x; };
+        // Where either is NaN, the extreme is the first.
+        const F32 a(value.arg(0)), b(value.arg(1));
+        const Mask first = part(a), second = part(b);
+        if (value.is(Op::FMin) == test.holdsAbove)
+            return Mask(cheapFirst(first && (second || !isNumber(b))));
+        return Mask(cheapFirst(first || (second && isNumber(a))));
+    }
+
+    Ranges& everywhere_;
+    u32 splits_ = 0;
+};
+
+} // namespace
+
+void arrangeConditions(Draft& draft) {
+    Ranges everywhere(draft);
+    const auto finish = [&](Term value, Term rebuilt) {
+        const Term result = cheapFirst(draft.switches.split ? Splitter(everywhere).split(rebuilt) : rebuilt);
+        draft.inheritVariable(value, result);
+        return result;
+    };
+    Rewriter rewrite({.finish = finish});
+    IdVector<KernelId, Definition> arranged = draft.definitions;
+    for (Definition& definition : arranged)
+        if (definition.field)
+            definition.values = rewrite(definition.values);
+    draft.definitions = std::move(arranged);
+}
+
+} // namespace woglac::passes
