@@ -30,8 +30,10 @@ T checked(llvm::Expected<T> result) {
     return std::move(*result);
 }
 
-/// Our own passes have hoisted and simplified all there is, so these of LLVM's would only add to the time.
-constexpr std::array kLlvmOptions{"woglac", "-disable-machine-licm", "-disable-cgp", "-disable-lsr"};
+/// Our own passes have hoisted and simplified all there is, and the CPU reorders what is left. So LLVM only selects
+/// instructions and allocates registers, both by its better methods. Its optimisations would double its time for no gain.
+constexpr std::array kLlvmOptions{"woglac", "-fast-isel=false", "-optimize-regalloc", "-regalloc=greedy",
+    "-enable-misched=false", "-disable-copyprop", "-disable-postra-machine-licm"};
 
 void initialiseLlvm() {
     static std::once_flag once;
@@ -53,8 +55,7 @@ llvm::orc::JITTargetMachineBuilder describeMachine(Cpu cpu) {
     machine.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
     // Without these two, each constant would cost a 64-bit move.
     machine.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
-    machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
-    if (getenv("O0")) machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::None); //TEMP
+    machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::None);
     return machine;
 }
 

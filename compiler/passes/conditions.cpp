@@ -10,14 +10,23 @@ constexpr u32 kWorthSplitting = 30;
 /// Each part of a split repeats the steps between it and the comparison, so these limit the growth.
 constexpr u32 kMostSteps = 6, kMostSplits = 24;
 
-Term cheapFirst(Term value) {
-    if (!value.is(Op::Both) && !value.is(Op::Either))
-        return value;
-    const auto cost = [&](int operand) {
-        const ValueId id = value.node().args[operand];
-        return (*value.graph())[id].level() == value.node().level() ? value.graph()->costInLoop(id, 600) : 0;
-    };
-    return cost(0) > cost(1) ? make(nullptr, value.node(), {value.arg(1), value.arg(0)}) : value;
+constexpr std::size_t kLongestSortedChain = 16;
+
+/// Joins conditions with `Both` or `Either`, the cheapest first. What an outer loop has computed is free.
+Term cheapFirst(Op junction, std::vector<Term> parts) {
+    Variance variance = 0;
+    for (const Term& part : parts)
+        variance |= part.variance();
+    std::vector<std::pair<u32, Term>> costed;
+    for (const Term& part : parts) {
+        const bool isInLoop = !part.isConstant() && part.node().level() == levelOf(variance);
+        costed.emplace_back(isInLoop ? part.graph()->costInLoop(part.id(), 600) : 0, part);
+    }
+    std::ranges::stable_sort(costed, {}, &std::pair<u32, Term>::first);
+    Term chain = costed[0].second;
+    for (const auto& [cost, part] : std::span(costed).subspan(1))
+        chain = make(nullptr, {junction, Kind::Mask}, {chain, part});
+    return chain;
 }
 
 /// A condition on one number. It is false for NaN, and else holds for all numbers from some limit up, or down.
@@ -92,24 +101,57 @@ private:
         const F32 a(value.arg(0)), b(value.arg(1));
         const Mask first = part(a), second = part(b);
         if (value.is(Op::FMin) == test.holdsAbove)
-            return Mask(cheapFirst(first && (second || !isNumber(b))));
-        return Mask(cheapFirst(first || (second && isNumber(a))));
+            return Mask(cheapFirst(Op::Both, {first, second || !isNumber(b)}));
+        return Mask(cheapFirst(Op::Either, {first, second && isNumber(a)}));
     }
 
     Ranges& everywhere_;
     u32 splits_ = 0;
 };
 
+/// How many operations and kernels take each value.
+IdVector<ValueId, u32> countUses(Draft& draft) {
+    std::vector<ValueId> roots;
+    for (const Definition& definition : draft.definitions)
+        std::ranges::copy(idsIn(draft.graph, definition.values), std::back_inserter(roots));
+    IdVector<ValueId, u32> uses(draft.graph.size());
+    for (ValueId root : roots)
+        ++uses[root];
+    draft.graph.walk(roots, [&](ValueId id) {
+        for (ValueId arg : draft.graph[id].args)
+            ++uses[arg];
+        return true;
+    });
+    return uses;
+}
+
+/// The conditions that a chain of `&&`, or of `||`, joins. A link that something else uses too stays whole.
+std::vector<Term> partsOf(Term chain, const IdVector<ValueId, u32>& uses) {
+    std::vector<Term> parts, pending{chain.arg(1), chain.arg(0)};
+    while (!pending.empty()) {
+        const Term next = pending.back();
+        pending.pop_back();
+        if (next.is(chain.node().op) && uses[next.id()] == 1 && parts.size() + pending.size() + 2 <= kLongestSortedChain)
+            pending.insert(pending.end(), {next.arg(1), next.arg(0)});
+        else
+            parts.push_back(next);
+    }
+    return parts;
+}
+
 } // namespace
 
 void arrangeConditions(Draft& draft) {
     Ranges everywhere(draft);
-    const auto finish = [&](Term value, Term rebuilt) {
-        const Term result = cheapFirst(draft.switches.split ? Splitter(everywhere).split(rebuilt) : rebuilt);
+    const IdVector<ValueId, u32> uses = countUses(draft);
+    Rewriter rewrite({.finish = [&](Term value, Term result) {
+        if (value.is(Op::Both) || value.is(Op::Either))
+            result = cheapFirst(value.node().op, rewrite(partsOf(value, uses)));
+        else if (draft.switches.split)
+            result = Splitter(everywhere).split(result);
         draft.inheritVariable(value, result);
         return result;
-    };
-    Rewriter rewrite({.finish = finish});
+    }});
     IdVector<KernelId, Definition> arranged = draft.definitions;
     for (Definition& definition : arranged)
         if (definition.field)

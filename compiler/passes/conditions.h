@@ -8,7 +8,7 @@ namespace woglac::passes {
 ///
 /// Shapes are joined with `min` and `max`, and then only the sign counts. So `min(land, -caves) > 0` is *split* into
 /// `land > 0 && -caves > 0`: deep in the land, bounds settle the first half, though they could not tell which of the two
-/// is the lesser. Then the cheaper operand of each `&&` and `||` is put first, where it can spare the other.
+/// is the lesser. And each chain of `&&` or `||` is sorted, so that the cheap conditions can spare the dear ones.
 void arrangeConditions(Draft& draft);
 
 } // namespace woglac::passes

@@ -3,6 +3,8 @@
 namespace woglac::passes {
 namespace {
 
+constexpr u32 kDearestFlat = 150;
+
 /// What reading a field is likely to cost, in the units of `OpInfo`, so that costly ones are put off.
 u32 fetchCost(const Field& field) {
     if (field.as<BiomeMap>())
@@ -17,7 +19,12 @@ Channel channelFor(Kind kind, bool holdsBlocks) {
 }
 
 FieldId Draft::addField(Field field) {
-    graph.newField({field.shape, field.usesFrame, fetchCost(field)});
+    u32 cost = fetchCost(field);
+    // A 2D tile may stand for a little work or for a great deal, and a spawn's sites ask for it far and wide.
+    if (const auto* computed = field.as<Computed>(); computed != nullptr && field.shape == Shape::Flat)
+        for (ValueId value : idsIn(graph, definitions[computed->kernel].values))
+            cost = std::min(cost + graph.cost(value, kDearestFlat * 8, [](ValueId) { return false; }) / 8, kDearestFlat);
+    graph.newField({field.shape, field.usesFrame, cost});
     return plan.fields.add(std::move(field));
 }
 

@@ -239,10 +239,12 @@ void pruneBricks(Draft& draft) {
     const IdVector<ValueId, u8> showsZeroSign = findVisibleZeroSigns(draft, graph);
     const std::vector<FieldId> fields = fieldsToPrune(draft, graph);
     const auto computed = [&](FieldId id) -> Computed& { return std::get<Computed>(draft.plan.fields[id].source); };
-    for (const auto& [value, channel] : draft.stored)
-        if (draft.switches.partial && draft.graph[value].kind == Kind::F32 &&
-            std::ranges::binary_search(fields, channel.field))
-            computed(channel.field).isPartial = true;
+    for (const auto& [value, channel] : draft.stored) {
+        if (!draft.switches.partial || !std::ranges::binary_search(fields, channel.field))
+            continue;
+        computed(channel.field).isPartial = draft.graph[value].kind == Kind::F32;
+        computed(channel.field).isGatheredByBricks = draft.graph[value].kind != Kind::F32;
+    }
 
     // The ranges of reads follow from the definitions, so those must stay as they are until all are done.
     Ranges everywhere(draft);

@@ -14,6 +14,8 @@ struct Computed {
     u32 verdictBytes = 0;
     /// A tile starts with its bounds alone, and each brick is computed when it is first read.
     bool isPartial = false;
+    /// A gather computes only the bricks that it reads, but anything else the whole tile, for an exact summary.
+    bool isGatheredByBricks = false;
 };
 
 /// `poissonDisc2DBool`

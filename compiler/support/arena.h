@@ -54,7 +54,7 @@ public:
     std::size_t bytesHeld() const { return blocks_.empty() ? 0 : blocks_.back().before + blocks_.back().size; }
 
 private:
-    static constexpr std::size_t kAlignment = 8, kLine = 64;
+    static constexpr std::size_t kAlignment = 8, kLine = 64, kLargeBlock = 64 << 10;
 
     struct Block {
         std::unique_ptr<std::byte[]> bytes;
@@ -66,7 +66,7 @@ private:
         if (top_.block < blocks_.size() && blocks_[top_.block].size >= bytes)
             return;
         blocks_.resize(top_.block);
-        const std::size_t before = bytesHeld(), size = std::max({bytes, smallestBlock_, before / 4});
+        const std::size_t before = bytesHeld(), size = std::max({bytes, smallestBlock_, std::min(before, kLargeBlock), before / 4});
         blocks_.push_back({std::make_unique_for_overwrite<std::byte[]>(size), size, before});
     }
 

@@ -54,12 +54,12 @@ void onStopSignal(std::function<void(int)> handler);
 
 // Pipes.
 
-/// Memory straight from the kernel, on huge pages where it can be. Pages that a pipe holds outlast it.
+/// Memory straight from the kernel, on huge pages if that is wanted and can be. Pages that a pipe holds outlast it.
 class Pages {
 public:
     static constexpr std::size_t kHugeBytes = std::size_t{2} << 20;
 
-    explicit Pages(std::size_t bytes);
+    Pages(std::size_t bytes, bool wantsHuge);
     ~Pages();
     Pages(const Pages&) = delete;
     Pages& operator=(const Pages&) = delete;

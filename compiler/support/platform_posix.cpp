@@ -130,13 +130,14 @@ void onStopSignal(std::function<void(int)> handler) {
     }).detach();
 }
 
-Pages::Pages(std::size_t bytes) {
+Pages::Pages(std::size_t bytes, bool wantsHuge) {
     void* start = mmap(nullptr, bytes + kHugeBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED)
         throw std::bad_alloc();
     mapped_ = {static_cast<std::byte*>(start), bytes + kHugeBytes};
     usable_ = mapped_.subspan((kHugeBytes - reinterpret_cast<std::uintptr_t>(start) % kHugeBytes) % kHugeBytes, bytes);
-    madvise(usable_.data(), bytes, MADV_HUGEPAGE);
+    if (wantsHuge)
+        madvise(usable_.data(), bytes, MADV_HUGEPAGE);
 }
 
 Pages::~Pages() { munmap(mapped_.data(), mapped_.size()); }

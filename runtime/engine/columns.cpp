@@ -7,23 +7,14 @@
 namespace woglac::engine {
 namespace {
 
-/// Enough for several rows of a square of requests, with the columns around them.
-constexpr std::size_t kMostColumns = 160, kLeastColumns = 16;
-constexpr std::size_t kLeastBytes = std::size_t{1} << 20;
+/// Enough for several rows of a square of requests, with the columns around them. Keeping more would cost a small world
+/// more in fresh memory than it saves. The many light columns within a spawn's radius count for what they take.
+constexpr std::size_t kHeaviestColumnsKept = 80;
+constexpr std::size_t kLeastBytes = std::size_t{2} << 20;
 constexpr std::size_t kSmallestBlock = 4096;
 constexpr std::size_t kFirstBuckets = 64;
 
-/// What one worker may keep alive of the shared tiles, as a share of the budget.
-constexpr std::size_t kShareOfBudget = 8;
-
 CacheKey cacheKeyOf(u64 column) { return {.origin = {static_cast<i32>(column >> 32), static_cast<i32>(column), 0}}; }
-
-std::size_t flatBytesOf(const ir::Plan& plan) {
-    std::size_t bytes = kSmallestBlock;
-    for (const ir::Field& field : plan.fields)
-        bytes += field.shape != ir::Shape::Solid ? field.tileBytes : 0;
-    return bytes;
-}
 
 struct ColumnHash {
     std::size_t operator()(u64 key) const noexcept { return key * 0x9e3779b97f4a7c15 >> 40; }
@@ -54,7 +45,6 @@ struct Columns::Index : tsl::robin_map<u64, std::list<Column>::iterator, ColumnH
 
 Columns::Columns(Cache& cache, const ir::Plan& plan)
     : cache_(cache), fields_(plan.fields.size()),
-      mostColumns_(std::clamp(cache.budget() / kShareOfBudget / flatBytesOf(plan), kLeastColumns, kMostColumns)),
       index_(std::make_unique<Index>()) {
     cache_.addWorker(1);
 }
@@ -68,11 +58,17 @@ void Columns::beginErrand() {
     recent_ = {};
 }
 
-void Columns::count(std::size_t bytes) {
+void Columns::count(Column& column, std::size_t bytes) {
+    if (bytes == 0)
+        return;
+    column.bytes_ += bytes;
+    bytes_ += bytes;
+    heaviest_ = std::max(heaviest_, column.bytes_);
     errandBytes_ += bytes;
     // The limit counts a gather as a step of one block, so an errand may pass it after all.
     if (errandBytes_ > kMaxFootprintBytes)
         beginErrand();
+    evictOldest();
 }
 
 Column& Columns::find(u64 key) {
@@ -83,14 +79,15 @@ Column& Columns::find(u64 key) {
         index_->erase(found);
         found = index_->end();
     }
+    std::size_t newBytes = 0;
     if (found == index_->end()) {
-        evictOldest();
-        const std::size_t bytes = sizeof(SharedTiles) + fields_ * sizeof(void*);
-        const auto make = [&] { return Cached{std::make_shared<SharedTiles>(fields_), bytes, false}; };
+        const auto make = [&] {
+            return Cached{std::make_shared<SharedTiles>(fields_), sizeof(SharedTiles) + fields_ * sizeof(void*), false};
+        };
         const Cached shared = cache_.get(cacheKeyOf(key), this, std::ref(make));
         byAge_.emplace_back(key, std::static_pointer_cast<SharedTiles>(shared.value));
         found = index_->emplace(key, std::prev(byAge_.end())).first;
-        count(sizeof(Column) + shared.bytes);
+        newBytes = sizeof(Column) + shared.bytes;
     }
 
     Column& column = *found->second;
@@ -99,16 +96,17 @@ Column& Columns::find(u64 key) {
     if (!std::exchange(column.isHeld_, true))
         held_.push_back(&column);
     recentAt(key) = &column;
+    count(column, newBytes);
     return column;
 }
 
 void Columns::evictOldest() {
-    for (auto oldest = byAge_.begin();
-         (byAge_.size() >= mostColumns_ || bytes_ > mostBytes_) && oldest != byAge_.end() && oldest->errand_ != errand_;) {
+    const std::size_t limit = std::min(mostBytes_, kHeaviestColumnsKept * heaviest_);
+    for (auto oldest = byAge_.begin(); bytes_ > limit && oldest != byAge_.end() && oldest->errand_ != errand_;) {
         if (oldest->isHeld_) {
             ++oldest;
         } else {
-            bytes_ -= oldest->memory_.bytesHeld();
+            bytes_ -= oldest->bytes_;
             index_->erase(oldest->key_);
             oldest = byAge_.erase(oldest);
         }
@@ -118,22 +116,15 @@ void Columns::evictOldest() {
 OwnTile& Columns::add(Column& column, const OwnTile& tile) {
     const std::size_t before = column.memory_.bytesHeld();
     OwnTile& kept = column.add(tile);
-    countOwn(column.memory_.bytesHeld() - before);
+    count(column, column.memory_.bytesHeld() - before);
     return kept;
 }
 
 std::byte* Columns::allocateOwn(Column& column, std::size_t bytes) {
     const std::size_t before = column.memory_.bytesHeld();
     std::byte* memory = column.memory_.lines(bytes);
-    countOwn(column.memory_.bytesHeld() - before);
+    count(column, column.memory_.bytesHeld() - before);
     return memory;
-}
-
-void Columns::countOwn(std::size_t bytes) {
-    bytes_ += bytes;
-    count(bytes);
-    if (bytes_ > mostBytes_)
-        evictOldest();
 }
 
 std::byte* Columns::allocateShared(Column& column, std::size_t bytes) {
@@ -145,7 +136,7 @@ std::byte* Columns::allocateShared(Column& column, std::size_t bytes) {
     lock.unlock();
     if (growth > 0) {
         cache_.charge(cacheKeyOf(column.key_), &shared, growth);
-        count(growth);
+        count(column, growth);
     }
     return memory;
 }

@@ -55,6 +55,7 @@ private:
     Arena memory_; ///< Its own tiles and their index, so that evicting it frees a few blocks and visits nothing.
     std::span<OwnTile*> buckets_;
     std::size_t tiles_ = 0;
+    std::size_t bytes_ = 0; ///< With the shared tiles that it keeps alive, as far as the worker knows of them.
     u64 errand_ = 0; ///< The last that used it.
     bool isHeld_ = false;
 };
@@ -110,14 +111,13 @@ private:
     Column*& recentAt(u64 key) { return recent_[(key >> 34 & 12) | (key >> 4 & 3)]; }
     Column& find(u64 key);
     void evictOldest();
-    void count(std::size_t bytes);
-    void countOwn(std::size_t bytes);
+    void count(Column& column, std::size_t bytes);
 
     Cache& cache_;
-    std::size_t fields_, mostColumns_, mostBytes_ = 0;
+    std::size_t fields_, mostBytes_ = 0;
     std::list<Column> byAge_;
     std::unique_ptr<Index> index_;
-    std::size_t bytes_ = 0; ///< Of the worker's own tiles.
+    std::size_t bytes_ = 0, heaviest_ = 0;
     u64 errand_ = 1;
     std::size_t errandBytes_ = 0;
 

@@ -10,8 +10,13 @@ class Shift {
 public:
     explicit Shift(Int3 start) : by_{start[0] & 15, start[1] & 15, start[2] & 15} {}
 
-    bool overlaps(i32 source) const {
-        return (source & ((by_[0] == 0 ? 1 : 0) | (by_[1] == 0 ? 2 : 0) | (by_[2] == 0 ? 4 : 0))) == 0;
+    /// All bricks of each source that the window overlaps.
+    std::array<Bricks, 8> wholeSources() const {
+        const u32 unmoved = (by_[0] == 0 ? 1 : 0) | (by_[1] == 0 ? 2 : 0) | (by_[2] == 0 ? 4 : 0);
+        std::array<Bricks, 8> sources;
+        for (u32 source = 0; source < sources.size(); ++source)
+            sources[source] = (source & unmoved) == 0 ? kAllBricks : 0;
+        return sources;
     }
 
     /// The bricks of each source that some bricks of the window take cells from.

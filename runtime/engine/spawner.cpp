@@ -41,6 +41,8 @@ std::vector<SpawnSite> sitesIn(Worker& worker, const ir::Field& field, Int3 colu
     return sites;
 }
 
+Spawner::Spawner(Worker& worker) : worker_(worker), sources_(worker.engine().plan().fields.size()) {}
+
 Spawner::Source::Source(Worker& worker, const ir::Field& field)
     : spawning(spawningOf(worker, field)), search(worker.engine().plan(), worker) {}
 
@@ -89,17 +91,24 @@ void Spawner::forEachStroke(ir::FieldId id, Source& source, const Box& box, Visi
     });
 }
 
+const std::byte* Spawner::blankAt(ir::FieldId id, Int3 origin) const {
+    const Source* source = sources_[id].get();
+    return source != nullptr && source->shaft.holds(origin) && source->shaft.misses(origin) ? source->blank : nullptr;
+}
+
 const std::byte* Spawner::paint(ir::FieldId id, Int3 origin, const Allocator& allocate) {
     const ir::Field& field = worker_.engine().plan().fields[id];
-    Source& source = sources_.try_emplace(id, worker_, field).first->second;
+    if (!sources_[id])
+        sources_[id] = std::make_unique<Source>(worker_, field);
+    Source& source = *sources_[id];
+    const std::byte* blank = source.blank = worker_.tiles().uniform(id, kUndefinedBlock, allocate);
     const Shaft& shaft = source.shaft;
-    if (!shaft.origin || (*shaft.origin)[0] != origin[0] || (*shaft.origin)[1] != origin[1])
+    if (!shaft.holds(origin))
         collect(id, source, {origin[0], origin[1], 0});
-    const Box chunk = chunkBox(origin);
-    const std::byte* blank = worker_.tiles().uniform(id, kUndefinedBlock, allocate);
-    if (chunk.high[2] < shaft.lowest || chunk.low[2] > shaft.highest)
+    if (shaft.misses(origin))
         return blank;
 
+    const Box chunk = chunkBox(origin);
     std::byte* tile = nullptr;
     Bricks painted = 0;
     const auto paintStroke = [&](const Stroke& stroke) {

@@ -4,7 +4,6 @@
 #include "runtime/engine/tile.h"
 #include "runtime/structures/grove.h"
 
-#include <map>
 #include <unordered_map>
 
 namespace woglac::engine {
@@ -23,8 +22,10 @@ std::vector<SpawnSite> sitesIn(Worker& worker, const ir::Field& spawn, Int3 colu
 /// Computes one worker's tiles of `spawn2D` fields: finds or grows the structures near a chunk, and paints them.
 class Spawner {
 public:
-    explicit Spawner(Worker& worker) : worker_(worker) {}
+    explicit Spawner(Worker& worker);
 
+    /// The tile without blocks, if the chunk is known to be one.
+    const std::byte* blankAt(ir::FieldId field, Int3 origin) const;
     const std::byte* paint(ir::FieldId field, Int3 origin, const Allocator& allocate);
 
 private:
@@ -36,6 +37,9 @@ private:
         i32 lowest = 0, highest = 0;
         /// Its groves are too large to hold all at once, so there is no list, and each chunk goes through them again.
         bool isStreamed = false;
+
+        bool holds(Int3 chunk) const { return origin && (*origin)[0] == chunk[0] && (*origin)[1] == chunk[1]; }
+        bool misses(Int3 chunk) const { return chunk[2] + 15 < lowest || chunk[2] > highest; }
     };
 
     /// A structure's expressions may read another `spawn2D` but never its own, so each has its own state.
@@ -46,6 +50,7 @@ private:
         /// A bit for each column that is known to start nothing, by its y and its x / 64. Most of a large radius is
         /// such.
         std::unordered_map<u64, u64> emptyColumns;
+        const std::byte* blank = nullptr;
         Shaft shaft;
         structures::Search search;
     };
@@ -61,7 +66,7 @@ private:
     Cached grow(ir::FieldId field, Source& source, Int3 column);
 
     Worker& worker_;
-    std::map<ir::FieldId, Source> sources_;
+    IdVector<ir::FieldId, std::unique_ptr<Source>> sources_;
 };
 
 } // namespace woglac::engine

@@ -22,8 +22,11 @@ Int3 cornerChunk(Int3 start, i32 corner) {
 Tiles::Tiles(Worker& worker)
     : worker_(worker), plan_(worker.engine().plan()), columns_(worker.engine().cache(), plan_), biomes_(worker),
       spawner_(worker) {
-    for (const ir::Field& field : plan_.fields)
-        briefs_.add({field.shape != ir::Shape::Solid && !field.usesFrame, field.isPartial()});
+    for (const ir::Field& field : plan_.fields) {
+        const auto* computed = field.as<ir::Computed>();
+        briefs_.add({field.shape != ir::Shape::Solid && !field.usesFrame, field.isPartial(),
+                     computed != nullptr && (computed->isPartial || computed->isGatheredByBricks)});
+    }
 }
 
 void Tiles::resolveParam(ir::FieldId& field, const Frame*& frame) const {
@@ -40,19 +43,21 @@ void Tiles::resolveParam(ir::FieldId& field, const Frame*& frame) const {
 }
 
 const std::byte* Tiles::fetch(ir::FieldId id, Int3 start, const Frame* frame, Bricks bricks) {
-    if (briefs_[id].isPartial) {
-        const auto allocate = [&](std::size_t bytes) { return columns_.allocateTemporary(bytes); };
-        return isAligned(start) ? partialCells(id, start, bricks) : makeWindow(id, start, nullptr, bricks, allocate);
-    }
+    if (briefs_[id].growsByBricks)
+        return isAligned(start) ? grownCells(id, start, bricks) : window(id, start, nullptr, bricks);
     const ir::FieldId asked = id;
     resolveParam(id, frame);
     const ir::Field& field = plan_.fields[id];
     start[2] = field.shape == ir::Shape::Solid ? start[2] : 0;
     if (id != asked)
-        return cells(id, start, frame, bricks);
+        return cells(id, start, frame);
+    if (!isAligned(start))
+        return window(id, start, frame, kAllBricks);
+    if (const std::byte* blank = field.as<ir::Spawn>() ? spawner_.blankAt(id, start) : nullptr)
+        return blank;
 
     Column& column = columns_.at(start);
-    if (briefs_[id].isShared && isAligned(start)) {
+    if (briefs_[id].isShared) {
         const auto allocate = [&](std::size_t bytes) { return columns_.allocateShared(column, bytes); };
         const std::byte* tile = column.sharedTile(id).load(std::memory_order_acquire);
         if (tile == nullptr) {
@@ -66,9 +71,7 @@ const std::byte* Tiles::fetch(ir::FieldId id, Int3 start, const Frame* frame, Br
     if (const OwnTile* known = column.find(key))
         return known->cells;
     const auto allocate = [&](std::size_t bytes) { return columns_.allocateOwn(column, bytes); };
-    const std::byte* tile = withStack([&] {
-        return isAligned(start) ? make(id, start, frame, allocate) : makeWindow(id, start, frame, kAllBricks, allocate);
-    });
+    const std::byte* tile = withStack([&] { return make(id, start, frame, allocate); });
     return columns_.add(column, {key, tile}).cells;
 }
 
@@ -80,8 +83,9 @@ const std::byte* Tiles::summary(ir::FieldId id, Int3 start, u32 channel, bool re
 
     const Shift shift(start);
     std::array<const ir::BrickSummary*, 8> sources{};
+    const std::array<Bricks, 8> needed = shift.wholeSources();
     for (i32 corner = 0; corner < 8; ++corner)
-        if (shift.overlaps(corner))
+        if (needed[corner] != 0)
             sources[corner] = &partialSummary(id, cornerChunk(start, corner), refines);
     std::byte* summary = columns_.allocateTemporary(sizeof(ir::BrickSummary));
     shift.bound(sources, refines, *reinterpret_cast<ir::BrickSummary*>(summary));
@@ -126,16 +130,19 @@ const std::byte* Tiles::makeExtreme(const ir::Field& field, Int3 origin, const F
     return tile;
 }
 
-const std::byte* Tiles::makeWindow(ir::FieldId id, Int3 start, const Frame* frame, Bricks bricks,
-                                   const Allocator& allocate) {
+const std::byte* Tiles::window(ir::FieldId id, Int3 start, const Frame* frame, Bricks bricks) {
     const ir::Field& field = plan_.fields[id];
     const bool isPartial = briefs_[id].isPartial;
     const Shift shift(start);
-    const std::array<Bricks, 8> needed = isPartial ? shift.sourcesOf(bricks) : std::array<Bricks, 8>{};
+    const CacheKey key{id, start, field.usesFrame ? frame->serial : 0};
+    if (const OwnTile* known = isPartial ? nullptr : columns_.at(start).find(key))
+        return known->cells;
+
+    const std::array<Bricks, 8> needed = isPartial ? shift.sourcesOf(bricks) : shift.wholeSources();
     std::array<const std::byte*, 8> sources{};
     bool areAllOne = !isPartial;
     for (i32 corner = 0; corner < 8; ++corner) {
-        if (isPartial ? needed[corner] == 0 : !shift.overlaps(corner))
+        if (needed[corner] == 0)
             continue;
         sources[corner] = cells(id, cornerChunk(start, corner), frame, needed[corner]);
         areAllOne &= sources[corner] == sources[0];
@@ -144,11 +151,16 @@ const std::byte* Tiles::makeWindow(ir::FieldId id, Int3 start, const Frame* fram
     if (areAllOne)
         return sources[0];
 
-    std::byte* window = allocate(field.tileBytes);
-    shift.copy(field, sources, bricks, window);
-    if (!isPartial)
-        summarise(field, window);
-    return window;
+    if (isPartial) {
+        std::byte* temporary = columns_.allocateTemporary(field.tileBytes);
+        shift.copy(field, sources, bricks, temporary);
+        return temporary;
+    }
+    Column& column = columns_.at(start);
+    std::byte* kept = columns_.allocateOwn(column, field.tileBytes);
+    shift.copy(field, sources, kAllBricks, kept);
+    summarise(field, kept);
+    return columns_.add(column, {key, kept}).cells;
 }
 
 const std::byte* Tiles::uniform(ir::FieldId id, u32 word, const Allocator& allocate) {
@@ -171,17 +183,21 @@ void Tiles::bound(const ir::Computed& field, Int3 origin, const void* last, void
     worker_.run(*field.bounds, call, nullptr);
 }
 
+void Tiles::boundClosely(const ir::Computed& field, Int3 origin, ir::Verdicts& verdicts) {
+    bound(field, origin, worker_.zeros(), &verdicts);
+    if (verdicts.toRefine != 0)
+        bound(field, origin, &verdicts, &verdicts);
+}
+
 std::variant<std::byte*, u32> Tiles::compute(ir::FieldId id, Int3 origin, const Frame* frame,
                                              const Allocator& allocate) {
     const ir::Field& field = plan_.fields[id];
     const ir::Computed& computed = *field.as<ir::Computed>();
     const Scratch::Lease memory(worker_.scratch(), computed.verdictBytes);
-    const auto* verdicts = reinterpret_cast<const ir::Verdicts*>(memory.data());
+    auto* verdicts = reinterpret_cast<ir::Verdicts*>(memory.data());
     const bool maySettle = computed.bounds && field.channels.size() == 1 && field.channels[0].kind != ir::Kind::F32;
     if (computed.bounds) {
-        bound(computed, origin, worker_.zeros(), memory.data());
-        if (verdicts->toRefine != 0)
-            bound(computed, origin, verdicts, memory.data());
+        boundClosely(computed, origin, *verdicts);
         if (maySettle && isUniform(verdicts->summary))
             return verdicts->summary.lowest[0];
     }
@@ -196,19 +212,33 @@ std::variant<std::byte*, u32> Tiles::compute(ir::FieldId id, Int3 origin, const 
     return tile;
 }
 
-OwnTile& Tiles::addPartial(Column& column, const CacheKey& key) {
-    const ir::FieldId id = key.field;
-    const Worker::Stopwatch stopwatch(worker_, id);
-    const ir::Computed& field = *plan_.fields[id].as<ir::Computed>();
-    auto* verdicts = reinterpret_cast<ir::Verdicts*>(
-        columns_.allocateOwn(column, kRoomBeforeVerdicts + field.verdictBytes) + kRoomBeforeVerdicts);
-    withStack([&] { bound(field, key.origin, worker_.zeros(), verdicts); });
-    summariseWhole(ir::Kind::F32, verdicts->summary);
-    return columns_.add(column, {.key = key, .filled = 0, .verdicts = verdicts, .isRefined = verdicts->toRefine == 0});
+OwnTile& Tiles::startTile(Column& column, const CacheKey& key) {
+    const Worker::Stopwatch stopwatch(worker_, key.field);
+    const ir::Field& field = plan_.fields[key.field];
+    const ir::Computed& computed = *field.as<ir::Computed>();
+    const auto allocate = [&](std::size_t bytes) { return columns_.allocateOwn(column, bytes); };
+    if (computed.isPartial) {
+        auto* verdicts = reinterpret_cast<ir::Verdicts*>(allocate(kRoomBeforeVerdicts + computed.verdictBytes) + kRoomBeforeVerdicts);
+        withStack([&] { bound(computed, key.origin, worker_.zeros(), verdicts); });
+        summariseWhole(ir::Kind::F32, verdicts->summary);
+        return columns_.add(column, {key, nullptr, 0, verdicts, verdicts->toRefine == 0});
+    }
+
+    const Scratch::Lease memory(worker_.scratch(), computed.verdictBytes);
+    auto& verdicts = *reinterpret_cast<ir::Verdicts*>(memory.data());
+    withStack([&] { boundClosely(computed, key.origin, verdicts); });
+    if (isUniform(verdicts.summary))
+        return columns_.add(column, {key, uniform(key.field, verdicts.summary.lowest[0], allocate)});
+    std::byte* tile = allocate(field.tileBytes);
+    const Bricks open = fillSettled(verdicts.summary, field.channels[0].storage, tile + field.channels[0].offset);
+    if (open == 0)
+        summarise(field, tile);
+    void* kept = std::memcpy(allocate(computed.verdictBytes), &verdicts, computed.verdictBytes);
+    return columns_.add(column, {key, tile, ~open, static_cast<ir::Verdicts*>(kept)});
 }
 
-const std::byte* Tiles::partialCells(ir::FieldId id, Int3 origin, Bricks bricks) {
-    OwnTile& tile = partialTile(id, origin);
+const std::byte* Tiles::grownCells(ir::FieldId id, Int3 origin, Bricks bricks) {
+    OwnTile& tile = growingTile(id, origin);
     const Bricks missing = bricks & ~tile.filled;
     if (missing == 0)
         return tile.cells;
@@ -216,15 +246,17 @@ const std::byte* Tiles::partialCells(ir::FieldId id, Int3 origin, Bricks bricks)
     const ir::Field& field = plan_.fields[id];
     if (tile.cells == nullptr)
         tile.cells = columns_.allocateOwn(columns_.at(origin), field.tileBytes);
-    std::byte* channels = const_cast<std::byte*>(tile.cells) + field.channels[0].offset;
-    ir::Invocation call{origin, missing, layersOf(missing), {}, tile.verdicts, channels};
+    auto* memory = const_cast<std::byte*>(tile.cells);
+    ir::Invocation call{origin, missing, layersOf(missing), {}, tile.verdicts, memory + field.channels[0].offset};
     withStack([&] { worker_.run(field.as<ir::Computed>()->kernel, call, nullptr); });
     tile.filled |= missing;
+    if (tile.filled == kAllBricks && !field.isPartial())
+        summarise(field, memory);
     return tile.cells;
 }
 
 const ir::BrickSummary& Tiles::partialSummary(ir::FieldId id, Int3 origin, bool refines) {
-    OwnTile& tile = partialTile(id, origin);
+    OwnTile& tile = growingTile(id, origin);
     if (refines && !tile.isRefined) {
         const Worker::Stopwatch stopwatch(worker_, id, false);
         withStack([&] { bound(*plan_.fields[id].as<ir::Computed>(), origin, tile.verdicts, tile.verdicts); });

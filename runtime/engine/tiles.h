@@ -21,11 +21,9 @@ public:
         return shared != nullptr ? shared : fetch(field, start, frame, bricks);
     }
 
-    /// A partial field's tile at a chunk's corner, with whichever bricks it has so far.
-    OwnTile& partialTile(ir::FieldId field, Int3 origin) {
-        Column& column = columns_.at(origin);
-        OwnTile* known = column.find({field, origin});
-        return known != nullptr ? *known : addPartial(column, {field, origin});
+    /// Which bricks of the tile at a chunk's corner have been computed so far.
+    Bricks filled(ir::FieldId field, Int3 origin) {
+        return briefs_[field].growsByBricks ? growingTile(field, origin).filled : kAllBricks;
     }
 
     /// Points to the `ir::Summary` of one channel of such a tile.
@@ -41,7 +39,7 @@ public:
 private:
     /// What is asked of a field for every fetch, in less memory than the plan has it.
     struct Brief {
-        bool isShared, isPartial;
+        bool isShared, isPartial, growsByBricks;
         std::vector<std::pair<u32, const std::byte*>> uniformTiles;
     };
 
@@ -58,12 +56,19 @@ private:
     const std::byte* make(ir::FieldId field, Int3 origin, const Frame* frame, const Allocator& allocate);
     const std::byte* makeComputed(ir::FieldId field, Int3 origin, const Frame* frame, const Allocator& allocate);
     const std::byte* makeExtreme(const ir::Field& field, Int3 origin, const Frame* frame, const Allocator& allocate);
-    const std::byte* makeWindow(ir::FieldId field, Int3 start, const Frame* frame, Bricks bricks,
-                                const Allocator& allocate);
+    const std::byte* window(ir::FieldId field, Int3 start, const Frame* frame, Bricks bricks);
     void bound(const ir::Computed& field, Int3 origin, const void* last, void* verdicts);
 
-    OwnTile& addPartial(Column& column, const CacheKey& key);
-    const std::byte* partialCells(ir::FieldId field, Int3 origin, Bricks bricks);
+    /// Runs a bounds kernel, twice if that helps.
+    void boundClosely(const ir::Computed& field, Int3 origin, ir::Verdicts& verdicts);
+
+    OwnTile& growingTile(ir::FieldId field, Int3 origin) {
+        Column& column = columns_.at(origin);
+        OwnTile* known = column.find({field, origin});
+        return known != nullptr ? *known : startTile(column, {field, origin});
+    }
+    OwnTile& startTile(Column& column, const CacheKey& key);
+    const std::byte* grownCells(ir::FieldId field, Int3 origin, Bricks bricks);
     const ir::BrickSummary& partialSummary(ir::FieldId field, Int3 origin, bool refines);
 
     Worker& worker_;

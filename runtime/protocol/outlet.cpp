@@ -11,10 +11,11 @@ constexpr std::size_t kBlockChunkBytes = kChunkCells * sizeof(u16);
 /// A chunk of Float3s, and a header that repeats the longest request.
 constexpr std::size_t kLargestReply = kChunkCells * 12 + 8192;
 
-const std::size_t kBacklogBytes = (getenv("BL") ? atoi(getenv("BL")) : 2048) << 10;
+constexpr std::size_t kBacklogBytes = std::size_t{8} << 20;
 
-std::shared_ptr<const platform::Pages> freshPages() {
-    return std::make_shared<platform::Pages>(platform::Pages::kHugeBytes);
+/// Clearing a huge page takes a while, so the first pages, which may be all that is needed, are small ones.
+std::shared_ptr<const platform::Pages> freshPages(bool isFirst) {
+    return std::make_shared<platform::Pages>(platform::Pages::kHugeBytes, !isFirst);
 }
 
 void fillChunk(std::byte* payload, u16 block) {
@@ -24,7 +25,7 @@ void fillChunk(std::byte* payload, u16 block) {
 
 } // namespace
 
-Outlet::Outlet(bool mayLend) : uniformPages_(platform::Pages::kHugeBytes) {
+Outlet::Outlet(bool mayLend) : uniformPages_(platform::Pages::kHugeBytes, false) {
     const bool isPipe = platform::widenPipe(platform::Stream::Output);
     lends_ = mayLend && isPipe;
 }
@@ -104,13 +105,13 @@ const std::byte* Outlet::uniformChunk(u16 block) {
     return uniformChunks_[block] = &uniformPages_.bytes()[used];
 }
 
-ReplyBuffer::ReplyBuffer(Outlet& outlet) : outlet_(outlet), pages_(freshPages()) {}
+ReplyBuffer::ReplyBuffer(Outlet& outlet) : outlet_(outlet), pages_(freshPages(true)) {}
 
 std::byte* ReplyBuffer::reserve() {
     if (used_ + kLargestReply > pages_->bytes().size()) {
         post();
         if (hasLent_)
-            pages_ = freshPages();
+            pages_ = freshPages(false);
         hasLent_ = false;
         used_ = 0;
     }
@@ -163,8 +164,7 @@ Parcel ReplyBuffer::takeParcel() {
 }
 
 void ReplyBuffer::post() {
-    static const bool direct = getenv("DIRECT");
-    if (!outlet_.lendsPages() || direct)
+    if (!outlet_.lendsPages())
         return flush();
     if (parcel_.bytes == 0)
         return;

@@ -9,13 +9,11 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include <cstring>
-
 namespace woglac::protocol {
 namespace {
 
 /// Replies go out together while more are coming, until there are this many or the coarse clock has moved.
-const std::size_t kFlushBytes = (getenv("FL") ? atoi(getenv("FL")) : 1024) << 10;
+constexpr std::size_t kFlushBytes = std::size_t{1} << 20;
 
 constexpr std::size_t kLongestMessageBytes = 4096;
 
@@ -25,16 +23,6 @@ std::string describe(std::errc error) { return std::make_error_code(error).messa
 bool isQuietEnd(std::errc error) {
     return error == std::errc::broken_pipe || error == std::errc::connection_reset ||
            error == std::errc::operation_canceled;
-}
-
-/// Many chunks turn out to be uniform though no bound proved it. They need no fresh pages either.
-std::optional<u16> onlyBlockIn(std::span<const std::byte> payload) {
-    u16 block = 0;
-    if (payload.size() != kChunkCells * sizeof block ||
-        std::memcmp(payload.data(), payload.data() + sizeof block, payload.size() - sizeof block) != 0)
-        return std::nullopt;
-    std::memcpy(&block, payload.data(), sizeof block);
-    return block;
 }
 
 class Server {
@@ -142,10 +130,7 @@ private:
         };
         char* header = reinterpret_cast<char*>(start);
         std::size_t headerSize = writeHeader(header, payloadBytes(output));
-        auto [size, onlyBlock] = produce(worker, output, request.origin, start + headerSize);
-        static const bool nou = getenv("NOU");
-        if (!onlyBlock && outlet_.lendsPages() && !nou)
-            onlyBlock = onlyBlockIn({start + headerSize, size});
+        const auto [size, onlyBlock] = produce(worker, output, request.origin, start + headerSize);
         if (size != payloadBytes(output)) {
             const std::vector payload(start + headerSize, start + headerSize + size);
             headerSize = writeHeader(header, size);
