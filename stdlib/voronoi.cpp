@@ -25,8 +25,9 @@ Value voronoi(Call& call, bool isColoured) {
     const bool hasTables = environment.tabulates() && native::isTameExponent(exponent.known().value_or(0));
     const bool hasTerms = hasTables && exponent.known() != 1.0f && exponent.known() != 2.0f;
     const I32 seed = hash::step(seedBits(call[1]), I32(environment.worldSeed()));
-    const ir::Ptr sites = prepare(graph, RoutineId::voronoiSites,
-                                  {seed, chunksPerCell(call[0]), place.origin[0], place.origin[1], prunable, hasTerms ? exponent : F32(NAN)});
+    const ir::Ptr sites = prepare(
+        graph, RoutineId::voronoiSites,
+        {seed, chunksPerCell(call[0]), place.origin[0], place.origin[1], prunable, hasTerms ? exponent : F32(NAN)});
     const I32 count = ir::load<I32>(sites, offsetof(Sites, count));
     constexpr std::size_t kAxisBytes = kSiteCount * sizeof(u32);
 
@@ -63,10 +64,11 @@ Value voronoi(Call& call, bool isColoured) {
     };
     const F32 d1 = distance(0), d2 = distance(1);
 
-    const std::vector<Term> nearest = repeat(graph, count, {F32(2.0f), F32(0.0f)}, [&](I32 site, std::span<const Term> so) {
-        const F32 next = distanceTo(site), best(so[0]);
-        return std::vector<Term>{min(best, next), ir::select(next < best, colourOf(site), F32(so[1]))};
-    });
+    const std::vector<Term> nearest =
+        repeat(graph, count, {F32(2.0f), F32(0.0f)}, [&](I32 site, std::span<const Term> so) {
+            const F32 next = distanceTo(site), best(so[0]);
+            return std::vector<Term>{min(best, next), ir::select(next < best, colourOf(site), F32(so[1]))};
+        });
 
     const auto blend = [&](F32 factor) {
         const std::vector<Term> sums =

@@ -14,16 +14,23 @@ using namespace ir;
 using llvm::BasicBlock;
 using llvm::Value;
 
+constexpr u64 kLineBytes = 64;
+/// In instructions of a large kernel.
+constexpr u32 kLongestLife = 48, kLongestBlock = 128;
+
 class Emitter {
 public:
     Emitter(llvm::Module& module, const Kernel& kernel, const Target& target, const std::string& name)
         : kernel_(kernel), target_(target), b_(module.getContext()), values_(kernel.code.size()),
-          seconds_(kernel.code.size()), tables_(kernel.code.size()) {
+          seconds_(kernel.code.size()), tables_(kernel.code.size()), lastUses_(kernel.code.size()),
+          parked_(kernel.code.size()) {
         auto* type = llvm::FunctionType::get(b_.getVoidTy(), {b_.getPtrTy()}, false);
         function_ = llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
         function_->setDoesNotThrow();
         call_ = function_->getArg(0);
         b_.SetInsertPoint(newBlock());
+        for (Register user : kernel.code.ids())
+            noteUses(user, user);
     }
 
     void run() {
@@ -43,6 +50,12 @@ private:
         BasicBlock* before;
         BasicBlock* after;
         Value* active;
+    };
+
+    /// Where a value along z lies in memory.
+    struct Table {
+        u64 offset;
+        bool isUsedByBand;
     };
 
     // Loops and memory.
@@ -116,7 +129,9 @@ private:
         open(b_.CreateIsNotNull(layers));
         emitLevel(Level::Plane);
         Value* bottom = b_.CreateAdd(b_.CreateShl(patch, 6), b_.CreateAnd(flatCell_, kPatchCells - 1));
-        const auto lowest = [&](Value* bits) { return b_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, bits, b_.getTrue()); };
+        const auto lowest = [&](Value* bits) {
+            return b_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, bits, b_.getTrue());
+        };
         const auto lessOne = [&](Value* bits) { return b_.CreateSub(bits, b_.getInt64(1)); };
         const auto emitLayer = [&](Value* left) {
             z_ = lowest(left);
@@ -149,25 +164,72 @@ private:
     void emitLevel(Level level) {
         level_ = level;
         lanes_ = level == Level::Z ? kChunkSide : target_.lanes;
-        for (Register r : idsBetween(kernel_.begin(level), kernel_.end(level)))
+        for (Register r : idsBetween(kernel_.begin(level), kernel_.end(level))) {
+            current_ = r;
             values_[r] = emit(r);
+            if (tables_[r])
+                tabulate(r);
+            if (kernel_.isLarge())
+                keepShort(r);
+        }
     }
+
+    // Large kernels.
+
+    /// A `Force` is what uses the operands of a lazy operation. Cells take values along z from tables.
+    void noteUses(Register of, Register user) {
+        for (Register r : kernel_.code[of].operands())
+            if (kernel_.code[r].level != Level::Z || kernel_.code[user].level == Level::Z)
+                lastUses_[r] = user;
+        if (kernel_.code[of].op == Op::Force)
+            noteUses(kernel_.code[of].args[0], user);
+    }
+
+    bool isFar(Register from, Register to) const {
+        return indexOf(to) - indexOf(from) > kLongestLife || kernel_.code[from].level != kernel_.code[to].level;
+    }
+
+    u64 newParkingPlace() { return kernel_.scratchBytes + parkingPlaces_++ * kLineBytes; }
+
+    /// Keeps both the lives of values and the basic blocks short.
+    void keepShort(Register r) {
+        const bool isComputed = llvm::isa_and_nonnull<llvm::Instruction>(values_[r]) &&
+                                !llvm::isa<llvm::AllocaInst>(values_[r]) && kernel_.code[r].op != Op::For;
+        if (isComputed && lastUses_[r] > r && isFar(r, lastUses_[r])) {
+            parked_[r] = newParkingPlace();
+            store(values_[r], at(scratch_, *parked_[r]));
+        }
+        if (indexOf(r) % kLongestBlock == 0) {
+            BasicBlock* next = newBlock();
+            b_.CreateBr(next);
+            continueIn(next);
+        }
+    }
+
+    Value* valueOf(Register r) {
+        return parked_[r] && isFar(r, current_) ? load(values_[r]->getType(), at(scratch_, *parked_[r])) : values_[r];
+    }
+
+    Value* tableOf(Register r) { return at(heights_, tables_[r]->offset); }
 
     /// Computes what varies along z alone as one vector, and keeps in memory what the cells will broadcast.
     void emitHeights() {
-        emitLevel(Level::Z);
+        u64 count = 0;
+        for (Register user : idsBetween(kernel_.begin(Level::Band), kernel_.end(Level::Cell)))
+            for (Register r : kernel_.code[user].operands())
+                if (kernel_.code[r].level == Level::Z && !tables_[r])
+                    tables_[r] = {kernel_.isLarge() ? newParkingPlace() : count++ * kLineBytes,
+                                  kernel_.code[user].level == Level::Band};
+        heights_ = kernel_.isLarge() ? scratch_ : allocate(count * kLineBytes);
         bandStarts_ = b_.getInt64(0);
-        for (Register user : idsBetween(kernel_.begin(Level::Band), kernel_.end(Level::Cell))) {
-            for (Register r : kernel_.code[user].operands()) {
-                if (kernel_.code[r].level != Level::Z || tables_[r] != nullptr)
-                    continue;
-                Value* heights = toWords(values_[r], kernel_.code[r].kind);
-                tables_[r] = allocate(kChunkSide * sizeof(u32));
-                store(heights, tables_[r]);
-                if (kernel_.code[user].level == Level::Band)
-                    bandStarts_ = b_.CreateOr(bandStarts_, stepsIn(heights));
-            }
-        }
+        emitLevel(Level::Z);
+    }
+
+    void tabulate(Register r) {
+        Value* heights = toWords(values_[r], kernel_.code[r].kind);
+        store(heights, tableOf(r));
+        if (tables_[r]->isUsedByBand)
+            bandStarts_ = b_.CreateOr(bandStarts_, stepsIn(heights));
     }
 
     /// A bit for each height at which a value differs from the one below.
@@ -218,10 +280,10 @@ private:
     Value* get(Register r, bool asVector) {
         const Instruction& def = kernel_.code[r];
         if (differsByLane(r) || def.kind == Kind::Ptr)
-            return values_[r];
-        Value* value = values_[r];
-        if (def.isVector)
-            value = load(def.kind == Kind::F32 ? b_.getFloatTy() : b_.getInt32Ty(), wordAt(tables_[r], z_));
+            return valueOf(r);
+        Value* value = def.isVector
+                           ? load(def.kind == Kind::F32 ? b_.getFloatTy() : b_.getInt32Ty(), wordAt(tableOf(r), z_))
+                           : valueOf(r);
         if (def.kind == Kind::Mask && asVector && target_.hasMaskRegisters)
             return b_.CreateBitCast(b_.CreateSExt(toBools(value), b_.getIntNTy(lanes_)), typeOf(Kind::Mask, true));
         if (def.kind == Kind::Mask)
@@ -356,7 +418,7 @@ private:
     Value* emitLoad(Register r) {
         const Instruction &at = kernel_.code[r], &element = kernel_.code[at.args[1]];
         const auto [storage, offset] = at.as<Array>();
-        Value* array = this->at(values_[at.args[0]], offset);
+        Value* array = this->at(valueOf(at.args[0]), offset);
         if (element.op == Op::Brick)
             return b_.CreateIsNotNull(b_.CreateAnd(load(b_.getInt64Ty(), array), b_.CreateShl(b_.getInt64(1), brick_)));
         if (!differsByLane(at.args[1])) {
@@ -365,18 +427,20 @@ private:
         }
         if (element.op == Op::Local && element.level == Level::Plane && storage == Storage::Word) {
             // A patch has four places along each axis.
-            Value* first = wordAt(array, b_.CreateExtractElement(values_[at.args[1]], u64{0}));
+            Value* first = wordAt(array, b_.CreateExtractElement(valueOf(at.args[1]), u64{0}));
             llvm::SmallVector<int, kPatchCells> places(lanes_);
             for (unsigned lane = 0; lane < lanes_; ++lane)
                 places[lane] = static_cast<int>(element.as<Axis>() == Axis::X ? lane % 4 : lane / 4);
             const unsigned count = places.back() + 1;
-            return fromWords(b_.CreateShuffleVector(load(llvm::FixedVectorType::get(b_.getInt32Ty(), count), first), places), at.kind);
+            return fromWords(
+                b_.CreateShuffleVector(load(llvm::FixedVectorType::get(b_.getInt32Ty(), count), first), places),
+                at.kind);
         }
         if (element.op != Op::Cell) {
             Value* row = llvm::PoisonValue::get(words(true));
             for (u64 lane = 0; lane < lanes_; ++lane)
                 row = b_.CreateInsertElement(
-                    row, loadOne(array, storage, b_.CreateExtractElement(values_[at.args[1]], lane)), lane);
+                    row, loadOne(array, storage, b_.CreateExtractElement(valueOf(at.args[1]), lane)), lane);
             return fromWords(row, at.kind);
         }
         Value* address = elementAt(array, storage, firstCell(element.as<Shape>()));
@@ -414,8 +478,8 @@ private:
     /// A window, a summary or a routine's buffer.
     Value* emitFetch(const Instruction& at) {
         if (at.op == Op::Call || at.op == Op::LazyCall) {
-            callNative(routine(at), b_.getVoidTy(), {values_[at.args[0]], values_[at.args[1]]});
-            return values_[at.args[1]];
+            callNative(routine(at), b_.getVoidTy(), {valueOf(at.args[0]), valueOf(at.args[1])});
+            return valueOf(at.args[1]);
         }
         Value* operands = laneArray(0);
         for (int i = 0; i < at.argCount; ++i)
@@ -552,15 +616,15 @@ private:
         case Op::Gather: return emitCallOut(r);
         case Op::Second: return seconds_[at.args[0]];
         case Op::Constants: return routine(at);
-        case Op::Offset: return b_.CreateInBoundsPtrAdd(values_[at.args[0]], widen(scalar(at, 1)));
+        case Op::Offset: return b_.CreateInBoundsPtrAdd(valueOf(at.args[0]), widen(scalar(at, 1)));
         case Op::Load: return emitLoad(r);
         case Op::Buffer: return this->at(scratch_, at.as<Size>().offset);
         case Op::Variable: return variable(get(at.args[0], at.isVector), kChunkSide * sizeof(u32));
-        case Op::Read: return load(typeOf(at.kind, at.isVector), values_[at.args[0]]);
+        case Op::Read: return load(typeOf(at.kind, at.isVector), valueOf(at.args[0]));
         case Op::EndIf: return emitEndIf(at);
         case Op::For: return emitFor(at);
-        case Op::Put: store(scalar(at, 2), wordAt(values_[at.args[0]], scalar(at, 1))); break;
-        case Op::Write: store(get(at.args[1], kernel_.code[at.args[0]].isVector), values_[at.args[0]]); break;
+        case Op::Put: store(scalar(at, 2), wordAt(valueOf(at.args[0]), scalar(at, 1))); break;
+        case Op::Write: store(get(at.args[1], kernel_.code[at.args[0]].isVector), valueOf(at.args[0])); break;
         case Op::If:
         case Op::Unless: emitIf(at); break;
         case Op::EndFor: emitEndFor(at); break;
@@ -580,7 +644,12 @@ private:
     Value *arrays_ = nullptr, *lanesArgument_ = nullptr;
 
     IdVector<Register, Value*> values_, seconds_;
-    IdVector<Register, Value*> tables_; ///< Where a value along z lies in memory.
+    IdVector<Register, std::optional<Table>> tables_;
+    Value* heights_ = nullptr; ///< What those count from.
+    IdVector<Register, Register> lastUses_;
+    IdVector<Register, std::optional<u64>> parked_; ///< Where in the scratch memory.
+    u64 parkingPlaces_ = 0;
+    Register current_{};
     Value *flatCell_ = nullptr, *solidCell_ = nullptr, *z_ = nullptr, *brick_ = nullptr;
     Value* bandStarts_ = nullptr;
     Level level_ = Level::Uniform;

@@ -14,7 +14,6 @@
 #include <fmt/ranges.h>
 
 #include <mutex>
-#include <unistd.h> //TEMP
 
 namespace woglac::codegen {
 namespace {
@@ -31,9 +30,15 @@ T checked(llvm::Expected<T> result) {
 }
 
 /// Our own passes have hoisted and simplified all there is, and the CPU reorders what is left. So LLVM only selects
-/// instructions and allocates registers, both by its better methods. Its optimisations would double its time for no gain.
-constexpr std::array kLlvmOptions{"woglac", "-fast-isel=false", "-optimize-regalloc", "-regalloc=greedy",
-    "-enable-misched=false", "-disable-copyprop", "-disable-postra-machine-licm"};
+/// instructions and allocates registers, both by its better methods. Its optimisations would double its time for no
+/// gain.
+constexpr std::array kLlvmOptions{"woglac",
+                                  "-fast-isel=false",
+                                  "-optimize-regalloc",
+                                  "-regalloc=greedy",
+                                  "-enable-misched=false",
+                                  "-disable-copyprop",
+                                  "-disable-postra-machine-licm"};
 
 void initialiseLlvm() {
     static std::once_flag once;
@@ -41,7 +46,7 @@ void initialiseLlvm() {
         llvm::InitializeNativeTarget();
         llvm::InitializeNativeTargetAsmPrinter();
         // The options are process-wide, but this copy of LLVM is linked statically and hidden.
-        llvm::cl::ParseCommandLineOptions(kLlvmOptions.size(), kLlvmOptions.data(), "", nullptr, "LO"); //TEMP2
+        llvm::cl::ParseCommandLineOptions(kLlvmOptions.size(), kLlvmOptions.data());
     });
 }
 
@@ -129,7 +134,6 @@ private:
         // All kernels have one name, so each has a library to itself.
         llvm::orc::JITDylib& library = linker_->getExecutionSession().createBareJITDylib(std::to_string(linked_++));
         check(linker_->addObjectFile(library, llvm::MemoryBuffer::getMemBufferCopy(*object)));
-        if (getenv("PERFMAP")) { auto a = checked(linker_->lookup(library, kSymbol)).getValue(); FILE* f = fopen(fmt::format("/tmp/perf-{}.map", getpid()).c_str(), "a"); fprintf(f, "%lx %zx JIT %s (%zu)\n", a, std::min<size_t>(object->size(), 1<<20), kernel.name.c_str(), kernel.code.size()); fclose(f); } //TEMP
         return checked(linker_->lookup(library, kSymbol)).toPtr<ir::KernelFunction>();
     }
 

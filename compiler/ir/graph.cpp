@@ -94,7 +94,8 @@ Variance Graph::varianceOf(const GraphNode& node) const {
     case Op::FFloor:
     case Op::FCeil:
     case Op::FTrunc: {
-        const bool steps = hasBands_ && levelOf(variance) == Level::Z && (variance & varies::kLoop) == 0 && risesSlowly(*nodes_[node.args[0]]);
+        const bool steps = hasBands_ && levelOf(variance) == Level::Z && (variance & varies::kLoop) == 0 &&
+                           risesSlowly(*nodes_[node.args[0]]);
         return steps ? (variance & ~varies::kZ) | varies::kBand : variance;
     }
     case Op::Brick: return varies::kBrick;

@@ -17,7 +17,7 @@ constexpr Variance kColumn = 8, kHeight = 16; ///< The chunk's place in the worl
 constexpr Variance kFrame = 32;
 constexpr Variance kIndex = 64, kCarried = 128; ///< The round of a loop.
 constexpr Variance kBrick = 256;                ///< The cell's brick, but not its place in that.
-constexpr Variance kBand = 512; ///< The cell's z, but only in steps, as `floor(z / 8)` does.
+constexpr Variance kBand = 512;                 ///< The cell's z, but only in steps, as `floor(z / 8)` does.
 constexpr Variance kCell = kX | kY | kZ | kBand;
 constexpr Variance kVertical = kZ | kBand | kHeight;
 constexpr Variance kLoop = kIndex | kCarried;

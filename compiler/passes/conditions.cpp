@@ -131,7 +131,8 @@ std::vector<Term> partsOf(Term chain, const IdVector<ValueId, u32>& uses) {
     while (!pending.empty()) {
         const Term next = pending.back();
         pending.pop_back();
-        if (next.is(chain.node().op) && uses[next.id()] == 1 && parts.size() + pending.size() + 2 <= kLongestSortedChain)
+        if (next.is(chain.node().op) && uses[next.id()] == 1 &&
+            parts.size() + pending.size() + 2 <= kLongestSortedChain)
             pending.insert(pending.end(), {next.arg(1), next.arg(0)});
         else
             parts.push_back(next);

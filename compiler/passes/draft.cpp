@@ -23,7 +23,8 @@ FieldId Draft::addField(Field field) {
     // A 2D tile may stand for a little work or for a great deal, and a spawn's sites ask for it far and wide.
     if (const auto* computed = field.as<Computed>(); computed != nullptr && field.shape == Shape::Flat)
         for (ValueId value : idsIn(graph, definitions[computed->kernel].values))
-            cost = std::min(cost + graph.cost(value, kDearestFlat * 8, [](ValueId) { return false; }) / 8, kDearestFlat);
+            cost =
+                std::min(cost + graph.cost(value, kDearestFlat * 8, [](ValueId) { return false; }) / 8, kDearestFlat);
     graph.newField({field.shape, field.usesFrame, cost});
     return plan.fields.add(std::move(field));
 }

@@ -167,7 +167,8 @@ private:
     }
 
     bool branches(const GraphNode& choice, ScopeId side) {
-        return scopes_[side].cost >= (kernel_.code[homes_[choice.args[0]].result].isVector ? kLeastBehindMask : kLeastBehindFlag);
+        return scopes_[side].cost >=
+               (kernel_.code[homes_[choice.args[0]].result].isVector ? kLeastBehindMask : kLeastBehindFlag);
     }
 
     /// A skip gives zero, so a choice by one flag between what it skips and zero has nothing left to do.

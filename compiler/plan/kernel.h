@@ -38,6 +38,11 @@ struct Kernel {
     std::vector<u32> constantOutput;
     u32 scratchBytes = 0; ///< For its buffers.
 
+    /// A register allocator's time grows with the square of the values that are alive at once. So compiled code for a
+    /// large kernel parks each long-lived value in a cache line of its own, behind the buffers.
+    bool isLarge() const { return code.size() > 3000; }
+    std::size_t compiledScratchBytes() const { return scratchBytes + (isLarge() ? 2 * code.size() * 64 : 0); }
+
     Register begin(Level level) const { return levelStarts[indexOf(level)]; }
     Register end(Level level) const { return levelStarts[indexOf(level) + 1]; }
 };

@@ -66,7 +66,8 @@ private:
         if (top_.block < blocks_.size() && blocks_[top_.block].size >= bytes)
             return;
         blocks_.resize(top_.block);
-        const std::size_t before = bytesHeld(), size = std::max({bytes, smallestBlock_, std::min(before, kLargeBlock), before / 4});
+        const std::size_t before = bytesHeld(),
+                          size = std::max({bytes, smallestBlock_, std::min(before, kLargeBlock), before / 4});
         blocks_.push_back({std::make_unique_for_overwrite<std::byte[]>(size), size, before});
     }
 

@@ -50,7 +50,9 @@ public:
     std::size_t budget() const { return budget_; }
 
     /// Workers keep their 3D tiles to themselves, within half the budget. Past four workers, each new one adds.
-    std::size_t budgetForWorker() const { return budget_ / 2 / std::clamp(workers_.load(std::memory_order_relaxed), 1, 4); }
+    std::size_t budgetForWorker() const {
+        return budget_ / 2 / std::clamp(workers_.load(std::memory_order_relaxed), 1, 4);
+    }
     void addWorker(int count) { workers_ += count; }
 
     /// Finds the value, waits for the worker that is computing it, or else computes it, holding no lock.

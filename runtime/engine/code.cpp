@@ -44,9 +44,7 @@ void Code::compile(ir::KernelId kernel) {
     State& state = states_[kernel];
     const std::lock_guard lock(state.compiling);
     if (state.function.load() == nullptr)
-    { auto t0=std::chrono::steady_clock::now(); //TEMP
         state.function = withStack([&] { return backend_->compile(plan_.kernels[kernel]); });
-    if(getenv("CT")) fprintf(stderr,"C %6.1f ms %5zu instr %9lu steps %s\n",(std::chrono::steady_clock::now()-t0).count()/1e6,plan_.kernels[kernel].code.size(),state.steps.load(),plan_.kernels[kernel].name.c_str()); } //TEMP
     hasCompiled_ = true;
 }
 
@@ -99,7 +97,8 @@ void Code::runCold(ir::KernelId kernel, ir::Invocation& call, Scratch& scratch) 
     if (steps < stepsUntilHot(kernel))
         return;
     // With much to come, no client is waiting for this one reply, and to go on interpreting would only waste the core.
-    const bool isOverdue = foresight_.load(std::memory_order_relaxed) >= kForesightToWait && steps >= 2 * stepsUntilHot(kernel);
+    const bool isOverdue =
+        foresight_.load(std::memory_order_relaxed) >= kForesightToWait && steps >= 2 * stepsUntilHot(kernel);
     if (tiering_ == Tiering::InBackground && !isOverdue) {
         if (!state.isHot.exchange(true))
             compileLater(kernel);

@@ -33,7 +33,7 @@ public:
         const ir::KernelFunction function = states_[kernel].function.load(std::memory_order_acquire);
         if (function == nullptr)
             return runCold(kernel, call, scratch);
-        const Scratch::Lease memory(scratch, plan_.kernels[kernel].scratchBytes);
+        const Scratch::Lease memory(scratch, plan_.kernels[kernel].compiledScratchBytes());
         call.scratch = memory.data();
         function(&call);
     }

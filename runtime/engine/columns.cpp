@@ -30,7 +30,8 @@ Column::Column(u64 key, std::shared_ptr<SharedTiles> shared)
 OwnTile& Column::add(const OwnTile& tile) {
     const auto link = [&](OwnTile* linked) { linked->next = std::exchange(bucketOf(linked->key), linked); };
     if (++tiles_ > buckets_.size()) {
-        const std::span<OwnTile*> old = std::exchange(buckets_, memory_.array<OwnTile*>(std::max(kFirstBuckets, 4 * buckets_.size())));
+        const std::span<OwnTile*> old =
+            std::exchange(buckets_, memory_.array<OwnTile*>(std::max(kFirstBuckets, 4 * buckets_.size())));
         std::ranges::fill(buckets_, nullptr);
         for (OwnTile* moved : old)
             while (moved != nullptr)
@@ -44,8 +45,7 @@ OwnTile& Column::add(const OwnTile& tile) {
 struct Columns::Index : tsl::robin_map<u64, std::list<Column>::iterator, ColumnHash> {};
 
 Columns::Columns(Cache& cache, const ir::Plan& plan)
-    : cache_(cache), fields_(plan.fields.size()),
-      index_(std::make_unique<Index>()) {
+    : cache_(cache), fields_(plan.fields.size()), index_(std::make_unique<Index>()) {
     cache_.addWorker(1);
 }
 
@@ -74,7 +74,8 @@ void Columns::count(Column& column, std::size_t bytes) {
 Column& Columns::find(u64 key) {
     auto found = index_->find(key);
     // A column that is too tall or too full of frames for the budget starts afresh.
-    if (found != index_->end() && found->second->errand_ != errand_ && found->second->memory_.bytesHeld() > mostBytes_) {
+    if (found != index_->end() && found->second->errand_ != errand_ &&
+        found->second->memory_.bytesHeld() > mostBytes_) {
         found->second->key_ |= 1; // No position gives such a key.
         index_->erase(found);
         found = index_->end();

@@ -28,7 +28,7 @@ struct OwnTile {
     Bricks filled = kAllBricks;
     ir::Verdicts* verdicts = nullptr; ///< Of a partial tile.
     bool isRefined = false;           ///< Whether its bounds kernel has had its second run.
-    OwnTile* next = nullptr; ///< In its bucket.
+    OwnTile* next = nullptr;          ///< In its bucket.
 };
 
 /// One worker's view of one chunk column.
@@ -56,7 +56,7 @@ private:
     std::span<OwnTile*> buckets_;
     std::size_t tiles_ = 0;
     std::size_t bytes_ = 0; ///< With the shared tiles that it keeps alive, as far as the worker knows of them.
-    u64 errand_ = 0; ///< The last that used it.
+    u64 errand_ = 0;        ///< The last that used it.
     bool isHeld_ = false;
 };
 

@@ -35,7 +35,8 @@ struct Places {
 };
 
 /// Gives false if some lane that is wanted lies outside the vicinity.
-HWY_INLINE bool locate(const Sampled& from, const Vicinity& vicinity, const native::Lanes& lanes, u32 count, Places& places) {
+HWY_INLINE bool locate(const Sampled& from, const Vicinity& vicinity, const native::Lanes& lanes, u32 count,
+                       Places& places) {
     const ir::Storage storage = from.field.channels[from.channel].storage;
     const int cellShift = storage == ir::Storage::Bit ? 0 : storage == ir::Storage::Half ? 4 : 5;
     bool areAllInside = true;
@@ -46,9 +47,11 @@ HWY_INLINE bool locate(const Sampled& from, const Vicinity& vicinity, const nati
                                       hn::FirstN(kWords, count - std::min(first, count)));
         const Words east = hn::Sub(x, word(vicinity.corner[0])), north = hn::Sub(y, word(vicinity.corner[1])),
                     up = hn::Sub(z, word(vicinity.corner[2]));
-        areAllInside &= hn::AllFalse(kWords, hn::And(isWanted, hn::Ne(bitsOf(hn::Or(hn::Or(east, north), up), ~63u), word(0))));
+        areAllInside &=
+            hn::AllFalse(kWords, hn::And(isWanted, hn::Ne(bitsOf(hn::Or(hn::Or(east, north), up), ~63u), word(0))));
 
-        const Words slots = hn::Or(hn::Or(hn::ShiftRight<4>(east), hn::ShiftRight<2>(bitsOf(north, 48))), bitsOf(up, 48));
+        const Words slots =
+            hn::Or(hn::Or(hn::ShiftRight<4>(east), hn::ShiftRight<2>(bitsOf(north, 48))), bitsOf(up, 48));
         const Words indices = indicesIn(from.field.shape, x, y, z), bits = hn::ShiftLeftSame(indices, cellShift);
         hn::Store(hn::IfThenElse(isWanted, slots, word(Vicinity::kNowhere)), kWords, &places.slots[first]);
         hn::Store(hn::ShiftRight<6>(indices), kWords, &places.bricks[first]);
@@ -59,11 +62,13 @@ HWY_INLINE bool locate(const Sampled& from, const Vicinity& vicinity, const nati
 }
 
 Int3 positionOf(const native::Lanes& lanes, u32 lane) {
-    return {static_cast<i32>(lanes.in[0][lane]), static_cast<i32>(lanes.in[1][lane]), static_cast<i32>(lanes.in[2][lane])};
+    return {static_cast<i32>(lanes.in[0][lane]), static_cast<i32>(lanes.in[1][lane]),
+            static_cast<i32>(lanes.in[2][lane])};
 }
 
 /// Has each lane's brick computed, and notes its tile.
-HWY_NOINLINE void fetchMissing(const Sampled& from, Vicinity& vicinity, const native::Lanes& lanes, const Places& places) {
+HWY_NOINLINE void fetchMissing(const Sampled& from, Vicinity& vicinity, const native::Lanes& lanes,
+                               const Places& places) {
     for (u32 lane = 0; lane < kPatchCells; ++lane) {
         const u32 slot = places.slots[lane];
         if ((vicinity.filled[slot] >> places.bricks[lane] & 1) != 0)
@@ -89,8 +94,10 @@ HWY_NOINLINE void gatherFarApart(const Sampled& from, const native::Lanes& lanes
             continue;
         const Int3 position = positionOf(lanes, lane);
         const Columns::Scope scope(from.tiles.columns());
-        const std::byte* tile = from.tiles.cells(from.id, chunkOrigin(position), from.frame, Bricks{1} << brickOf(position));
-        lanes.out[0][lane] = ir::loadElement(tile + channel.offset, channel.storage, indexIn(from.field.shape, position));
+        const std::byte* tile =
+            from.tiles.cells(from.id, chunkOrigin(position), from.frame, Bricks{1} << brickOf(position));
+        lanes.out[0][lane] =
+            ir::loadElement(tile + channel.offset, channel.storage, indexIn(from.field.shape, position));
     }
 }
 

@@ -39,7 +39,8 @@ HWY_INLINE u32 laneBits(const u32* masks) {
 }
 
 template <Op kOp>
-HWY_INLINE void computeVector(u32* __restrict out, const u32* __restrict a, const u32* __restrict b, const u32* __restrict c) {
+HWY_INLINE void computeVector(u32* __restrict out, const u32* __restrict a, const u32* __restrict b,
+                              const u32* __restrict c) {
 #pragma GCC ivdep
 #pragma GCC unroll 1
     for (u32 lane = 0; lane < kPatchCells; ++lane)

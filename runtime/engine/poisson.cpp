@@ -70,7 +70,8 @@ bool mayReach(const Disc& disc, Int3 origin, float widest) {
 
 } // namespace
 
-const std::byte* placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* frame, const Allocator& allocate) {
+const std::byte* placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const Frame* frame,
+                            const Allocator& allocate) {
     const ir::Field& field = worker.engine().plan().fields[id];
     Tries tries;
     drawTries(worker, *field.as<ir::Discs>(), origin, frame, tries);
@@ -83,7 +84,8 @@ const std::byte* placeDiscs(Worker& worker, ir::FieldId id, Int3 origin, const F
             if (dx == 0 && dy == 0)
                 continue;
             for (const Disc& disc :
-                 discsOf(field, worker.tiles().cells(id, {wrappingAdd(origin[0], dx), wrappingAdd(origin[1], dy), 0}, frame)))
+                 discsOf(field,
+                         worker.tiles().cells(id, {wrappingAdd(origin[0], dx), wrappingAdd(origin[1], dy), 0}, frame)))
                 if (mayReach(disc, origin, widest))
                     WOGLAC_SIMD(strikeOut)(tries, 0, disc);
         }

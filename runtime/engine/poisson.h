@@ -21,6 +21,7 @@ struct Tries {
 };
 
 /// The tile of a Poisson field. Its column's discs follow the bits, for the neighbours that must keep clear of them.
-const std::byte* placeDiscs(Worker& worker, ir::FieldId field, Int3 origin, const structures::Frame* frame, const Allocator& allocate);
+const std::byte* placeDiscs(Worker& worker, ir::FieldId field, Int3 origin, const structures::Frame* frame,
+                            const Allocator& allocate);
 
 } // namespace woglac::engine

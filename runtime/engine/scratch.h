@@ -18,7 +18,7 @@ public:
                 scratch.buffers_.emplace_back();
             Buffer& buffer = scratch.buffers_[scratch.depth_];
             if (buffer.bytes < bytes) [[unlikely]]
-                buffer = {std::make_unique<Line[]>(bytes / sizeof(Line) + 1), bytes};
+                buffer = {std::make_unique_for_overwrite<Line[]>(bytes / sizeof(Line) + 1), bytes};
             data_ = reinterpret_cast<std::byte*>(buffer.lines.get());
             ++scratch.depth_;
         }

@@ -35,7 +35,8 @@ HWY_INLINE void blend(Element* to, const Element* from, u32 lanes) {
     constexpr hn::CappedTag<Element, kPatchCells> kElements;
     for (u32 first = 0; first < kPatchCells; first += hn::Lanes(kElements)) {
         const u64 bits = lanes >> first;
-        hn::BlendedStore(hn::LoadU(kElements, from + first), hn::LoadMaskBits(kElements, reinterpret_cast<const u8*>(&bits)), kElements, to + first);
+        hn::BlendedStore(hn::LoadU(kElements, from + first),
+                         hn::LoadMaskBits(kElements, reinterpret_cast<const u8*>(&bits)), kElements, to + first);
     }
 }
 
@@ -55,7 +56,8 @@ HWY_INLINE void copyPatches(Int3 by, ir::Shape shape, const Arrays& sources, Bri
 #pragma GCC unroll 4
             for (u32 layer = 0; layer < layers; ++layer) {
                 const u32 z = bottom + layer;
-                const std::byte* from = sources[across + (z >> 4) * 4] + (patch + (z & 3) + (z & 12) * 16) * kPatchBytes;
+                const std::byte* from =
+                    sources[across + (z >> 4) * 4] + (patch + (z & 3) + (z & 12) * 16) * kPatchBytes;
                 auto* to = reinterpret_cast<Element*>(window + (brick * layers + layer) * kPatchBytes);
                 if constexpr (kStorage == ir::Storage::Bit) {
                     const u64 bits = u64{ir::loadElement(from, ir::Storage::Half, 0)} << 32 >> (32 + quarter.offset);
@@ -72,7 +74,9 @@ HWY_INLINE void copyPatches(Int3 by, ir::Shape shape, const Arrays& sources, Bri
 HWY_INLINE void widen(u32 lanes, u32* lowest, u32* highest, const u32* lows, const u32* highs) {
     constexpr hn::CappedTag<float, kPatches> kFloats;
     for (u32 first = 0; first < kPatches; first += hn::Lanes(kFloats)) {
-        const auto floats = [first](const u32* words) { return const_cast<float*>(reinterpret_cast<const float*>(words + first)); };
+        const auto floats = [first](const u32* words) {
+            return const_cast<float*>(reinterpret_cast<const float*>(words + first));
+        };
         const u64 bits = lanes >> first;
         const auto counts = hn::LoadMaskBits(kFloats, reinterpret_cast<const u8*>(&bits));
         const auto low = hn::LoadU(kFloats, floats(lowest)), newLow = hn::LoadU(kFloats, floats(lows));

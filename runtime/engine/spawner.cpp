@@ -46,7 +46,8 @@ Spawner::Spawner(Worker& worker) : worker_(worker), sources_(worker.engine().pla
 Spawner::Source::Source(Worker& worker, const ir::Field& field)
     : spawning(spawningOf(worker, field)), search(worker.engine().plan(), worker) {}
 
-void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, bool waits, const std::function<void(const Cached&)>& visit) {
+void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, bool waits,
+                           const std::function<void(const Cached&)>& visit) {
     // Past the limit nothing grows, and visiting this column alone is enough to say so.
     const i32 asked = source.spawning.settings.radius, radius = asked > kMaxSpawnRadius ? 0 : std::max(asked, -1);
     Cache& cache = worker_.engine().cache();

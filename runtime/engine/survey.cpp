@@ -54,8 +54,10 @@ struct Boxes {
     HWY_INLINE Box around(Mask lanes) const {
         Box all;
         for (int axis = 0; axis < 3; ++axis) {
-            all.low[axis] = hn::GetLane(hn::MinOfLanes(kInts, hn::IfThenElse(lanes, low[axis], hn::Set(kInts, INT32_MAX))));
-            all.high[axis] = hn::GetLane(hn::MaxOfLanes(kInts, hn::IfThenElse(lanes, high[axis], hn::Set(kInts, INT32_MIN))));
+            all.low[axis] =
+                hn::GetLane(hn::MinOfLanes(kInts, hn::IfThenElse(lanes, low[axis], hn::Set(kInts, INT32_MAX))));
+            all.high[axis] =
+                hn::GetLane(hn::MaxOfLanes(kInts, hn::IfThenElse(lanes, high[axis], hn::Set(kInts, INT32_MIN))));
         }
         return all;
     }
@@ -88,19 +90,24 @@ HWY_INLINE void addParts(Extremes<T>& extremes, const Boxes& boxes, const Box& a
 
 template <class T, u32 kParts>
 HWY_INLINE Extremes<T> surveyVector(const Sampled& from, const native::Lanes& lanes, u32 first, u32 count) {
-    const auto operand = [&](int index) HWY_ATTR { return hn::BitCast(kInts, hn::LoadU(kWords, lanes.in[index] + first)); };
+    const auto operand = [&](int index)
+                             HWY_ATTR { return hn::BitCast(kInts, hn::LoadU(kWords, lanes.in[index] + first)); };
     Boxes boxes;
     for (int axis = 0; axis < 3; ++axis) {
         boxes.low[axis] = hn::ShiftRight<2>(operand(axis));
         boxes.high[axis] = hn::ShiftRight<2>(operand(3 + axis));
     }
-    const auto present = hn::FirstN(kInts, count - first), isClose = hn::And(present, hn::Ne(operand(6), hn::Zero(kInts)));
+    const auto present = hn::FirstN(kInts, count - first),
+               isClose = hn::And(present, hn::Ne(operand(6), hn::Zero(kInts)));
     const bool refines = !hn::AllFalse(kInts, isClose);
     const Box bricks = boxes.around(present);
     const Box chunks{{bricks.low[0] >> 2, bricks.low[1] >> 2, bricks.low[2] >> 2},
                      {bricks.high[0] >> 2, bricks.high[1] >> 2, bricks.high[2] >> 2}};
     const bool isMask = from.field.channels[from.channel].kind == ir::Kind::Mask;
-    const Extremes<T> unknown(std::bit_cast<T>(isMask ? 0 : std::is_integral_v<T> ? 0x80000000 : kCanonicalNan), isMask ? 1 : Extremes<T>::kTop);
+    const Extremes<T> unknown(std::bit_cast<T>(isMask                  ? 0
+                                               : std::is_integral_v<T> ? 0x80000000
+                                                                       : kCanonicalNan),
+                              isMask ? 1 : Extremes<T>::kTop);
     if (chunks.volume() > kMostSurveyedTiles)
         return unknown;
 

@@ -218,7 +218,8 @@ OwnTile& Tiles::startTile(Column& column, const CacheKey& key) {
     const ir::Computed& computed = *field.as<ir::Computed>();
     const auto allocate = [&](std::size_t bytes) { return columns_.allocateOwn(column, bytes); };
     if (computed.isPartial) {
-        auto* verdicts = reinterpret_cast<ir::Verdicts*>(allocate(kRoomBeforeVerdicts + computed.verdictBytes) + kRoomBeforeVerdicts);
+        auto* verdicts = reinterpret_cast<ir::Verdicts*>(allocate(kRoomBeforeVerdicts + computed.verdictBytes) +
+                                                         kRoomBeforeVerdicts);
         withStack([&] { bound(computed, key.origin, worker_.zeros(), verdicts); });
         summariseWhole(ir::Kind::F32, verdicts->summary);
         return columns_.add(column, {key, nullptr, 0, verdicts, verdicts->toRefine == 0});

@@ -31,7 +31,8 @@ public:
 
     /// Computes a tile into memory from `allocate`. If bounds prove one value for all of a 3D tile, it gives that
     /// instead, and allocates nothing.
-    std::variant<std::byte*, u32> compute(ir::FieldId field, Int3 origin, const Frame* frame, const Allocator& allocate);
+    std::variant<std::byte*, u32> compute(ir::FieldId field, Int3 origin, const Frame* frame,
+                                          const Allocator& allocate);
 
     /// A 3D tile of one channel that has one value all over. A field's first few are kept for all chunks.
     const std::byte* uniform(ir::FieldId field, u32 word, const Allocator& allocate);

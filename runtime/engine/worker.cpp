@@ -5,9 +5,6 @@
 
 #include <utility>
 
-#include <x86intrin.h> //TEMP
-unsigned long gSimplex; struct St{unsigned long runs,bricks,simplex,t;}; St gSt[9999]; unsigned long gS0,gT0,gN; int gCur=9998; bool gOn=getenv("ST"); //TEMP
-void gSwitch(int k){ auto t=__rdtsc(); gSt[gCur].t+=t-gT0; gT0=t; gSt[gCur].simplex+=gSimplex-gS0; gS0=gSimplex; gCur=k;} //TEMP
 namespace woglac::engine {
 namespace {
 
@@ -27,8 +24,7 @@ private:
 /// through compiled code, so the kernel goes on with zeros, and the exception is thrown once it has returned.
 class Worker::KernelHost {
 public:
-    KernelHost(Worker& worker, const Frame* frame)
-        : worker_(worker), frame_(frame), scope_(worker.tiles_.columns()) {}
+    KernelHost(Worker& worker, const Frame* frame) : worker_(worker), frame_(frame), scope_(worker.tiles_.columns()) {}
 
     static ir::Services services() { return {window, summary, gather, survey}; }
 
@@ -90,7 +86,8 @@ private:
     static void gather(const ir::Invocation* call, ir::FieldId field, u32 channel, const native::Lanes* lanes,
                        u32 count) noexcept {
         attempt(call, [&](KernelHost& host) -> const std::byte* {
-            engine::gather(host.sampled(field, channel), host.vicinityOf({field, channel}, call->origin), *lanes, count);
+            engine::gather(host.sampled(field, channel), host.vicinityOf({field, channel}, call->origin), *lanes,
+                           count);
             return nullptr;
         });
     }
@@ -143,7 +140,6 @@ std::optional<u16> Worker::generateUnlessUniform(const ir::Output& output, Int3 
 }
 
 std::optional<u16> Worker::produce(const ir::Output& output, Int3 origin, std::byte* payload) {
-    if(gOn&&++gN==65536) for(auto k:plan_.kernels.ids()){auto&s=gSt[indexOf(k)]; fprintf(stderr,"%7.0f ms %8lu runs %9lu bricks %9lu simplex %5zu %s\n",s.t/2.7e6,s.runs,s.bricks,s.simplex,plan_.kernels[k].code.size(),plan_.kernels[k].name.c_str());} //TEMP
     tiles_.columns().beginErrand();
     const Stopwatch stopwatch(*this, output.field);
     const Columns::Scope scope(tiles_.columns());
@@ -165,8 +161,9 @@ std::optional<u16> Worker::produce(const ir::Output& output, Int3 origin, std::b
 const std::byte* Worker::tile(ir::FieldId field, Int3 origin, const Frame* frame) {
     const std::byte* cells = nullptr;
     const auto fetch = [&] {
- const Columns::Scope scope(tiles_.columns());
- cells = tiles_.cells(field, origin, frame); };
+        const Columns::Scope scope(tiles_.columns());
+        cells = tiles_.cells(field, origin, frame);
+    };
     // A tool calls from outside, between chunks.
     if (hasStackRoom(0)) {
         fetch();
@@ -183,9 +180,7 @@ void Worker::run(ir::KernelId kernel, ir::Invocation& call, const Frame* frame) 
     call.host = &host;
     if (frame != nullptr)
         call.banks = {&frame->words, frame->params, frame->pins};
-    int was=gCur; if(gOn){gSwitch(indexOf(kernel)); gSt[gCur].runs++; gSt[gCur].bricks+=std::popcount(call.bricks);} //TEMP
     engine_.code().run(kernel, call, scratch_);
-    if(gOn) gSwitch(was); //TEMP
     host.rethrow();
 }
 

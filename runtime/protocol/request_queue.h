@@ -11,9 +11,9 @@ namespace woglac::protocol {
 
 /// What a worker takes on at once.
 struct Batch {
-    std::vector<Request> requests; ///< Column by column, each from the bottom up.
-    std::string messages;          ///< Lines for the client other than data.
-    u64 ticket = 0;                ///< Set by `take` if there are requests, and given back to `retire`.
+    std::vector<Request> requests;         ///< Column by column, each from the bottom up.
+    std::string messages;                  ///< Lines for the client other than data.
+    u64 ticket = 0;                        ///< Set by `take` if there are requests, and given back to `retire`.
     u64 takenBefore = 0, waitingAfter = 0; ///< Requests, also set by `take`.
 };
 

@@ -9,7 +9,6 @@
 #define HWY_TARGET_INCLUDE "stdlib/native/simplex.cpp"
 #include "compiler/support/simd.h"
 
-extern unsigned long gSimplex; //TEMP
 // The constants are FastNoise2's. Worlds depend on the order of every operation on floats.
 HWY_BEFORE_NAMESPACE();
 namespace woglac::native::HWY_NAMESPACE {
@@ -125,15 +124,20 @@ struct Corner {
     /// A table of the 16 gradients fits a register. Each component is 0, 1 or -1, and one of them is 0, so the sum
     /// rounds once, as that of `dot` does. Only the sign of a zero may differ.
     HWY_INLINE Floats component(u32 axis) const {
-        static constexpr std::array<std::array<float, 16>, 3> kGradients{{{1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 1, 0, -1, 0},
+        static constexpr std::array<std::array<float, 16>, 3> kGradients{
+            {{1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 1, 0, -1, 0},
              {1, 1, -1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 1, -1, 1, -1},
              {0, 0, 0, 0, 1, 1, -1, -1, 1, 1, -1, -1, 0, 1, 0, -1}}};
         const Floats table = hn::LoadU(kFloats, kGradients[axis].data());
         return Floats{_mm512_maskz_permutexvar_ps(0xffff, hash.raw, table.raw)};
     }
-    HWY_INLINE Floats quickDot() const { return hn::MulAdd(component(0), dx, hn::MulAdd(component(1), dy, component(2) * dz)); }
+    HWY_INLINE Floats quickDot() const {
+        return hn::MulAdd(component(0), dx, hn::MulAdd(component(1), dy, component(2) * dz));
+    }
 #else
-    HWY_INLINE Floats component(u32 axis) const { return dot(all(axis == 0 ? 1 : 0), all(axis == 1 ? 1 : 0), all(axis == 2 ? 1 : 0)); }
+    HWY_INLINE Floats component(u32 axis) const {
+        return dot(all(axis == 0 ? 1 : 0), all(axis == 1 ? 1 : 0), all(axis == 2 ? 1 : 0));
+    }
     HWY_INLINE Floats quickDot() const { return dot(dx, dy, dz); }
 #endif
 };
@@ -162,7 +166,8 @@ HWY_INLINE Floats valueOf(const std::array<Corner, 4>& corners) {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < corners.size(); ++i) {
         const Corner& corner = corners[i];
-        parts[i] = fourthPower(corner.falloff()) * (kKeepsZeroSign ? corner.dot(corner.dx, corner.dy, corner.dz) : corner.quickDot());
+        parts[i] = fourthPower(corner.falloff()) *
+                   (kKeepsZeroSign ? corner.dot(corner.dx, corner.dy, corner.dz) : corner.quickDot());
     }
     return all(kScale3D) * (parts[0] + parts[1] + parts[2] + parts[3]);
 }
@@ -170,7 +175,8 @@ HWY_INLINE Floats valueOf(const std::array<Corner, 4>& corners) {
 template <bool kKeepsZeroSign>
 HWY_INLINE Floats simplex3DAt(const Lanes* lanes, u32 lane) {
     const auto& in = lanes->in;
-    return valueOf<kKeepsZeroSign>(cornersAround(floatsAt(in[0] + lane), floatsAt(in[1] + lane), floatsAt(in[2] + lane), wordsAt(in[3] + lane)));
+    return valueOf<kKeepsZeroSign>(
+        cornersAround(floatsAt(in[0] + lane), floatsAt(in[1] + lane), floatsAt(in[2] + lane), wordsAt(in[3] + lane)));
 }
 
 HWY_NOINLINE void simplex3DExactly(const Lanes* lanes, u32 count) {
@@ -179,7 +185,6 @@ HWY_NOINLINE void simplex3DExactly(const Lanes* lanes, u32 count) {
 }
 
 void simplex3DEach(const Lanes* lanes, u32 count) {
-++gSimplex; //TEMP
     if (HWY_TARGET != HWY_AVX3)
         return simplex3DExactly(lanes, count);
     const Floats value = simplex3DAt<false>(lanes, 0);

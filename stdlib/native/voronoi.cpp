@@ -71,7 +71,8 @@ void tabulateTerms(VoronoiSites& sites, float exponent) {
     for (u32 axis = 0; axis < 2; ++axis) {
         for (u32 site = 0; site < sites.count; ++site) {
             for (i32 local = 0; local < kChunkSide; ++local)
-                sites.terms[axis][site][local] = asBits(std::abs(sites.axes[axis].at(local) - sites.positions[axis][site]));
+                sites.terms[axis][site][local] =
+                    asBits(std::abs(sites.axes[axis].at(local) - sites.positions[axis][site]));
             raise(sites.terms[axis][site], exponent);
         }
     }
