@@ -1,1 +1,9 @@
-woglac_test(differential_test SOURCES differential_test.cpp random_program.cpp LIBRARIES woglac_test_world)
+woglac_library(woglac_random_program SOURCES
+  biomes.cpp bounds_traps.cpp expressions.cpp grammar.cpp program_writer.cpp random_program.cpp structures.cpp terrain.cpp)
+# Its tables of strings are dear to optimise.
+target_compile_options(woglac_random_program PRIVATE -O0)
+
+add_executable(print_program print_program.cpp)
+target_link_libraries(print_program PRIVATE woglac_random_program)
+
+woglac_test(differential_test SOURCES differential_test.cpp LIBRARIES woglac_random_program woglac_test_world)

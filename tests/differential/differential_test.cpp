@@ -4,10 +4,13 @@
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
+#include <set>
+
 namespace woglac::test {
 namespace {
 
 constexpr u32 kGroups = 8;
+constexpr u32 kPrograms = 48;
 
 u32 fromEnvironment(const char* name, u32 otherwise) {
     const char* text = std::getenv(name);
@@ -85,11 +88,43 @@ class RandomPrograms : public testing::TestWithParam<u32> {};
 /// `WOGLAC_PROGRAMS` and `WOGLAC_FIRST_PROGRAM` choose other seeds, for a long run.
 TEST_P(RandomPrograms, GiveTheSameBytesInEverySetUp) {
     const u32 first = fromEnvironment("WOGLAC_FIRST_PROGRAM", 0);
-    for (u32 seed = first + GetParam(); seed < first + fromEnvironment("WOGLAC_PROGRAMS", 48); seed += kGroups)
+    for (u32 seed = first + GetParam(); seed < first + fromEnvironment("WOGLAC_PROGRAMS", kPrograms); seed += kGroups)
         expectSameBytesInEverySetUp(randomProgram(seed), seed);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomPrograms, testing::Range(0u, kGroups));
+
+bool variesIn(const std::vector<Int3>& chunks, const TestWorld& world, const ir::Output& output) {
+    const std::size_t size = recordBytes(output.type);
+    std::set<std::string> records;
+    for (const Int3& chunk : chunks) {
+        const std::string payload = world.payload(output.name, chunk);
+        for (std::size_t at = 0; at < payload.size(); at += size)
+            records.insert(payload.substr(at, size));
+        if (records.size() > 1)
+            return true;
+    }
+    return false;
+}
+
+TEST(RandomProgram, HasExportsThatVaryAndStructuresThatPaint) {
+    int exports = 0, varying = 0, spawns = 0, painting = 0;
+    for (u32 seed = 0; seed < kPrograms; ++seed) {
+        const RandomProgram program = randomProgram(seed);
+        const TestWorld world(program.source, {.interprets = true});
+        for (const ir::Output& output : world.plan().outputs) {
+            const bool varies = variesIn(program.chunks, world, output);
+            const bool isSpawn = output.name.starts_with("spawned");
+            exports += 1;
+            varying += varies;
+            spawns += isSpawn;
+            painting += isSpawn && varies;
+        }
+    }
+    EXPECT_GT(varying, exports * 3 / 4);
+    EXPECT_GT(spawns, 15);
+    EXPECT_GT(painting, spawns * 3 / 4);
+}
 
 } // namespace
 } // namespace woglac::test
