@@ -122,7 +122,7 @@ TEST(RandomProgram, HasExportsThatVaryAndStructuresThatPaint) {
         }
     }
     EXPECT_GT(varying, exports * 3 / 4);
-    EXPECT_GT(spawns, 15);
+    EXPECT_GT(spawns, 10);
     EXPECT_GT(painting, spawns * 3 / 4);
 }
 

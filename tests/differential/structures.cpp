@@ -40,7 +40,10 @@ const std::vector<Production> kFrames{
     {"areaFlags", 2, " ([?|#?|!|!?])"},
     {"odds", 1, "[| ![0|1|2|1.5]][| :[1|10|33.3|200]]"},
     {"likely", 1, "[$B || randL(#[1..9]) < 0.7|randL(#[1..9]) < 0.7 || $B|randL(#[1..9]) < 0.9]"},
-    {"paint", 1, "[$material|$K|$B ? $material : $K|$B ? $material : block.undefined]"},
+    {"paint", 1, "[$material|$K|$B ? $material : $K|$B ? $material : block.undefined|$telling|$telling]"},
+    // Blocks in which a small error in a number shows.
+    {"telling", 1, "ffract($shown * [1.1..9.9]) < 0.5 ? block.glass : $K"},
+    {"shown", 2, "$F"},
 };
 
 /// For scopes that have a rule and a node to name.
@@ -65,6 +68,16 @@ struct Param {
     Type type;
     Limits limits; ///< Of all its values, so that passing it on does not pile up samples.
 };
+
+std::string asFloat(const Param& param) {
+    switch (param.type) {
+    case Type::Float: return param.name;
+    case Type::Float2:
+    case Type::Float3: return fmt::format("length({})", param.name);
+    case Type::ComponentNode: return fmt::format("length(localPos(worldPos({})))", param.name);
+    default: return fmt::format("({} == {} ? 1 : 0.4)", param.name, anyOf(param.type));
+    }
+}
 
 /// What a rule, an expansion or a component can name.
 struct Scope {
@@ -142,6 +155,9 @@ private:
                           fmt::format("param {} {}[| ?= {}];", nameOf(param.type), param.name, anyOf(param.type)),
                           param.limits);
             scope.add({symbolOf(param.type), 50, param.name, param.limits.dim, param.limits.samples});
+            scope.add({"shown", 2, asFloat(param), param.limits.dim, param.limits.samples});
+            scope.add({"coordinate", 2, fmt::format("max(-5, min(5, {}))", asFloat(param)), param.limits.dim,
+                       param.limits.samples});
         }
         return scope;
     }
@@ -174,17 +190,23 @@ private:
     void writeRule(std::size_t index) {
         const Scope scope = open("rule " + rules_[index], 30);
         setParams(scope, 20);
-        maybeWrite(10, scope, "condition $likely;");
+        if (dice_.chance(10)) {
+            hasFallibleRule_ = true;
+            writer_.write(scope.all, "condition $likely;", kLayout);
+        }
         maybeWrite(40, scope, "pragma depthFirstProbability = [0|0.3|0.7];");
         for (int left = dice_.between(1, 3); left > 0; --left)
             writeExpansion("$target");
         for (std::size_t later = index + 1; later < rules_.size(); ++later)
             if (dice_.chance(30))
                 writeExpansion(rules_[later]);
-        if (dice_.chance(15))
-            writeExpansion("void");
-        else
-            maybeWrite(90, scope, "rule -> void;");
+        if (dice_.chance(75)) {
+            writer_.write("rule -> void;");
+        } else {
+            hasFallibleRule_ = true;
+            if (dice_.chance(60))
+                writeExpansion("void");
+        }
         writer_.write("}");
     }
 
@@ -217,6 +239,7 @@ private:
         if (dice_.chance(50)) {
             writer_.write("Float size = [1..3] + randL(#[1..4]) * 4;");
             scope.add({"F", 20, "size"});
+            scope.add({"shown", 2, "size"});
             scope.add({"coordinate", 6, "[size|-size|size / 2]"});
         }
         for (int left = dice_.between(0, 2); left > 0; --left) {
@@ -240,11 +263,23 @@ private:
     std::string writeEntry(const std::string& target) {
         std::string name = writer_.freshName("Entry");
         writer_.write(fmt::format("rule {} {{", name));
-        writer_.write("param fuel = [1..4];");
+        writer_.write(hasFallibleRule_ ? "param fuel = [1..2];" : "param fuel = [1..4];");
         setParams(shared_, 98);
         writer_.write(fmt::format("rule -> {};", target));
         writer_.write("}");
         return name;
+    }
+
+    /// A first component that paints whatever becomes of the rules at its exits. Returns it as a target.
+    std::string writeBase(const std::string& blocks, Limits limits) {
+        const std::string name = writer_.freshName("base");
+        const Scope scope = open("component " + name, 50);
+        writer_.write("node (0, 0, 0) door;");
+        for (int left = dice_.between(1, 2); left > 0; --left)
+            writer_.write(scope.all, fmt::format("node $point$flags -> {};", dice_.pick(rules_)), kLayout);
+        writer_.write(scope.all, blocks, limits);
+        writer_.write("}");
+        return name + "::door";
     }
 
     std::string defineSpawn(const std::string& arguments) {
@@ -256,7 +291,8 @@ private:
     }
 
     std::string writeDenseSpawn() {
-        std::string entry = writeEntry(rules_.front());
+        std::string entry =
+            writeEntry(dice_.chance(60) ? writeBase("block $box = $telling;", kPainting) : rules_.front());
         if (dice_.chance(25))
             entry = fmt::format("$B ? {} : {}", entry, writeEntry(rules_.back()));
         return defineSpawn(entry + ", ~[0|1|1|1|2], $seed, $level + [[8..40]|$height|$height + $drift], "
@@ -264,27 +300,20 @@ private:
                                    "[| && ($B || rand2D($seed) < 0.5)]");
     }
 
-    /// A few sites in a wide reach. Each has a slab that is wider still, so a chunk shows just which sites it found.
+    /// A few sites in a wide reach. Each has a slab about as wide, so a chunk shows just which sites it found.
     std::string writeSparseSpawn() {
         const int radius = dice_.pick(std::array{3, 4, 5, 7, 8, 12, 17, 32});
         const int side = (2 * radius + 1) * kChunkSide;
-        const std::string landmark = writer_.freshName("landmark");
-        const Scope scope = open("component " + landmark, 30);
-        writer_.write("node (0, 0, 0) door;");
-        writer_.write(scope.all, fmt::format("node $point$flags -> {};", rules_.front()), kLayout);
-        writer_.write(scope.all,
-                      fmt::format("block (-{0}, -{0}, 0) ({0}, {0}, [0..2]) = "
-                                  "rand2D(localSeed()) < 0.3 ? ($paint) : block.undefined;",
-                                  side / 2 + dice_.between(-24, 24)),
-                      {.depth = 1});
-        writer_.write("}");
-
-        const std::string sites =
-            fmt::format("[rand2D($seed) < 0.002 && randPC($seed) < 2000 / {0}|floorMod(worldPos2D(), {1}) == "
-                        "float2([0..40], [0..40])|rand2D($seed) < 0.001 && rand2D($seed) < 4000 / {0}]",
-                        side * side, side * 2 / 3);
-        return defineSpawn(fmt::format("{}, ~{}, $seed, $level + [$height|rand2D($seed) * 44], {}",
-                                       writeEntry(landmark + "::door"), radius, sites));
+        const std::string slab = fmt::format("block (-{0}, -{0}, 0) ({0}, {0}, [0..2]) = "
+                                             "rand2D(localSeed()) < 0.3 ? ($telling) : block.undefined;",
+                                             side / 2 + dice_.between(-8, 24));
+        const std::string entry = writeEntry(writeBase(slab, {.depth = 1}));
+        const std::string sites = fmt::format("[rand2D($seed) < 0.002 && randPC($seed) < 2000 / {0}"
+                                              "|rand2D($seed) < 0.001 && rand2D($seed) < 4000 / {0}"
+                                              "|floorMod(worldPos2D(), {1}) == float2([0..40], [0..40])]",
+                                              side * side, side * 2 / 3);
+        const std::string_view z = radius > 12 ? "randPC($seed) * 44" : "[$height|rand2D($seed) * 44]";
+        return defineSpawn(fmt::format("{}, ~{}, $seed, $level + {}, {}", entry, radius, z, sites));
     }
 
     ProgramWriter& writer_;
@@ -292,6 +321,7 @@ private:
     std::vector<Param> params_;
     std::vector<std::string> rules_, components_;
     Scope shared_;
+    bool hasFallibleRule_ = false; ///< That makes the search exponential in the fuel.
 };
 
 } // namespace
@@ -313,6 +343,7 @@ std::vector<std::string> writeStructures(ProgramWriter& writer, int count) {
         writer.globals.add({"K", 20, spawn, Solid, 1});
         writer.globals.add({"B", 10, fmt::format("bool({})", spawn), Solid, 1});
         writer.globals.add({"B", 5, fmt::format("bool(sampleOffset({}, float3($step, 0, $step)))", spawn), Solid, 1});
+        writer.globals.add({"coordinate", 3, fmt::format("({} ? [-3..3] : [-3..3])", spawn), Solid, 1});
         spawns.push_back(spawn);
     }
     return spawns;
