@@ -9,7 +9,8 @@ function(woglac_test name)
   target_compile_definitions(${name} PRIVATE WOGLAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test code is dear to optimise and spends its time in the libraries anyway.
   target_compile_options(${name} PRIVATE -O0)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()
 
 add_subdirectory(bench)

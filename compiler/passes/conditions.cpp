@@ -38,7 +38,7 @@ struct Test {
 
 class Splitter {
 public:
-    explicit Splitter(Ranges& everywhere) : everywhere_(everywhere) {}
+    Splitter(Ranges& everywhere, Labels* labels) : everywhere_(everywhere), labels_(labels) {}
 
     Term split(Term comparison) {
         if ((!comparison.is(Op::FLt) && !comparison.is(Op::FLe)) || comparison.node().level() != Level::Cell ||
@@ -71,11 +71,17 @@ private:
         return std::isnormal(factor) ? std::optional(factor < 0) : std::nullopt;
     }
 
+    std::optional<Mask> labelled(Term value, std::optional<Mask> parts) const {
+        if (parts)
+            passLabelsOn(labels_, value, *parts);
+        return parts;
+    }
+
     std::optional<Mask> trySplit(Term value, const Test& test) {
         if (value.isConstant() || value.node().level() != Level::Cell || splits_ == kMostSplits)
             return std::nullopt;
         if (value.is(Op::FMin) || value.is(Op::FMax))
-            return splitExtreme(value, test);
+            return labelled(value, splitExtreme(value, test));
         for (int side = 0; side < (value.node().args.size() == 2 ? 2 : 1) && test.steps < kMostSteps; ++side) {
             const std::optional<bool> falls = fallsWith(value, side);
             if (!falls)
@@ -83,7 +89,7 @@ private:
             const Test inner{[&](F32 x) { return test.of(F32(withOperand(value, side, x))); },
                              test.holdsAbove != *falls, test.steps + 1};
             if (const std::optional<Mask> parts = trySplit(value.arg(side), inner))
-                return parts;
+                return labelled(value, parts);
         }
         return std::nullopt;
     }
@@ -106,6 +112,7 @@ private:
     }
 
     Ranges& everywhere_;
+    Labels* labels_;
     u32 splits_ = 0;
 };
 
@@ -145,14 +152,13 @@ std::vector<Term> partsOf(Term chain, const IdVector<ValueId, u32>& uses) {
 void arrangeConditions(Draft& draft) {
     Ranges everywhere(draft);
     const IdVector<ValueId, u32> uses = countUses(draft);
-    Rewriter rewrite({.finish = [&](Term value, Term result) {
-        if (value.is(Op::Both) || value.is(Op::Either))
-            result = cheapFirst(value.node().op, rewrite(partsOf(value, uses)));
-        else if (draft.switches.split)
-            result = Splitter(everywhere).split(result);
-        draft.inheritVariable(value, result);
-        return result;
-    }});
+    Rewriter rewrite({.finish = [&](Term value, Term rebuilt) -> Term {
+                          if (value.is(Op::Both) || value.is(Op::Either))
+                              return cheapFirst(value.node().op, rewrite(partsOf(value, uses)));
+                          return draft.switches.split ? Splitter(everywhere, draft.labelsToKeep()).split(rebuilt)
+                                                      : rebuilt;
+                      },
+                      .labels = draft.labelsToKeep()});
     IdVector<KernelId, Definition> arranged = draft.definitions;
     for (Definition& definition : arranged)
         if (definition.field)

@@ -76,18 +76,12 @@ bool Draft::coversOwnTile(Term noise) const {
     return samePosition(position, own.position, axes) && noise.arg(axes).isUniform() && noise.arg(axes + 1).isUniform();
 }
 
-std::optional<u32> Draft::variableOf(ValueId value) const {
-    std::optional<u32> first;
-    for (auto [label, end] = variables.equal_range(value); label != end; ++label)
-        first = std::min(first.value_or(label->second), label->second);
-    return first;
-}
-
-void Draft::inheritVariable(Term value, Term result) {
-    if (!explains || result.isConstant() || result.sameAs(value))
-        return;
-    if (const std::optional<u32> variable = variableOf(value.id()))
-        variables.emplace(result.id(), *variable);
+std::optional<u32> Draft::variableOf(ValueId value, std::optional<FieldId> within) const {
+    if (const auto labels = variables.find(value); labels != variables.end())
+        for (u32 variable : labels->second)
+            if (!within || variablesOfFields.contains({*within, variable}))
+                return variable;
+    return std::nullopt;
 }
 
 Term Draft::read(ChannelRef from, const Place& place) {

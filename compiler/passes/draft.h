@@ -2,6 +2,7 @@
 
 #include "compiler/ir/place.h"
 #include "compiler/ir/program.h"
+#include "compiler/passes/rewriter.h"
 #include "compiler/plan/plan.h"
 #include "compiler/support/switches.h"
 
@@ -46,10 +47,11 @@ struct Draft {
 
     /// Whether it is Perlin noise at the kernel's own cell, which is cheaper by the tile.
     bool coversOwnTile(Term noise) const;
-    /// The first of the variables that a value is, or is part of.
-    std::optional<u32> variableOf(ValueId value) const;
-    /// Notes that a pass has put `result` in the place of a value, if the plan is to be explained.
-    void inheritVariable(Term value, Term result);
+    /// The first of the variables that a value is, or is part of. Two variables may lower to one value, so for a field
+    /// it must be one that the field's source names.
+    std::optional<u32> variableOf(ValueId value, std::optional<FieldId> within = std::nullopt) const;
+    /// For a `Rewriter` to pass on, if anything will read them.
+    Labels* labelsToKeep() { return explains ? &variables : nullptr; }
 
     const Program& program;
     u32 worldSeed;
@@ -60,8 +62,9 @@ struct Draft {
     const Place own = Place::own(graph);
     Plan plan; ///< Without kernels, until they are scheduled.
     IdVector<KernelId, Definition> definitions;
-    std::unordered_map<ValueId, ChannelRef> stored;  ///< Values that other kernels may read instead of computing.
-    std::unordered_multimap<ValueId, u32> variables; ///< The variables that a value is, or is part of.
+    std::unordered_map<ValueId, ChannelRef> stored; ///< Values that other kernels may read instead of computing.
+    Labels variables;
+    std::set<std::pair<FieldId, u32>> variablesOfFields; ///< Only if the plan is to be explained.
 };
 
 Channel channelFor(Kind kind, bool holdsBlocks);

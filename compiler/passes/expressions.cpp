@@ -180,7 +180,7 @@ Value Lowering::compute(Instance& instance) {
         const Value value = reach(instance, program_.variables[expr.index].value, instance.place);
         for (const Term& term : value.terms())
             if (!term.isConstant())
-                draft_.variables.emplace(term.idIn(draft_.graph), expr.index);
+                draft_.variables[term.idIn(draft_.graph)].insert(expr.index);
         return value;
     }
     default: assert(expr.kind == ExprKind::Call); return computeCall(instance);
@@ -281,6 +281,7 @@ bool Lowering::isWorthStoring(ExprId id, PlaceId placeId) {
 }
 
 Value Lowering::readStored(ExprId expr, const Place& place) {
+    const bool isVariable = program_.exprs[expr].kind == ExprKind::Variable;
     const Value value = lower(expr, draft_.own);
     return Value::build(value.size, [&](int i) {
         const Term& term = value.parts[i];
@@ -290,9 +291,12 @@ Value Lowering::readStored(ExprId expr, const Place& place) {
             return draft_.read(*direct, place);
         const auto [entry, isNew] = draft_.stored.try_emplace(term.idIn(draft_.graph));
         if (isNew)
-            entry->second = {draft_.addComputed({.name = describe(expr), .values = {term}, .exprs = {expr}},
-                                                spanOf(expr), program_.exprs[expr].type == Type::Block),
-                             0};
+            entry->second = {
+                draft_.addComputed({.name = isVariable ? describe(expr) : "sampled value at " + describe(expr),
+                                    .values = {term},
+                                    .exprs = {expr}},
+                                   spanOf(expr), program_.exprs[expr].type == Type::Block),
+                0};
         return draft_.read(entry->second, place);
     });
 }

@@ -98,7 +98,8 @@ private:
 
 void chooseFetches(Draft& draft) {
     Fetcher fetcher(draft);
-    Rewriter rewrite({.finish = [&](Term original, Term value) { return fetcher.lower(original, value); }});
+    Rewriter rewrite({.finish = [&](Term original, Term value) { return fetcher.lower(original, value); },
+                      .labels = draft.labelsToKeep()});
     for (KernelId kernel : FieldGraph(draft).liveKernels())
         draft.definitions[kernel].values = rewrite(draft.definitions[kernel].values);
 }

@@ -27,7 +27,8 @@ public:
     Guarding(Draft& draft, Ranges& everywhere, std::span<const Term> outputs)
         : graph_(draft.graph), everywhere_(everywhere), outputs_(idsIn(graph_, outputs)),
           values_(graph_.reachable(outputs_)),
-          rewrite_({.finish = [this](Term value, Term rebuilt) { return guarded(value, rebuilt); }}) {
+          rewrite_({.finish = [this](Term value, Term rebuilt) { return guarded(value, rebuilt); },
+                    .labels = draft.labelsToKeep()}) {
         for (ValueId id : values_)
             for (ValueId arg : graph_[id].computedFrom())
                 users_[arg].push_back(id);

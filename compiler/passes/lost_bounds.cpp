@@ -50,9 +50,9 @@ std::optional<std::string_view> reasonFor(Ranges& everywhere, Term value) {
 
 } // namespace
 
-std::vector<LostBounds> findLostBounds(Draft& draft, Ranges& everywhere, std::span<const Term> roots) {
+std::vector<LostBounds> findLostBounds(Draft& draft, Ranges& everywhere, FieldId field) {
     std::vector<std::pair<ValueId, std::optional<u32>>> pending;
-    for (ValueId root : idsIn(draft.graph, roots))
+    for (ValueId root : idsIn(draft.graph, draft.valuesOf(field)))
         pending.emplace_back(root, std::nullopt);
     std::set<ValueId> seen;
     std::set<std::pair<u32, std::string_view>> found;
@@ -62,7 +62,7 @@ std::vector<LostBounds> findLostBounds(Draft& draft, Ranges& everywhere, std::sp
         const GraphNode& node = draft.graph[id];
         if (node.isUniform() || !seen.insert(id).second)
             continue;
-        const std::optional<u32> own = draft.variableOf(id), variable = own ? own : user;
+        const std::optional<u32> own = draft.variableOf(id, field), variable = own ? own : user;
         if (const auto reason = node.kind <= Kind::Mask ? reasonFor(everywhere, {draft.graph, id}) : std::nullopt;
             reason && variable)
             found.emplace(*variable, *reason);

@@ -20,7 +20,8 @@ public:
     Pruner(Draft& draft, Ranges& everywhere, const IdVector<ValueId, u8>& showsZeroSign, std::vector<Term> roots)
         : draft_(draft), graph_(draft.graph), everywhere_(everywhere), showsZeroSign_(showsZeroSign),
           roots_(std::move(roots)), bounds_(draft, everywhere),
-          rewrite_({.finish = [this](Term value, Term rebuilt) { return pruned(value, rebuilt); }}) {
+          rewrite_({.finish = [this](Term value, Term rebuilt) { return pruned(value, rebuilt); },
+                    .labels = draft.labelsToKeep()}) {
         const std::vector<ValueId> values = graph_.reachable(idsIn(graph_, roots_));
         for (ValueId id : values)
             weigh(id);
@@ -254,7 +255,7 @@ void pruneBricks(Draft& draft) {
         Pruner pruner(draft, everywhere, showsZeroSign, values);
         pruned.emplace_back(computed(id).kernel, pruner.prunedValues());
         if (draft.explains)
-            draft.plan.fields[id].lostBounds = findLostBounds(draft, everywhere, values);
+            draft.plan.fields[id].lostBounds = findLostBounds(draft, everywhere, id);
         if (values[0].kind() == Kind::F32 && !computed(id).isPartial && pruner.decidesNothing())
             continue;
         computed(id).bounds = draft.definitions.add(pruner.boundsKernel("bounds of " + draft.plan.fields[id].name));

@@ -15,6 +15,13 @@ Term Rewriter::rebuild(Term value) const {
     return isSame ? value : make(value.graph(), value.node(), args);
 }
 
+void passLabelsOn(Labels* labels, Term value, Term result) {
+    if (labels == nullptr || result.isConstant() || !labels->contains(value.id()))
+        return;
+    const std::set<u32> own = labels->at(value.id());
+    (*labels)[result.id()].insert(own.begin(), own.end());
+}
+
 Term Rewriter::operator()(Term root) {
     if (root.isConstant())
         return root;
@@ -30,6 +37,7 @@ Term Rewriter::operator()(Term root) {
             continue;
         if (hasOperands) {
             const Term result = rules_.finish ? rules_.finish(value, rebuild(value)) : rebuild(value);
+            passLabelsOn(rules_.labels, value, result);
             done_.emplace(value.id(), result);
         } else if (const std::optional<Term> replacement = rules_.replace ? rules_.replace(value) : std::nullopt) {
             done_.emplace(value.id(), *replacement);

@@ -1,5 +1,6 @@
 #include "compiler/passes/schedule.h"
 
+#include "compiler/passes/attribution.h"
 #include "compiler/passes/field_graph.h"
 #include "compiler/passes/verify.h"
 
@@ -66,6 +67,9 @@ public:
         return std::move(kernel_);
     }
 
+    /// The value that each instruction was made for.
+    const IdVector<Register, std::optional<ValueId>>& sources() const { return sources_; }
+
 private:
     ScopeId nest(ScopeId parent, bool isLoop) {
         const Scope& outer = scopes_[parent];
@@ -118,6 +122,7 @@ private:
         Instruction instruction{
             operation, {}, static_cast<u8>(args.size()), level_, isVector && level_ != Level::Uniform};
         std::ranges::copy(args, instruction.args.begin());
+        sources_.add(emitting_);
         return kernel_.code.add(instruction);
     }
 
@@ -132,8 +137,12 @@ private:
     }
 
     void emitScope(ScopeId scope) {
-        for (ValueId id : scopes_[scope].values | std::views::reverse)
+        const std::optional<ValueId> outer = emitting_;
+        for (ValueId id : scopes_[scope].values | std::views::reverse) {
+            emitting_ = id;
             homes_[id].result = emit(id);
+        }
+        emitting_ = outer;
     }
 
     /// A tile that only some patches need is fetched or filled by the first of them.
@@ -245,6 +254,8 @@ private:
     std::unordered_map<ValueId, Home> homes_;
 
     Kernel kernel_;
+    IdVector<Register, std::optional<ValueId>> sources_;
+    std::optional<ValueId> emitting_;
     Level level_ = Level::Uniform;
     Register loop_{};
     std::vector<Register> carried_;
@@ -266,7 +277,10 @@ Kernel schedule(Draft& draft, KernelId id) {
             stores.push_back({Op::Store, Kind::None, isPoint ? word : definition.targets[i]});
         }
     }
-    Kernel kernel = Scheduler(draft.graph, draft.switches.lazy, definition.name, definition.shape).run(outputs, stores);
+    Scheduler scheduler(draft.graph, draft.switches.lazy, definition.name, definition.shape);
+    Kernel kernel = scheduler.run(outputs, stores);
+    if (draft.explains && definition.field)
+        draft.plan.fields[*definition.field].variables = shareOut(draft, *definition.field, scheduler.sources());
     kernel.constantOutput = std::move(constants);
     return kernel;
 }

@@ -28,7 +28,9 @@ using Owner = std::variant<Nobody, Several, FieldId, ValueId>;
 
 struct Demand {
     Owner owner;
-    bool isFrontier = false; ///< Something that is not 2D takes it as an operand.
+    FieldId someUser{};
+    std::optional<u32> variable; ///< The nearest that it is, or is part of.
+    bool isFrontier = false;     ///< Something that is not 2D takes it as an operand.
 
     bool isShared() const { return owner == Owner(Several()); }
     void add(const Owner& user) { owner = owner == Owner() || owner == user ? user : Several(); }
@@ -44,6 +46,7 @@ IdVector<ValueId, Demand> findDemand(Draft& draft, std::span<const FieldId> live
             if (root.isConstant())
                 continue;
             demand[root.id()].add(field);
+            demand[root.id()].someUser = field;
             demand[root.id()].isFrontier |= draft.plan.fields[field].shape == Shape::Solid;
         }
     }
@@ -51,7 +54,11 @@ IdVector<ValueId, Demand> findDemand(Draft& draft, std::span<const FieldId> live
         if (demand[id].owner == Owner())
             continue;
         const bool ownsItself = draft.stored.contains(id) || (demand[id].isShared() && canBeStored(graph[id]));
+        if (const std::optional<u32> own = draft.variableOf(id))
+            demand[id].variable = own;
         for (ValueId arg : graph[id].args) {
+            demand[arg].someUser = demand[id].someUser;
+            demand[arg].variable = demand[id].variable ? demand[id].variable : demand[arg].variable;
             demand[arg].add(ownsItself ? id : demand[id].owner);
             demand[arg].isFrontier |= !isFlat(graph[id]);
         }
@@ -78,26 +85,19 @@ u32 costBeyondStored(Draft& draft, ValueId root, const IdVector<ValueId, u8>& is
     return cost;
 }
 
-/// The first of the variables that a value is, or else that it is made from.
-const Variable* variableNear(const Draft& draft, ValueId value) {
-    std::optional<u32> found;
-    draft.graph.walk({&value, 1}, [&](ValueId id) {
-        if (found || draft.graph[id].level() != Level::Plane)
-            return false;
-        found = draft.variableOf(id);
-        return true;
-    });
-    return found ? &draft.program.variables[*found] : nullptr;
-}
-
-std::pair<std::string, Span> describe(const Draft& draft, const Owner& owner) {
+std::pair<std::string, Span> describe(const Draft& draft, const IdVector<ValueId, Demand>& demand, const Owner& owner) {
+    const auto ofField = [&](FieldId id) { return std::pair(draft.plan.fields[id].name, draft.plan.fields[id].span); };
     if (const auto* field = std::get_if<FieldId>(&owner))
-        return {draft.plan.fields[*field].name, draft.plan.fields[*field].span};
+        return ofField(*field);
     const ValueId value = std::get<ValueId>(owner);
-    const Variable* variable = variableNear(draft, value);
-    if (variable == nullptr)
-        return {"shared value", {}};
-    return {(draft.variables.contains(value) ? "" : "value from ") + variable->path, variable->span};
+    if (const auto stored = draft.stored.find(value); stored != draft.stored.end())
+        return ofField(stored->second.field);
+    if (!demand[value].variable) {
+        const auto [name, span] = ofField(demand[value].someUser);
+        return {"part of " + name, span};
+    }
+    const Variable& variable = draft.program.variables[*demand[value].variable];
+    return {(draft.variables.contains(value) ? "" : "part of ") + variable.path, variable.span};
 }
 
 void addStage(Draft& draft, std::string name, Span span, const std::vector<Term>& values) {
@@ -118,14 +118,14 @@ void chooseStoredValues(Draft& draft, std::span<const FieldId> live) {
             continue;
         isChosen[id] = true;
         if (wanted.isShared()) {
-            const auto [name, span] = describe(draft, id);
+            const auto [name, span] = describe(draft, demand, id);
             addStage(draft, name, span, {Term(draft.graph, id)});
         } else {
             columnStages[wanted.owner].emplace_back(draft.graph, id);
         }
     }
     for (const auto& [owner, values] : columnStages) {
-        const auto [name, span] = describe(draft, owner);
+        const auto [name, span] = describe(draft, demand, owner);
         addStage(draft, "columns of " + name, span, values);
     }
 }
@@ -153,11 +153,7 @@ void readStages(Draft& draft) {
                 return std::nullopt;
             return draft.read(stored->second, draft.own);
         };
-        const auto finish = [&](Term value, Term rebuilt) {
-            draft.inheritVariable(value, rebuilt);
-            return rebuilt;
-        };
-        Rewriter rewrite({readIfStored, finish});
+        Rewriter rewrite({.replace = readIfStored, .labels = draft.labelsToKeep()});
         definition.values = rewrite(definition.values);
     }
 }

@@ -65,10 +65,10 @@ struct Channel {
 };
 
 /// A variable that a field's kernel computes.
-struct VariableShare {
+struct VariableUse {
     std::string path;
     Span span;
-    float share; ///< An estimate of its part of the kernel's time.
+    std::vector<Register> instructions;
 };
 
 /// Why bounds are lost within a variable.
@@ -88,7 +88,7 @@ struct Field {
     std::string name;
     Span span;
     // Only in a plan that is to be explained:
-    std::vector<VariableShare> variables;
+    std::vector<VariableUse> variables;
     std::vector<LostBounds> lostBounds;
 
     /// The source, if it is of that kind.

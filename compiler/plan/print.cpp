@@ -90,6 +90,8 @@ std::string toString(FieldId id, const Field& field) {
                                    field.isPartial() ? ", partial" : "", field.usesFrame ? ", per frame" : "");
     forEachReference(field, Overloaded{[&](FieldId from) { text += fmt::format(", from field{}", indexOf(from)); },
                                        [](KernelId) {}});
+    if (field.tileBytes != 0)
+        text += fmt::format(", {} bytes", field.tileBytes);
     return text + '\n';
 }
 

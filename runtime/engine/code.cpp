@@ -43,15 +43,14 @@ void Code::recall(ir::KernelId kernel) {
 void Code::compile(ir::KernelId kernel) {
     State& state = states_[kernel];
     const std::lock_guard lock(state.compiling);
-    if (state.function.load() == nullptr)
+    if (backend_ && state.function.load() == nullptr)
         state.function = withStack([&] { return backend_->compile(plan_.kernels[kernel]); });
     hasCompiled_ = true;
 }
 
-void Code::compileAll() {
+void Code::startCounting() {
     for (ir::KernelId kernel : states_.ids())
-        if (backend_ && plan_.kernels[kernel].shape != ir::Shape::Point)
-            compile(kernel);
+        states_[kernel].counts.resize(plan_.kernels[kernel].code.size());
 }
 
 void Code::compileLater(ir::KernelId kernel) {
@@ -89,7 +88,7 @@ void Code::runCold(ir::KernelId kernel, ir::Invocation& call, Scratch& scratch) 
     std::call_once(state.translated, [&] { state.tape = std::make_unique<Tape>(plan_.kernels[kernel]); });
     const Scratch::Lease memory(scratch, state.tape->scratchBytes);
     call.scratch = memory.data();
-    const u64 steps = state.steps.fetch_add(interpret(*state.tape, call), std::memory_order_relaxed);
+    const u64 steps = state.steps.fetch_add(interpret(*state.tape, call, state.counts), std::memory_order_relaxed);
     if (!backend_ || steps < stepsUntilHot(kernel) / kCompilesPerRecall)
         return;
     if (!state.isWarm.load(std::memory_order_relaxed) && !state.isWarm.exchange(true))

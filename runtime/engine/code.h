@@ -42,8 +42,12 @@ public:
     /// sooner a kernel is compiled.
     void expect(u64 done, u64 toCome);
 
-    /// Compiles every tile kernel now.
-    void compileAll();
+    /// Compiles a kernel now, if there is a back end.
+    void compile(ir::KernelId kernel);
+
+    /// From now on, counts how many vectors each instruction computes in the interpreter. For one thread only.
+    void startCounting();
+    std::span<const u64> counts(ir::KernelId kernel) const { return states_[kernel].counts; }
 
 private:
     struct State {
@@ -52,13 +56,13 @@ private:
         std::atomic<bool> isWarm = false, isHot = false;
         std::once_flag translated;
         std::unique_ptr<Tape> tape;
+        std::vector<u64> counts;
         std::mutex compiling;
     };
 
     void runCold(ir::KernelId kernel, ir::Invocation& call, Scratch& scratch);
     u64 stepsUntilHot(ir::KernelId kernel) const;
     void recall(ir::KernelId kernel);
-    void compile(ir::KernelId kernel);
     void compileLater(ir::KernelId kernel);
     void compileWaiting(const std::stop_token& stop);
 

@@ -67,8 +67,8 @@ HWY_INLINE void arithmetic(const Step& step, u32* slots, u32 slab) {
 
 class Interpreter {
 public:
-    Interpreter(const Tape& tape, const Invocation& call)
-        : tape_(tape), code_(tape.kernel.code), call_(call),
+    Interpreter(const Tape& tape, const Invocation& call, u64* counts)
+        : counts_(counts), tape_(tape), code_(tape.kernel.code), call_(call),
           slots_(reinterpret_cast<u32*>(call.scratch + tape.firstSlotByte)) {}
 
     u64 runAll() {
@@ -247,9 +247,12 @@ private:
         const Step* const steps = std::to_address(tape_.steps.begin());
         const Step* const end = steps + indexOf(tape_.kernel.end(last));
         u32* const slots = slots_;
+        u64* const counts = counts_;
         const u32 slab = slab_;
         u64 count = 0;
         for (const Step* step = steps + indexOf(tape_.kernel.begin(first)); step != end; ++step, ++count) {
+            if (counts != nullptr) [[unlikely]]
+                counts[step - steps] += step->vectors;
             switch (step->op) {
 #define WOGLAC_OP(name, ...)                                                                                           \
     case Op::name: arithmetic<Op::name>(*step, slots, slab); break;
@@ -332,6 +335,7 @@ private:
         return r;
     }
 
+    u64* const counts_;
     const Tape& tape_;
     const IdVector<Register, Instruction>& code_;
     const Invocation& call_;
@@ -340,7 +344,7 @@ private:
     u64 steps_ = 0;
 };
 
-u64 runTape(const Tape& tape, const Invocation& call) { return Interpreter(tape, call).runAll(); }
+u64 runTape(const Tape& tape, const Invocation& call, u64* counts) { return Interpreter(tape, call, counts).runAll(); }
 
 } // namespace
 } // namespace woglac::engine::HWY_NAMESPACE
@@ -349,7 +353,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace woglac::engine {
 
-u64 interpret(const Tape& tape, const ir::Invocation& call) { return WOGLAC_SIMD(runTape)(tape, call); }
+u64 interpret(const Tape& tape, const ir::Invocation& call, std::span<u64> counts) {
+    return WOGLAC_SIMD(runTape)(tape, call, counts.empty() ? nullptr : counts.data());
+}
 
 } // namespace woglac::engine
 #endif

@@ -7,9 +7,9 @@ namespace {
 
 constexpr auto kProgressInterval = std::chrono::milliseconds(100);
 
-constexpr i32 kPatchSide = 4;
-/// With fewer than this for each thread, columns go out one by one, so that every thread gets some.
-constexpr u64 kColumnsWorthPatching = 256;
+constexpr i32 kLongestPatchSide = 8;
+/// Patches are small enough for each thread to get this many, so that all finish together.
+constexpr u64 kPatchesForThread = 16;
 
 } // namespace
 
@@ -20,7 +20,9 @@ struct Crew::Patches {
 };
 
 Crew::Patches Crew::patchesOver(i32 width, i32 depth, u64 columnsInAll) const {
-    const i32 side = columnsInAll >= threads_ * kColumnsWorthPatching ? kPatchSide : 1;
+    i32 side = kLongestPatchSide;
+    while (side > 1 && columnsInAll < threads_ * kPatchesForThread * side * side)
+        side /= 2;
     const u64 inRow = (width + side - 1) / side, rows = (depth + side - 1) / side;
     return {side, inRow, inRow * rows};
 }
@@ -37,7 +39,9 @@ void Crew::work(engine::Worker& worker, const ChunkGrid& grid, const Patches& pa
 void Crew::forEachColumn(const ChunkGrid& grid, const std::function<void(engine::Worker&, std::size_t)>& job) {
     const Patches patches = patchesOver(grid.counts[0], grid.counts[1], grid.columnCount());
     const ColumnJob inGrid = [&](engine::Worker& worker, const ChunkGrid&, std::size_t column) { job(worker, column); };
-    forEach(patches.count, [&](engine::Worker& worker, u64 patch) { work(worker, grid, patches, patch, inGrid); });
+    forEach(
+        patches.count, [&](engine::Worker& worker, u64 patch) { work(worker, grid, patches, patch, inGrid); }, {},
+        static_cast<u64>(patches.side) * patches.side * grid.counts[2]);
 }
 
 void Crew::forEachColumn(const ChunkSet& chunks, const ColumnJob& job, const std::function<void()>& reportProgress) {
@@ -45,16 +49,19 @@ void Crew::forEachColumn(const ChunkSet& chunks, const ColumnJob& job, const std
     const auto inRegion = [&](engine::Worker& worker, u64 patch) {
         work(worker, chunks.partIn(patch / patches.count), patches, patch % patches.count, job);
     };
-    forEach(chunks.regionCount() * patches.count, inRegion, reportProgress);
+    forEach(chunks.regionCount() * patches.count, inRegion, reportProgress,
+            std::max<u64>(chunks.chunkCount() / std::max<u64>(chunks.regionCount() * patches.count, 1), 1));
 }
 
 void Crew::forEach(u64 count, const std::function<void(engine::Worker&, u64)>& job,
-                   const std::function<void()>& reportProgress) {
+                   const std::function<void()>& reportProgress, u64 chunksPerJob) {
     isStopped_ = false;
     std::atomic<u64> next = 0;
     const auto takeJobs = [&](engine::Worker& worker) {
-        for (u64 index = next++; index < count && !isStopped_; index = next++)
+        for (u64 index = next++; index < count && !isStopped_; index = next++) {
+            worker.engine().code().expect(index * chunksPerJob, (count - index) * chunksPerJob);
             job(worker, index);
+        }
     };
     ThreadGroup threads([this](const std::exception&) { stop(); });
     threads.start(threads_, [&] { workers_.withWorker(takeJobs); });

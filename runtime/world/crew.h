@@ -23,7 +23,7 @@ public:
 
     /// For work that is not made of columns: a job for each index below `count`.
     void forEach(u64 count, const std::function<void(engine::Worker&, u64)>& job,
-                 const std::function<void()>& reportProgress = {});
+                 const std::function<void()>& reportProgress = {}, u64 chunksPerJob = 1);
 
     /// Starts no more jobs, in the call that is running. Any thread may call it.
     void stop() { isStopped_ = true; }

@@ -7,12 +7,12 @@ namespace woglac::test {
 namespace {
 
 void computeTiles(benchmark::State& state, const std::string& type, const std::string& expression) {
-    const TestWorld world("export " + type + " v = " + expression + ";", {.engine = {.cacheBytes = 1 << 22}});
-    world.engine().code().compileAll();
+    const TestWorld world("export " + type + " v = " + expression + ";");
+    world.payload("v");
     i32 tiles = 0;
     for ([[maybe_unused]] auto round : state) {
         const Int3 origin{tiles % 64 * kChunkSide, tiles / 64 % 4096 * kChunkSide, 0};
-        benchmark::DoNotOptimize(world.worker().tile(world.output("v").field, origin, nullptr).value.get());
+        benchmark::DoNotOptimize(world.worker().tile(world.output("v").field, origin, nullptr));
         ++tiles;
     }
 }

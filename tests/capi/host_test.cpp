@@ -46,6 +46,22 @@ TEST(Host, KeepsItsOwnLlvm) {
     EXPECT_EQ(generate<u16>(compileExample("meadow"), "resultBlock", {0, 0, 96}), before);
 }
 
+TEST(Host, GetsACodeCacheOnlyWhereItNamesOne) {
+    const TempFolder folder;
+    setenv("XDG_CACHE_HOME", folder.path().c_str(), 1);
+    const std::string source = folder.write("a.woglac", "export Float v = rand3D(#1);"),
+                      named = folder.path() / "named";
+    for (const char* cache : {static_cast<const char*>(nullptr), named.c_str()}) {
+        const char* file = source.c_str();
+        const OwnedWorld world = compile({.files = &file, .file_count = 1, .code_cache = cache});
+        // Enough for the kernel to grow hot.
+        for (i32 chunk = 0; chunk < 5000; ++chunk)
+            generate<float>(world, "v", {0, 0, 16 * chunk});
+        EXPECT_EQ(std::distance(std::filesystem::recursive_directory_iterator(folder.path()), {}),
+                  cache != nullptr ? 3 : 1);
+    }
+}
+
 TEST(Host, KeepsItsSignalHandlers) {
     const auto handlers = [] {
         std::vector<void*> all;

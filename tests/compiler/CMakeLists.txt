@@ -10,4 +10,6 @@ add_executable(vox_reference_test vox_reference_test.cpp)
 target_link_libraries(vox_reference_test PRIVATE woglac_driver GTest::gmock GTest::gtest_main)
 target_compile_options(vox_reference_test PRIVATE -O0)
 
-woglac_test(kernel_test SOURCES kernel_test.cpp LIBRARIES woglac_test_world)
+woglac_test(kernel_test
+  SOURCES codegen_test.cpp kernel_test.cpp passes_test.cpp range_rules_test.cpp
+  LIBRARIES woglac_test_world woglac_test_support)

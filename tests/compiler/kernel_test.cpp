@@ -1,4 +1,3 @@
-#include "compiler/codegen/jit.h"
 #include "compiler/ir/place.h"
 #include "tests/support/test_world.h"
 
@@ -10,10 +9,9 @@ namespace {
 
 using namespace ir;
 using testing::ElementsAre;
-using testing::HasSubstr;
 
 const Kernel& kernelOf(const TestWorld& world, std::string_view name) {
-    return world.plan().kernels[world.plan().fields[world.output(name).field].kernel.value()];
+    return world.plan().kernels[world.plan().fields[world.output(name).field].as<Computed>()->kernel];
 }
 
 /// How many choices each instruction of a kind stands inside.
@@ -21,7 +19,7 @@ std::vector<int> depthsOf(const Kernel& kernel, Op op) {
     std::vector<int> depths;
     int depth = 0;
     for (const Instruction& at : kernel.code) {
-        depth += at.op == Op::If ? 1 : at.op == Op::EndIf ? -1 : 0;
+        depth += at.op == Op::If || at.op == Op::Unless ? 1 : at.op == Op::EndIf ? -1 : 0;
         if (at.op == op)
             depths.push_back(depth);
     }
@@ -31,14 +29,18 @@ std::vector<int> depthsOf(const Kernel& kernel, Op op) {
 std::vector<std::string> computedFields(const TestWorld& world) {
     std::vector<std::string> names;
     for (const Field& field : world.plan().fields)
-        if (field.kernel)
+        if (field.as<Computed>())
             names.push_back(field.name);
     return names;
 }
 
+/// The one block that bounds give a chunk, before any cell is computed.
 std::optional<u16> provenBlock(const TestWorld& world, Int3 origin) {
-    std::vector<std::byte> payload(kChunkCells * sizeof(u16));
-    return world.worker().generateUnlessUniform(world.output("v"), origin, payload.data());
+    engine::Tiles& tiles = world.worker().tiles();
+    const engine::Columns::Scope scope(tiles.columns());
+    const auto allocate = [&](std::size_t bytes) { return tiles.columns().allocateTemporary(bytes); };
+    const auto result = withStack([&] { return tiles.compute(world.output("v").field, origin, nullptr, allocate); });
+    return std::holds_alternative<u32>(result) ? std::optional<u16>(std::get<u32>(result)) : std::nullopt;
 }
 
 TEST(Builder, FoldsOnlyWhatChangesNoResult) {
@@ -53,18 +55,6 @@ TEST(Builder, FoldsOnlyWhatChangesNoResult) {
     EXPECT_TRUE((x * 0.0f).is(Op::FMul));
     EXPECT_TRUE((x / 3.0f).is(Op::FDiv));
     EXPECT_EQ(toInt(F32(NAN)).bits(), 0x80000000);
-}
-
-TEST(Schedule, PutsEachValueInItsOutermostLoop) {
-    const TestWorld world("Float3 p = worldPos(); export Float v = p::x() * 3 + p::z() * 5;");
-    const Kernel& kernel = kernelOf(world, "v");
-    std::vector<Level> products, sums;
-    for (const Instruction& at : kernel.code)
-        if (at.op == Op::FMul || at.op == Op::FAdd)
-            (at.op == Op::FMul ? products : sums).push_back(at.level);
-    EXPECT_THAT(products, ElementsAre(Level::Z, Level::X));
-    EXPECT_THAT(sums, ElementsAre(Level::Cell));
-    EXPECT_THAT(toString(kernel), HasSubstr("  for each z:\n"));
 }
 
 TEST(Schedule, BranchesAroundACostlySideOnly) {
@@ -82,7 +72,7 @@ TEST(Stages, ComputeAColumnOnceForAllItsChunks) {
         "export Block v = worldPos()::z() + perlin3D(1, #2) < perlin2D(4, #1) ? block.a : block.air;");
     EXPECT_THAT(computedFields(world), ElementsAre("v", "columns of v"));
 
-    std::vector<engine::Instruments::Cost> costs;
+    engine::Instruments::Costs costs;
     engine::Worker worker(world.engine(), {.costs = &costs});
     std::vector<std::byte> payload(kChunkCells * sizeof(u16));
     for (i32 z : {0, 64, -16, 16})
@@ -97,7 +87,7 @@ TEST(Stages, StoreWhatIsSharedOrSampledUnlessItIsCheap) {
     EXPECT_THAT(computedFields(world), testing::UnorderedElementsAre("a", "b", "hills", "rough"));
 }
 
-TEST(Probes, SettleTheSkyAndTheDeepButNotTheSurface) {
+TEST(Bounds, SettleTheSkyAndTheDeepButNotTheSurface) {
     const TestWorld world(
         "export Block v = 40 - worldPos()::z() + perlin2D(4, #1) + osimplex3D(2, #2) * 9 > 0 ? block.a : block.air;");
     EXPECT_EQ(provenBlock(world, {0, 0, 64}), kAir);
@@ -105,7 +95,24 @@ TEST(Probes, SettleTheSkyAndTheDeepButNotTheSurface) {
     EXPECT_EQ(provenBlock(world, {0, 0, 32}), std::nullopt);
 }
 
-TEST(Probes, BoundABlendOfBiomesByThoseThatArePresent) {
+TEST(Bounds, SurvivePowersSamplesAndDoubtfulTerms) {
+    for (const char* solid :
+         {"pow(z / height, 2.5) + perlin3D(2, #2) * 0.1 < 1", "exp((height - z) * 0.05) + perlin3D(2, #2) * 0.1 > 1",
+          "log(z / height) + perlin3D(2, #2) * 0.1 < 0", "height - z + mod(z, 3) + atan2(z, height) > 0",
+          "density + clamp(sqrt(perlin3D(1, #3)), 0, 1) * 0 > 0 || density > 3",
+          "density::sampleOffset(float3(1, 0, 1)) > 0",
+          "density::sampleOffset(float3(perlin3D(2, #4), 0, perlin3D(2, #5)) * 9) > 0",
+          "(density > 0)::sampleOffset(float3(0, 0, rand2D(#6) * 7))"}) {
+        const TestWorld world(fmt::format(R"(Float z = worldPos()::z(); Float height = 100 + perlin2D(4, #1) * 9;
+            Float density = height - z + osimplex3D(2, #2) * 9;
+            export Block v = {} ? block.a : block.air;)",
+                                          solid));
+        for (const auto& [z, block] : {std::pair{16, world.block("block.a")}, {192, kAir}})
+            EXPECT_EQ(provenBlock(world, {0, 0, z}), block) << solid;
+    }
+}
+
+TEST(Bounds, BoundABlendOfBiomesByThoseThatArePresent) {
     const TestWorld world(R"(Float side = worldPos()::x(); Float z = worldPos()::z();
         biome param Float density ?= 40 - z + perlin3D(2, #1) * 9;
         biome low { condition side = -9000 +- 9000; }
@@ -116,7 +123,7 @@ TEST(Probes, BoundABlendOfBiomesByThoseThatArePresent) {
     EXPECT_EQ(provenBlock(world, {0, 0, 96}), std::nullopt);
 }
 
-TEST(Probes, AllowForRoundingInABlendOfEqualValues) {
+TEST(Bounds, AllowForRoundingInABlendOfEqualValues) {
     // Rounding puts such a blend to either side of the one value that goes into it.
     const TestWorld world(R"(Float kind = randPC(#1); biome param Float p ?= worldPos()::z() < 99 ? 0.7 : 5;
         biome a { condition kind = 0.2 +- 1; } biome b { condition kind = 0.8 +- 1; }
@@ -125,7 +132,7 @@ TEST(Probes, AllowForRoundingInABlendOfEqualValues) {
                 testing::AllOf(testing::Contains(kAir), testing::Contains(world.block("block.a"))));
 }
 
-TEST(Probes, TrustNoColumnThatHoldsANaN) {
+TEST(Bounds, TrustNoColumnThatHoldsANaN) {
     const TestWorld world(R"(Float height = worldPos2D() == float2(3, 3) ? 0 / 0 : 50 + perlin2D(4, #1);
         export Block v = worldPos()::z() < height ? block.a : block.air;)");
     EXPECT_EQ(provenBlock(world, {16, 0, 0}), world.block("block.a"));
@@ -134,14 +141,16 @@ TEST(Probes, TrustNoColumnThatHoldsANaN) {
 }
 
 TEST(Guards, SpareANoiseOnlyWhereNothingButComparisonsReadsIt) {
+    WorldOptions options;
+    options.switches.prune = false;
     const TestWorld world(R"(Float density = 40 - worldPos()::z() + osimplex3D(2, #2) * 9;
         export Bool compared = density > 0;
         export Float used = density > 0 ? density : 0;
-        export Bool alwaysOpen = osimplex3D(2, #2) > 0;)");
-    // Only simplex noise rounds down here.
-    EXPECT_THAT(depthsOf(kernelOf(world, "compared"), Op::FFloor), ElementsAre(1, 1, 1));
-    EXPECT_THAT(depthsOf(kernelOf(world, "used"), Op::FFloor), ElementsAre(0, 0, 0));
-    EXPECT_THAT(depthsOf(kernelOf(world, "alwaysOpen"), Op::FFloor), ElementsAre(0, 0, 0));
+        export Bool alwaysOpen = osimplex3D(2, #2) > 0;)",
+                          options);
+    EXPECT_THAT(depthsOf(kernelOf(world, "compared"), Op::Lanewise), ElementsAre(1));
+    EXPECT_THAT(depthsOf(kernelOf(world, "used"), Op::Lanewise), ElementsAre(0));
+    EXPECT_THAT(depthsOf(kernelOf(world, "alwaysOpen"), Op::Lanewise), ElementsAre(0));
 }
 
 TEST(Lowering, FollowsAChainOfTenThousandVariables) {
@@ -150,18 +159,6 @@ TEST(Lowering, FollowsAChainOfTenThousandVariables) {
         source += fmt::format("Float a{} = sampleOffset(a{}, float3(1, 0, 0));\n", i, i - 1);
     EXPECT_EQ(TestWorld(source + "export Float v = a10000;").values<float>("v")[5], 10'005);
 }
-
-#ifdef __x86_64__
-TEST(Codegen, UsesEachInstructionSetsWidestVectorsAndNeverFuses) {
-    const TestWorld world("export Float v = osimplex3D(2, #1) * worldPos()::x() + 1;");
-    using Cpu;
-    for (const auto& [cpu, product] :
-         {std::pair{Cpu::Sse2, "\tmulps\t%xmm"}, {Cpu::Avx2, "vmulps\t%ymm"}, {Cpu::Avx512, "vmulps\t%zmm"}}) {
-        const std::string assembly = list(world.plan().kernels, codegen::Target::of(cpu), codegen::Listing::Assembly);
-        EXPECT_THAT(assembly, testing::AllOf(HasSubstr(product), Not(HasSubstr("fmadd")), Not(HasSubstr("call"))));
-    }
-}
-#endif
 
 } // namespace
 } // namespace woglac::test

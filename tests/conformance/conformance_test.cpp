@@ -100,7 +100,7 @@ TEST_P(Conformance, Holds) {
     std::string requests;
     for (const auto& [name, type] : exports)
         requests += requestsFor(program.chunks, name, type);
-    const Outcome outcome = run({}, requests);
+    const Outcome outcome = run({"--verifyPasses"}, requests);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const Replies actual = parseReplies(outcome.out),
                   expected = parseReplies(decompress(readFile(GetParam().expected)));
@@ -119,7 +119,8 @@ TEST_P(Conformance, Holds) {
     std::vector<std::string> plain{"--cacheSize=1", "--threadCount=3"};
     for (const SwitchInfo& fastPath : kSwitches)
         plain.push_back(fmt::format("--disable={}", fastPath.name));
-    for (const std::vector<std::string>& setUp : {{"--backend=interpreter"}, plain})
+    for (const std::vector<std::string>& setUp :
+         {{"--backend=interpreter"}, {"--disable=tiering", "--codeCache=off"}, plain})
         EXPECT_TRUE(parseReplies(run(setUp, requests).out) == actual) << setUp[0];
 }
 

@@ -19,13 +19,18 @@ u32 fromEnvironment(const char* name, u32 otherwise) {
 
 std::vector<std::pair<std::string, WorldOptions>> setUpsFor(u32 seed) {
     std::vector<std::pair<std::string, WorldOptions>> setUps;
-    setUps.emplace_back("interpreter", WorldOptions{.interprets = true});
-    for (const auto& [name, cpu] : kCpuNames)
+    setUps.emplace_back("interpreter", interpreted());
+    for (const auto& [name, cpu] : kCpuNames) {
+        WorldOptions options = compiledAtOnce();
+        options.target = codegen::Target::of(cpu);
         if (cpu != Cpu::Native && hostSupports(cpu))
-            setUps.emplace_back(name, WorldOptions{.target = codegen::Target::of(cpu), .engine = {.callsUntilHot = 0}});
+            setUps.emplace_back(name, options);
+    }
 
     // LLVM can lower AVX-512's kind of code for any CPU, so it is tested on machines without it too.
-    WorldOptions wide{.target = {.lanes = 16, .hasMaskRegisters = true}, .engine = {.cacheBytes = 1 << 18}};
+    WorldOptions wide = compiledAtOnce();
+    wide.target = {.lanes = 16, .hasMaskRegisters = true};
+    wide.engine.cacheBytes = 1 << 18;
     const SwitchInfo& fastPath = kSwitches[seed % kSwitches.size()];
     wide.switches.*fastPath.member = false;
     setUps.emplace_back(fmt::format("16 lanes without {}", fastPath.name), wide);
@@ -33,7 +38,7 @@ std::vector<std::pair<std::string, WorldOptions>> setUpsFor(u32 seed) {
 }
 
 void expectSameBytesInEverySetUp(const RandomProgram& program, u32 seed) {
-    WorldOptions plain{.interprets = true};
+    WorldOptions plain = interpreted();
     for (const SwitchInfo& fastPath : kSwitches)
         plain.switches.*fastPath.member = false;
 
@@ -111,7 +116,7 @@ TEST(RandomProgram, HasExportsThatVaryAndStructuresThatPaint) {
     int exports = 0, varying = 0, spawns = 0, painting = 0;
     for (u32 seed = 0; seed < kPrograms; ++seed) {
         const RandomProgram program = randomProgram(seed);
-        const TestWorld world(program.source, {.interprets = true});
+        const TestWorld world(program.source, interpreted());
         for (const ir::Output& output : world.plan().outputs) {
             const bool varies = variesIn(program.chunks, world, output);
             const bool isSpawn = output.name.starts_with("spawned");

@@ -35,14 +35,15 @@ std::optional<std::string> modelAt(const std::filesystem::path& path) {
     return found == models.end() ? std::nullopt : std::optional(found->second);
 }
 
-void planExports(ir::Program program) {
+void planExports(const ir::Program& program) {
     passes::PlanOptions options;
+    options.verifies = true;
     options.blockIds.resize(program.blockUids.size());
     std::iota(options.blockIds.begin(), options.blockIds.end(), u16{0});
     for (const ir::Export& exported : program.exports)
         options.wanted.push_back({exported.name, exported.expr});
     try {
-        const ir::Plan plan = passes::makePlan(std::make_shared<const ir::Program>(std::move(program)), options);
+        const ir::Plan plan = passes::makePlan(program, options);
         require(plan.outputs.size() == options.wanted.size(), "every export has an output");
     } catch (const ProgramTooLarge&) { // NOLINT(bugprone-empty-catch): it is a stated limit.
     }
@@ -61,7 +62,7 @@ bool runSource(std::string_view input) {
     require(validUtf8Bytes(messages) == messages.size(), "messages are UTF-8");
     if (!analysis.program)
         return false;
-    planExports(std::move(*analysis.program));
+    planExports(*analysis.program);
     return true;
 }
 

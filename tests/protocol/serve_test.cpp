@@ -25,17 +25,33 @@ TEST(LineSplitter, JoinsPiecesAndBoundsLongLines) {
     EXPECT_THAT(lines, ElementsAre("a", "bc", "", testing::SizeIs(protocol::kMaxLineBytes + 2), "end"));
 }
 
-TEST(RequestQueue, HandsOutWholeColumnsInOrderOfFirstRequest) {
+std::vector<protocol::Request> takeAll(protocol::RequestQueue& queue, unsigned worker = 0) {
+    std::vector<protocol::Request> taken;
+    for (protocol::Batch batch; queue.take(worker, batch, false);)
+        taken.insert(taken.end(), batch.requests.begin(), batch.requests.end());
+    return taken;
+}
+
+TEST(RequestQueue, HandsOutSquaresInOrderOfFirstRequestAndEachRowByRow) {
     using protocol::Request;
-    protocol::RequestQueue queue(1);
-    protocol::Batch batch;
-    batch.requests = {{{32, 0, 16}, 0}, {{0, 0, 0}, 0}, {{32, 0, -16}, 1}};
-    queue.add(batch);
-    ASSERT_TRUE(queue.take(batch, false));
-    EXPECT_THAT(batch.requests, ElementsAre(Request{{32, 0, -16}, 1}, Request{{32, 0, 16}, 0}));
-    ASSERT_TRUE(queue.take(batch, false));
-    EXPECT_THAT(batch.requests, ElementsAre(Request{{0, 0, 0}, 0}));
-    EXPECT_FALSE(queue.take(batch, false));
+    const Request far{{256, 0, 0}, 0}, back{{0, 16, 0}, 0}, top{{32, 0, 16}, 0}, bottom{{32, 0, -16}, 1},
+        farther{{272, 0, 0}, 0};
+    protocol::RequestQueue squares(1, true), columns(1, false);
+    for (protocol::RequestQueue* queue : {&squares, &columns})
+        queue->add({{far, back, top, farther, bottom}});
+    EXPECT_THAT(takeAll(squares), ElementsAre(far, farther, bottom, top, back));
+    EXPECT_THAT(takeAll(columns), ElementsAre(far, back, bottom, top, farther));
+}
+
+TEST(RequestQueue, LetsAnIdleWorkerTakeOverHalfASquare) {
+    protocol::RequestQueue queue(2, true);
+    protocol::Batch all, first, second;
+    for (const Int3& chunk : chunksIn({0, 0, 0}, {240, 240, 48}))
+        all.requests.push_back({chunk, 0});
+    queue.add(all);
+    ASSERT_TRUE(queue.take(0, first, false) && queue.take(1, second, false));
+    EXPECT_EQ(second.requests.front().origin, (Int3{128, 128, 0}));
+    EXPECT_EQ(first.requests.size() + second.requests.size() + takeAll(queue, 1).size(), all.requests.size());
 }
 
 class Serving : public testing::Test {
@@ -225,6 +241,16 @@ TEST_F(Flags, ListExportsAndEachStageWithoutAMapping) {
                                       {"llvm", "define void @resultBlock"},
                                       {"asm", "resultBlock:"}})
         EXPECT_THAT(runWoglac({"-f", source_, "--emit", stage}).out, HasSubstr(text));
+}
+
+TEST_F(Flags, ListAllOfALongListingIntoAPipeThatDoesNotBlock) {
+    const std::vector<std::string> args{"-f", examplePath("continents"), "--emit", "llvm"};
+    std::vector<std::string> command = woglacCommand(args);
+    command.insert(command.begin(),
+                   {"python3", "-c", "import os, sys; os.set_blocking(1, False); os.execv(sys.argv[1], sys.argv[1:])"});
+    const std::string whole = runWoglac(args).out;
+    ASSERT_GT(whole.size(), 1 << 17);
+    EXPECT_TRUE(Process(command).wait().out == whole);
 }
 
 TEST(Manual, HasTheCurrentFunctionList) {

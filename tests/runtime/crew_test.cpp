@@ -27,7 +27,7 @@ protected:
         chunks.clear();
     }
 
-    TestWorld world{"export Float v = 1;", {.interprets = true}};
+    TestWorld world{"export Float v = 1;", interpreted()};
     std::mutex mutex;
     std::vector<Int3> chunks;
 };
@@ -51,8 +51,8 @@ TEST_F(Crews, FinishOnePatchBeforeTheNext) {
     const ChunkGrid grid({{0, 0, 0}, {511, 511, 0}});
     Crew(world.engine(), 1).forEachColumn(grid, [&](engine::Worker&, std::size_t column) { visit(grid, column); });
     ASSERT_EQ(chunks.size(), 1024);
-    for (std::size_t first = 0; first < chunks.size(); first += 16)
-        EXPECT_EQ(chunks[first + 15] - chunks[first], (Int3{48, 48, 0}));
+    for (std::size_t first = 0; first < chunks.size(); first += 64)
+        EXPECT_EQ(chunks[first + 63] - chunks[first], (Int3{112, 112, 0}));
 }
 
 TEST_F(Crews, AllStopAtTheFirstFailure) {

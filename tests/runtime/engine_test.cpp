@@ -14,63 +14,6 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-engine::Cached number(int value, std::size_t bytes) { return {std::make_shared<int>(value), bytes}; }
-
-TEST(Cache, StaysWithinItsBudgetAndKeepsWhatIsInUse) {
-    engine::Cache cache(1 << 20);
-    const engine::CacheKey favourite{1, {}};
-    int computed = 0;
-    std::vector<std::weak_ptr<const void>> all;
-    for (i32 i = 0; i < 5000; ++i) {
-        all.push_back(cache.get({0, {16 * i, 0, 0}}, [&] { return number(i, 1000); }).value);
-        cache.get(favourite, [&] { return number(++computed, 1000); });
-    }
-    EXPECT_THAT(std::ranges::count_if(all, [](const auto& entry) { return !entry.expired(); }),
-                AllOf(testing::Gt(500), testing::Lt(1049)));
-    EXPECT_EQ(computed, 1);
-}
-
-TEST(Cache, GrowsOnlyForAClientThatComesBack) {
-    engine::Cache cache(std::size_t{256} << 20);
-    std::vector<std::weak_ptr<const void>> all(8000);
-    const auto computedInOnePass = [&] {
-        int computed = 0;
-        for (i32 i = 0; i < 8000; ++i)
-            all[i] = cache.get({0, {16 * i, 0, 0}}, [&] { return number(++computed, 16 << 10); }).value;
-        return computed;
-    };
-    EXPECT_EQ(computedInOnePass(), 8000);
-    EXPECT_LE(std::ranges::count_if(all, [](const auto& entry) { return !entry.expired(); }), 2048);
-    computedInOnePass();
-    EXPECT_LT(computedInOnePass(), 400);
-}
-
-TEST(Cache, ComputesEachValueOnceAmongThreads) {
-    engine::Cache cache(1 << 20);
-    std::atomic<int> computed = 0;
-    const auto askForAll = [&] {
-        for (i32 i = 0; i < 200; ++i) {
-            const engine::Cached found = cache.get({0, {16 * i, 0, 0}}, [&] {
-                ++computed;
-                std::this_thread::yield();
-                return number(i, 8);
-            });
-            EXPECT_EQ(*static_cast<const int*>(found.value.get()), i);
-        }
-    };
-    {
-        const std::array<std::jthread, 3> threads{std::jthread(askForAll), std::jthread(askForAll),
-                                                  std::jthread(askForAll)};
-    }
-    EXPECT_EQ(computed, 200);
-}
-
-TEST(Cache, ForgetsAComputationThatThrew) {
-    engine::Cache cache(1 << 20);
-    EXPECT_THROW(cache.get({}, []() -> engine::Cached { throw std::bad_alloc(); }), std::bad_alloc);
-    EXPECT_EQ(cache.get({}, [] { return number(1, 8); }).bytes, 8);
-}
-
 /// Fields that sample each other, Poisson discs, biomes, and a structure that reads another.
 constexpr const char* kTangle = R"(pragma biomeGridSize = 32;
     Float heat = randPC(#1); biome param Float lift ?= 4;
@@ -91,7 +34,10 @@ TEST(Workers, AgreeWhateverTheThreadsOrderOrCache) {
         expected[chunk] = alone.payload("v", chunk);
 
     for (std::size_t cacheBytes : {0, 1 << 26}) {
-        const TestWorld shared(kTangle, {.engine = {.cacheBytes = cacheBytes, .callsUntilHot = 50}});
+        WorldOptions options = withCacheOf(cacheBytes);
+        options.engine.tiering = engine::Tiering::InBackground;
+        const TestWorld shared(kTangle, options);
+        shared.engine().code().expect(1000, 1'000'000);
         std::vector<std::jthread> threads;
         for (std::size_t stride : {1, 37, 127}) {
             threads.emplace_back([&, stride] {
@@ -114,13 +60,13 @@ std::string smoothedTimes(int levels, std::string_view noise) {
     return source + fmt::format("export Float v = a{};", levels);
 }
 
-TEST(NestedSampling, ComputesEachTileAboutOnceEvenWithoutACache) {
-    const TestWorld world(smoothedTimes(24, "perlin2D(2, #1)"), {.engine = {.cacheBytes = 0}});
-    std::vector<engine::Instruments::Cost> costs;
+TEST(NestedSampling, ComputesEachTileOnceEvenWithoutACache) {
+    const TestWorld world(smoothedTimes(24, "perlin2D(2, #1)"), withCacheOf(0));
+    engine::Instruments::Costs costs;
     std::vector<std::byte> payload(kColumnCells * sizeof(float));
     engine::Worker(world.engine(), {.costs = &costs}).generate(world.output("v"), {}, payload.data());
-    // The noise is needed in a diamond of 1,201 tiles. Only the first few levels are not held.
-    EXPECT_LE(costs[0].runs, 1201 + 16);
+    // The noise is needed in a diamond of 1,201 tiles.
+    EXPECT_LE(costs[ir::FieldId{0}].runs, 1201);
 }
 
 TEST(NestedSampling, IsRefusedPastTheLimit) {
@@ -129,15 +75,77 @@ TEST(NestedSampling, IsRefusedPastTheLimit) {
                     testing::ContainsRegex("test.woglac:[0-9]+:[0-9]+: error: .*limit of 256 MiB")));
 }
 
+TEST(NestedSampling, IsRefusedPastTheLimitInAStructureToo) {
+    std::string source = smoothedTimes(40, "perlin3D(2, #1)");
+    source.resize(source.find("export"));
+    source += R"(component c { node (0, 0, 0) e; block (0, 0, 0) (3, 3, 3) = a40 > 0 ? block.a : block.b; }
+        rule R { rule -> c::e; }
+        export Block v = spawn2D(R, 0, #1, 0, worldPos2D() == float2(0));)";
+    EXPECT_THAT([&] { const TestWorld world(source); },
+                testing::ThrowsMessage<std::runtime_error>(HasSubstr("limit of 256 MiB")));
+}
+
+TEST(Workers, StartATallColumnAfreshWhenItOutgrowsTheCache) {
+    const std::string source = "export Float v = osimplex3D(2, #1)::sampleOffset(float3(0, 0, 5));";
+    const TestWorld small(source, withCacheOf(0)), large(source);
+    for (i32 z = 0; z < 16 * 400; z += 16)
+        ASSERT_TRUE(small.payload("v", {0, 0, z}) == large.payload("v", {0, 0, z})) << z;
+}
+
+TEST(Workers, ShareTheTilesOfAColumn) {
+    const TestWorld world("export Float v = worldPos()::z() + perlin2D(4, #1);");
+    world.payload("v");
+    engine::Instruments::Costs costs;
+    std::vector<std::byte> payload(kChunkCells * sizeof(float));
+    engine::Worker(world.engine(), {.costs = &costs}).generate(world.output("v"), {0, 0, 16}, payload.data());
+    EXPECT_THAT(costs, ElementsAre(testing::Field(&engine::Instruments::Cost::runs, 1),
+                                   testing::Field(&engine::Instruments::Cost::runs, 0)));
+}
+
+class Tiering : public testing::Test {
+protected:
+    struct Counting : ir::Backend {
+        explicit Counting(int& count) : compiled(count) {}
+        ir::KernelFunction recall(const ir::Kernel&) override { return nullptr; }
+        ir::KernelFunction compile(const ir::Kernel& kernel) override {
+            ++compiled;
+            return jit->compile(kernel);
+        }
+
+        int& compiled;
+        std::unique_ptr<ir::Backend> jit = codegen::makeJit(codegen::Target::of(Cpu::Native), "");
+    };
+
+    int chunksUntilCompiled(u64 toCome) const {
+        int compiled = 0, chunks = 0;
+        engine::Engine engine(world.plan(), std::make_unique<Counting>(compiled));
+        engine.code().expect(1000, toCome);
+        engine::Worker worker(engine);
+        std::vector<std::byte> payload(kChunkCells * sizeof(float));
+        for (; compiled == 0 && chunks < 100'000; ++chunks)
+            worker.generate(world.output("v"), {0, 0, 16 * chunks}, payload.data());
+        return chunks;
+    }
+
+    TestWorld world{"export Float v = rand3D(#1);"};
+};
+
+TEST_F(Tiering, CompilesWhatIsHotAndSoonerIfMuchIsToCome) {
+    const int unforeseen = chunksUntilCompiled(0);
+    EXPECT_THAT(unforeseen, AllOf(testing::Gt(100), testing::Lt(100'000)));
+    EXPECT_LT(chunksUntilCompiled(1'000'000), unforeseen / 8);
+}
+
 TEST(Workers, ThrowWhatFailsBeneathARunningKernel) {
     struct FailsLater : ir::Backend {
-        std::unique_ptr<ir::Backend> jit = codegen::makeJit(codegen::Target::of(Cpu::Native));
+        std::unique_ptr<ir::Backend> jit = codegen::makeJit(codegen::Target::of(Cpu::Native), "");
+        ir::KernelFunction recall(const ir::Kernel&) override { return nullptr; }
         ir::KernelFunction compile(const ir::Kernel& kernel) override {
             return kernel.name == "v" ? jit->compile(kernel) : throw std::bad_alloc();
         }
     };
     const TestWorld world("export Float v = perlin2D(2, #1)::sampleOffset(float3(1));");
-    engine::Engine engine(world.plan(), std::make_unique<FailsLater>());
+    engine::Engine engine(world.plan(), std::make_unique<FailsLater>(), compiledAtOnce().engine);
     std::vector<std::byte> payload(kColumnCells * sizeof(float));
     EXPECT_THROW(engine::Worker(engine).generate(world.output("v"), {}, payload.data()), std::bad_alloc);
 }
@@ -173,6 +181,21 @@ TEST(FailedStructures, AreReportedOnceByRuleLineAndPosition) {
                            "} rule far { rule -> big::at; }"),
                 reportsOnce("2", "2^28"));
     EXPECT_THAT(warningsOf("rule far { rule -> void; }", "65 + randC(#1)"), reportsOnce("4", "limit of 64", "3"));
+}
+
+TEST(NodeParams, OfOneNameDoNotMakeAStructureWaitForItself) {
+    constexpr const char* kSource = R"(
+        component trunk {{ param ComponentNode tip; node (0, 0, 0) e; block (localPos(worldPos(tip))) = block.log; }}
+        component marker {{ node (0, 0, 3) top; }}
+        rule Tree {{ param tip = marker.top; rule -> trunk::e; }}
+        Block trees = spawn2D(Tree, 1, #1, 0, worldPos2D() == float2(0));
+        Float shift = bool(trees) ? 2 : 0;
+        component hut {{ node (0, 0, 0) e; node (shift, shift + 1, 0) door; }}
+        rule Hut {{ param {} = hut.door; rule -> hut::e; }}
+        export Block v = spawn2D(Hut, 1, #2, 0, worldPos2D() == float2(8)) ?: trees;)";
+    const TestWorld same(fmt::format(kSource, "tip")), renamed(fmt::format(kSource, "other"));
+    EXPECT_EQ(same.values<u16>("v")[cellOf({0, 0, 3})], same.block("block.log"));
+    EXPECT_TRUE(same.payload("v") == renamed.payload("v"));
 }
 
 /// ac-worldgen differs: in the origin's chunk, its blocks see the `localPos()` of the provisional frame.
@@ -216,7 +239,7 @@ constexpr const char* kThicket = R"(component link {{
 
 TEST(SpawnOnEveryColumn, PaintsTheSameWhenTheGrovesCannotAllBeHeld) {
     const std::string source = fmt::format(fmt::runtime(kThicket), 30, 1);
-    EXPECT_TRUE(TestWorld(source).payload("v") == TestWorld(source, {.engine = {.cacheBytes = 0}}).payload("v"));
+    EXPECT_TRUE(TestWorld(source).payload("v") == TestWorld(source, withCacheOf(0)).payload("v"));
 }
 
 TEST(SpawnOnEveryColumn, MeetsTheLimitForOneColumn) {

@@ -9,7 +9,7 @@
 namespace woglac::test {
 namespace {
 
-namespace portable = stdlib::portable;
+using native::RoutineId;
 
 constexpr std::array kSpecials{0.0f,  -0.0f, INFINITY, -INFINITY, NAN,  1.0f,   -1.0f, 0.5f,
                                -0.5f, 2.0f,  3.0f,     -3.0f,     4.0f, 1e-40f, 3e38f, -16777218.0f};
@@ -24,6 +24,7 @@ double ulpsOff(float actual, double exact) {
 }
 
 TEST(PortableMath, RoundsAlmostPerfectlyForEveryKindOfFloat) {
+    const native::Routines routines;
     std::mt19937 random(1);
     std::vector<std::pair<float, float>> pairs;
     for (float x : kSpecials)
@@ -35,19 +36,32 @@ TEST(PortableMath, RoundsAlmostPerfectlyForEveryKindOfFloat) {
                            static_cast<float>(random() % 4000) / 100 - 20);
     }
     for (const auto& [x, y] : pairs) {
-        const auto each = [&](auto function) {
-            const u32 a = asBits(x), b = asBits(y);
-            u32 result = 0;
-            function(&a, &b, &result, 1);
-            return asFloat(result);
-        };
+        const auto each = [&](RoutineId id) { return asFloat(routines.apply(id, {asBits(x), asBits(y)})); };
         const double a = x, b = y;
         const double worst = std::max(
-            {ulpsOff(portable::sin(x), std::sin(a)), ulpsOff(portable::cos(x), std::cos(a)),
-             ulpsOff(portable::atan2(x, y), std::atan2(a, b)), ulpsOff(each(portable::powEach), std::pow(a, b)),
-             ulpsOff(each(portable::expEach), std::exp(a)), ulpsOff(each(portable::logEach), std::log(a))});
+            {ulpsOff(native::portableSin(x), std::sin(a)), ulpsOff(native::portableCos(x), std::cos(a)),
+             ulpsOff(native::portableAtan2(x, y), std::atan2(a, b)), ulpsOff(each(RoutineId::pow), std::pow(a, b)),
+             ulpsOff(each(RoutineId::exp), std::exp(a)), ulpsOff(each(RoutineId::log), std::log(a))});
         ASSERT_LE(worst, 1.0) << x << ", " << y;
-        ASSERT_EQ(ulpsOff(each(portable::remainderEach), std::fmod(a, b)), 0) << x << ", " << y;
+        ASSERT_EQ(ulpsOff(each(RoutineId::remainder), std::fmod(a, b)), 0) << x << ", " << y;
+    }
+}
+
+/// Voronoi noise takes the root of the two least sums only.
+TEST(PortableMath, HasRootsThatNeverFall) {
+    const native::Routines routines;
+    std::mt19937 random(2);
+    for (const float exponent : {0.5f, 0.7f, 1.5f, 2.5f, 3.0f, 8.0f}) {
+        // The series change their terms at powers of two, and half-way between them.
+        for (const float near :
+             {1e-9f, 0.5f, 0.70710678f, 1.0f, 1.41421356f, 2.0f, static_cast<float>(random() % 9000) / 7}) {
+            float last = 0;
+            for (u32 bits = asBits(near) - 300; bits < asBits(near) + 300; ++bits) {
+                const float root = asFloat(routines.apply(RoutineId::pow, {bits, asBits(1 / exponent)}));
+                ASSERT_GE(root, last) << asFloat(bits) << " with " << exponent;
+                last = root;
+            }
+        }
     }
 }
 
@@ -94,9 +108,10 @@ TEST(Specialising, OnAnExponentChangesNoPower) {
 }
 
 TEST(Specialising, OnAMetricDropsOnlyVoronoiSitesThatCannotWin) {
-    for (const char* exponent : {"0.5", "1", "2", "3", "8"})
+    for (const char* exponent : {"0.5", "0.7", "1", "1.5", "2", "3", "4", "8"})
         for (const char* call :
-             {"voronoi2D(1, #1, 0, {})", "voronoi2D(7, #2, 2, {})", "voronoi2DColored(3, #3, 11, {}, randPC(#1))"})
+             {"voronoi2D(1, #1, 0, {})", "voronoi2D(7, #2, 2, {})", "voronoi2DColored(3, #3, 11, {}, randPC(#1))",
+              "voronoi2DColored(2, #4, 12, {}, randPC(#1))"})
             expectSameWhenHidden(call, exponent);
 }
 

@@ -5,6 +5,7 @@ namespace woglac::test {
 WorldOptions TestWorld::completed(std::string source, WorldOptions options) {
     options.source.sourceTexts.push_back({"test.woglac", std::move(source)});
     options.autoMapping = true;
+    options.verifies = true;
     options.engine.warn = [this](std::string_view line) { warnings_.emplace_back(line); };
     return options;
 }

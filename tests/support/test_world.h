@@ -7,11 +7,30 @@
 
 namespace woglac::test {
 
-/// A program from a string, compiled in this process. Its blocks are mapped automatically.
+/// A test is too short for any kernel to grow hot.
+inline WorldOptions compiledAtOnce() {
+    WorldOptions options;
+    options.engine.tiering = engine::Tiering::AtFirstCall;
+    return options;
+}
+
+inline WorldOptions interpreted() {
+    WorldOptions options;
+    options.interprets = true;
+    return options;
+}
+
+inline WorldOptions withCacheOf(std::size_t bytes) {
+    WorldOptions options;
+    options.engine.cacheBytes = bytes;
+    return options;
+}
+
+/// A program from a string, compiled in this process with every pass verified. Its blocks are mapped automatically.
 class TestWorld {
 public:
     /// Throws the diagnostics if there are errors.
-    explicit TestWorld(std::string source, WorldOptions options = {});
+    explicit TestWorld(std::string source, WorldOptions options = compiledAtOnce());
 
     const ir::Plan& plan() const { return engine_->plan(); }
     engine::Engine& engine() const { return *engine_; }

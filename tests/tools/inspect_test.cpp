@@ -117,12 +117,61 @@ TEST_F(Explain, SaysWhyAGrammarPlacesNothing) {
 
 TEST_F(Explain, NamesTheStagesAndTheirVariables) {
     write("Float height = perlin2D(4, 1) * 9; export Block w = worldPos()::z() < height ? block.stone : block.air;");
-    const std::string report = output("explain --from 0,0,-16 --to 31,15,31");
-    for (const char* line : {"for 6 chunks", " 2 2D columns of w\n with height\n", " 6 3D w\n"})
+    const std::string report = output("explain --from 0,0,-16 --to 31,15,31 --all");
+    for (const char* line :
+         {"for 6 chunks", " 2 2D columns of w w.woglac:1\n", " height w.woglac:1\n", " 6 3D w w.woglac:1\n"})
         EXPECT_THAT(report, HasSubstr(line));
     EXPECT_THAT(output("explain --from 0,0,0 --to 0,0,0 --field height"), Not(HasSubstr("3D")));
     EXPECT_THAT(refusal("explain --from 0,0,0 --to 4096,0,0"), HasSubstr("limit of 4096"));
     EXPECT_THAT(refusal("explain --from 0,0,0 --to 4000,4000,4000"), HasSubstr("limit of 2^32"));
+}
+
+TEST_F(Explain, SharesAStageAmongItsVariablesByWhatTheyReallyCompute) {
+    write(R"(Float everywhere = osimplex3D(0.3, #1);
+        Float seldom = fbm3D(0.3, #2, 8);
+        export Float w = rand3D(#3) < 0.0001 ? seldom : everywhere;)");
+    const std::string command = "explain --from 0,0,0 --to 63,63,63";
+    EXPECT_THAT(output(command + " --all"), testing::ContainsRegex("everywhere w.woglac:1\n.* seldom w.woglac:2\n"));
+    EXPECT_THAT(output(command), testing::ContainsRegex("[789][0-9].[0-9]% [0-9.]+ everywhere"));
+}
+
+TEST_F(Explain, ShowsOnlyTheTopStagesAndGivesEachANameAndAPlace) {
+    const std::vector<std::string> command{"explain", "-f",       examplePath("continents"), "--from", "0,0,0",
+                                           "--to",    "63,63,255"};
+    EXPECT_THAT(runWoglac(command).out, HasSubstr("smaller stages, which --all lists"));
+    std::vector<std::string> all = command;
+    all.emplace_back("--all");
+    const std::string report = runWoglac(all).out;
+    std::istringstream rows(report.substr(report.find("place\n", report.find("Time:")) + 6));
+    for (std::string row; std::getline(rows, row) && !row.empty();)
+        EXPECT_THAT(row, testing::MatchesRegex(".*[a-zA-Z0-9] +[^ ]*continents.woglac:[1-9][0-9]*"));
+}
+
+TEST_F(Explain, SaysWhereBoundsAreLostAndWhy) {
+    write(R"(Float z = worldPos()::z();
+        Float spike = 1 / perlin3D(2, #1);
+        export Bool w = z + spike < 40;)");
+    EXPECT_THAT(output("explain --from 0,0,0 --to 15,15,15"),
+                HasSubstr("spike w.woglac:2 where a divisor passes through 0"));
+}
+
+TEST_F(Explain, ListsNoVariableOfAnotherComponentThatHasTheSameValue) {
+    write(R"(rule Tree { rule -> tree::n; }
+        component tree { node (0,0,0) n; block (0,0,0) (2,2,5) = localPos()::z() > 2 ? block.leaves : block.log; }
+        rule Tower { rule -> tower::n; }
+        component tower { Float up = localPos()::z(); node (0,0,0) n; block (0,0,0) (2,2,5) = up > 4 ? block.gold : block.brick; }
+        export Block w = spawn2D(Tree, 1, #1, 0, rand2D(#1) < 0.01) ?: spawn2D(Tower, 1, #1, 0, worldPos2D() == 9999);)");
+    EXPECT_THAT(output("explain --from 0,0,0 --to 63,63,15 --all"),
+                testing::AllOf(HasSubstr("3D block w.woglac:2"), Not(HasSubstr("tower.up"))));
+}
+
+TEST_F(Explain, CopesWithASpawnThatAnInputFoldsAway) {
+    write(R"(input Bool trees = true;
+        component c { node (0, 0, 0) e; block (0, 0, 0) (0, 0, 3) = block.log; }
+        rule Tree { rule -> c::e; }
+        Block wood = trees ? spawn2D(Tree, 1, #1, 64, rand2D(#1) < 0.01) : block.undefined;
+        export Block w = wood ?: worldPos()::z() < 64 ? block.stone : block.air;)");
+    EXPECT_THAT(output("explain --from 0,0,0 --to 63,63,80 --set trees=false"), HasSubstr("for 96 chunks"));
 }
 
 TEST_F(Check, FindsNothingInTheExamples) {

@@ -78,6 +78,7 @@ void declareExplain(Command& root) {
     struct Flags {
         CommonFlags common;
         Int3 from{}, to{};
+        bool all = false;
         std::vector<std::string> paths;
     };
     const auto flags = std::make_shared<Flags>();
@@ -90,6 +91,7 @@ void declareExplain(Command& root) {
         [=](const std::string& text) { flags->to = parsePosition("--to", text); }, true);
     command.option("--field", "PATH", "A global variable to generate instead of the exports; repeatable",
                    [=](const std::string& path) { flags->paths.push_back(path); });
+    command.flag("--all", "List every stage and variable, not only those that take the most time", flags->all);
     command.action([flags] {
         flags->common.check();
         const auto area = Box::spanning(flags->from, flags->to);
@@ -97,8 +99,9 @@ void declareExplain(Command& root) {
         WorldOptions options = flags->common.withAutoMapping();
         options.explains = true;
         options.engine.warn = nullptr; // The report has the failures.
-        return answer(options,
-                      [&](World& world) { return inspect::explain(world, area, flags->paths, flags->common.threads); });
+        return answer(options, [&](World& world) {
+            return inspect::explain(world, area, flags->paths, {flags->common.threads, flags->all});
+        });
     });
 }
 

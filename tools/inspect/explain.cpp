@@ -21,7 +21,7 @@ void requireExplainable(const Box& area) {
 }
 
 std::optional<std::string> explain(World& world, const Box& area, const std::vector<std::string>& paths,
-                                   unsigned threads) {
+                                   const TimeOptions& options) {
     std::vector<passes::Wanted> subjects = paths.empty() ? world.exports() : std::vector<passes::Wanted>();
     for (const std::string& path : paths)
         subjects.push_back(subjectAt(world.program(), path));
@@ -31,7 +31,7 @@ std::optional<std::string> explain(World& world, const Box& area, const std::vec
     if (!engine)
         return std::nullopt;
     // The census would fill the caches, so the clock runs first.
-    const std::string time = timeReport(*engine, area, threads);
+    const std::string time = timeReport(*engine, area, options);
     return structureReport(world, engine->plan(), takeCensus(*engine, area)) + '\n' + time;
 }
 

@@ -2,7 +2,7 @@
 
 #include "runtime/world/crew.h"
 #include "tools/inspect/census.h"
-#include "tools/world/world.h"
+#include "tools/inspect/explain.h"
 
 /// The two parts of what `explain` prints.
 namespace woglac::inspect {
@@ -10,6 +10,6 @@ namespace woglac::inspect {
 std::string structureReport(const World& world, const ir::Plan& plan, Census census);
 
 /// Generates the area, and says where the time went.
-std::string timeReport(engine::Engine& engine, const Box& area, unsigned threads);
+std::string timeReport(engine::Engine& engine, const Box& area, const TimeOptions& options);
 
 } // namespace woglac::inspect
