@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/ir/program.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/support/identity.h"
 

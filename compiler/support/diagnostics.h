@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir/program.h"
+#include "compiler/support/span.h"
 
 #include <fmt/core.h>
 

@@ -29,15 +29,18 @@ u32 placeInSquare(const Request& request) {
     return along(0) + kSquareSide * along(1);
 }
 
-/// Row by row, and each column from the bottom up. A counting sort: comparing would cost as much as an empty chunk.
+/// Row by row from the column that was asked for first, and each column from the bottom up. A counting sort: comparing
+/// would cost as much as an empty chunk.
 std::vector<Request> inRows(std::span<const Request> requests) {
     std::array<std::size_t, std::size_t{kSquareSide} * kSquareSide> ends{};
+    const u32 first = placeInSquare(requests.front());
+    const auto turnOf = [&](const Request& request) { return (placeInSquare(request) - first) % ends.size(); };
     for (const Request& request : requests)
-        ++ends[placeInSquare(request)];
+        ++ends[turnOf(request)];
     std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), std::size_t{0});
     std::vector<Request> sorted(requests.size());
     for (const Request& request : requests) {
-        std::size_t& end = ends[placeInSquare(request)];
+        std::size_t& end = ends[turnOf(request)];
         sorted[end++] = request;
     }
 

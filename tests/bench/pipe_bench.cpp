@@ -1,4 +1,5 @@
 // Times the executable as a client sees it: the whole process, with its replies read from a pipe.
+// `--vs EXECUTABLE` times another generator in turn with it, and `--soak` watches the memory of a long run instead.
 #include "tests/support/cases.h"
 #include "tests/support/process.h"
 
@@ -6,7 +7,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <fcntl.h>
 #include <random>
 #include <thread>
 #include <unistd.h>
@@ -14,10 +14,11 @@
 namespace woglac::test {
 namespace {
 
+namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t kPayloadBytes = kChunkCells * sizeof(u16), kReadBytes = 1 << 20;
-constexpr int kRuns = 5;
+constexpr int kRuns = 3;
 
 struct Timing {
     double seconds, firstReplySeconds;
@@ -72,49 +73,92 @@ Timing measure(const std::vector<std::string>& command, const std::vector<Int3>&
     return timings[runs / 2];
 }
 
-/// The limit for a server that copies its replies into the pipe, and computes nothing.
-int writeBlankReplies() {
-    std::vector<char> ignored(kReadBytes);
-    while (read(STDIN_FILENO, ignored.data(), ignored.size()) > 0) {
-    }
-    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, kReadBytes);
-    std::string batch;
-    for (const Int3& chunk : Case(examplePath("meadow")).benchChunks) {
-        batch.append(headerOf(chunk)).append(kPayloadBytes, '\0');
-        if (batch.size() > 8 * kPayloadBytes)
-            std::fwrite(batch.data(), 1, batch.size(), stdout), batch.clear();
-    }
-    std::fwrite(batch.data(), 1, batch.size(), stdout);
-    return 0;
-}
-
 std::vector<std::string> commandFor(const Case& world, const std::vector<std::string>& more) {
     std::vector<std::string> command = woglacCommand(world.flags);
     command.insert(command.end(), more.begin(), more.end());
     return command;
 }
 
-void benchExamples(const std::string& self) {
-    fmt::print("Seconds for each example's @bench box (median of {}), and for ten times its area (one run)\n", kRuns);
-    fmt::print("{:<12}{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "1 thread", "2 threads", "shuffled", "first ms",
-               "peak MiB", "10x area", "peak MiB");
-    for (const char* name : kExampleNames) {
-        const Case world(examplePath(name));
-        const std::vector<std::string> command = commandFor(world, {"-t", "1"});
+/// The time and the peak memory of the other generator, and how many times as fast this one is.
+std::string compare(const std::string& other, const Case& world, const std::string& threads,
+                    const std::vector<Int3>& chunks, const Timing& ours) {
+    if (other.empty())
+        return "";
+    std::vector<std::string> command = commandFor(world, {"-t", threads});
+    command[0] = other;
+    const Timing theirs = measure(command, chunks);
+    return fmt::format("{:>10.3f}{:>10}{:>8.1f}x", theirs.seconds, theirs.peakMib, theirs.seconds / ours.seconds);
+}
+
+void benchBoxes(const std::vector<fs::path>& sources, const std::string& other) {
+    fmt::print("{:<12}{:>9}{:>10}{:>10}{:>10}{:>10}{}\n", "", "1 thread", "2 threads", "shuffled", "first ms",
+               "peak MiB", other.empty() ? "" : "     other  peak MiB    ratio");
+    for (const fs::path& source : sources) {
+        const Case world(source);
+        const std::vector<std::string> command = commandFor(world, {"-t", "1", "--codeCache=off"});
         std::vector<Int3> shuffled = world.benchChunks;
         std::ranges::shuffle(shuffled, std::mt19937(1));
-        const Int3 first = world.benchChunks.front(), last = world.benchChunks.back();
-        const Timing one = measure(command, world.benchChunks),
-                     two = measure(commandFor(world, {"-t", "2"}), world.benchChunks);
-        const Timing mixed = measure(command, shuffled);
-        const Timing wide =
-            measure(command, chunksIn(first, {last[0] + 9 * (last[0] + kChunkSide - first[0]), last[1], last[2]}), 1);
-        fmt::print("{:<12}{:>9.3f}{:>10.3f}{:>10.3f}{:>10.0f}{:>10}{:>10.2f}{:>10}\n", name, one.seconds, two.seconds,
-                   mixed.seconds, one.firstReplySeconds * 1000, one.peakMib, wide.seconds, wide.peakMib);
+        const Timing one = measure(command, world.benchChunks);
+        const std::string comparison = compare(other, world, "1", world.benchChunks, one);
+        const Timing two = measure(commandFor(world, {"-t", "2", "--codeCache=off"}), world.benchChunks);
+        fmt::print("{:<12}{:>9.3f}{:>10.3f}{:>10.3f}{:>10.0f}{:>10}{}\n", source.stem().string(), one.seconds,
+                   two.seconds, measure(command, shuffled).seconds, one.firstReplySeconds * 1000, one.peakMib,
+                   comparison);
         std::fflush(stdout);
     }
-    fmt::print("{:<12}{:>9.3f}\n", "blank",
-               measure({self, "--blank"}, Case(examplePath("meadow")).benchChunks).seconds);
+}
+
+void benchStarts(const std::vector<fs::path>& sources, const std::string& other) {
+    fmt::print("\nOne column on two threads\n{:<12}{:>9}{:>10}\n", "", "cold", "cached");
+    for (const fs::path& source : sources) {
+        const Case world(source);
+        const TempFolder cache;
+        const std::vector<Int3> column(world.benchChunks.begin(), world.benchChunks.begin() + 16);
+        const Timing cold = measure(commandFor(world, {"-t", "2", "--codeCache=off"}), column);
+        const std::vector<std::string> cached = commandFor(world, {"-t", "2", "--codeCache", cache.path()});
+        measure(cached, world.benchChunks, 1);
+        fmt::print("{:<12}{:>9.3f}{:>10.3f}{}\n", source.stem().string(), cold.seconds, measure(cached, column).seconds,
+                   compare(other, world, "2", column, cold));
+    }
+}
+
+/// A program with so many ores, each in a band of its own.
+std::string oresProgram(int count) {
+    std::string source =
+        "Float z = worldPos()::z(); export Block resultBlock = z > 64 + perlin2D(8, #1) * 20 ? block.air :\n";
+    for (int i = 0; i < count; ++i)
+        source += fmt::format("z > {0} && z < {0} + 12 && perlin3D(1, #{0}) > 0.6 ? block.ore{0} :\n", i);
+    return source + "block.stone;";
+}
+
+void benchSizes() {
+    fmt::print("\nPrograms of many ores\n{:<12}{:>9}{:>22}\n", "", "first ms", "with all compiled, ms");
+    const TempFolder folder;
+    for (const int count : {100, 1000}) {
+        const Case world(folder.write("ores.woglac", oresProgram(count)));
+        const auto firstMs = [&](const std::vector<std::string>& flags) {
+            return measure(commandFor(world, flags), {{0, 0, 48}}).firstReplySeconds * 1000;
+        };
+        fmt::print("{:<12}{:>9.0f}{:>22.0f}\n", count, firstMs({"--codeCache=off"}),
+                   firstMs({"--codeCache=off", "--disable=tiering"}));
+    }
+}
+
+std::vector<fs::path> worldsIn(const fs::path& folder) {
+    std::vector<fs::path> sources;
+    for (const fs::path& file : fs::directory_iterator(WOGLAC_SOURCE_DIR / folder))
+        if (file.extension() == ".woglac" && !Case(file).benchChunks.empty())
+            sources.push_back(file);
+    std::ranges::sort(sources);
+    return sources;
+}
+
+void benchAll(const std::string& other) {
+    fmt::print("Seconds for each world's @bench box, the median of {} runs\n", kRuns);
+    for (const char* folder : {"tests/bench/worlds", "examples", "tests/bench/idioms"})
+        benchBoxes(worldsIn(folder), other);
+    benchStarts(worldsIn("tests/bench/worlds"), other);
+    benchSizes();
 }
 
 long residentMib(const Process& server) {
@@ -154,7 +198,5 @@ void soak() {
 int main(int argc, char** argv) {
     using namespace woglac::test;
     const std::string_view mode = argc > 1 ? argv[1] : "";
-    if (mode == "--blank")
-        return writeBlankReplies();
-    mode == "--soak" ? soak() : benchExamples(argv[0]);
+    mode == "--soak" ? soak() : benchAll(mode == "--vs" && argc > 2 ? argv[2] : "");
 }

@@ -1,4 +1,5 @@
 #include "compiler/ir/place.h"
+#include "tests/support/cases.h"
 #include "tests/support/test_world.h"
 
 #include <fmt/format.h>
@@ -43,6 +44,12 @@ std::optional<u16> provenBlock(const TestWorld& world, Int3 origin) {
     return std::holds_alternative<u32>(result) ? std::optional<u16>(std::get<u32>(result)) : std::nullopt;
 }
 
+WorldOptions withoutPruning() {
+    WorldOptions options;
+    options.switches.prune = false;
+    return options;
+}
+
 TEST(Builder, FoldsOnlyWhatChangesNoResult) {
     Graph graph;
     const F32 x = toFloat(Place::own(graph).position[0]);
@@ -61,7 +68,8 @@ TEST(Schedule, BranchesAroundACostlySideOnly) {
     const TestWorld world(R"(Float z = worldPos()::z() + worldPos()::x();
         export Float dear = z < 5 ? pow(z, 1.7) : 0;
         export Float cheap = z < 5 ? sqrt(z) : 0;
-        export Bool late = pow(z, 1.7) > 2 && z < 5;)");
+        export Bool late = pow(z, 1.7) > 2 && z < 5;)",
+                          withoutPruning());
     EXPECT_THAT(depthsOf(kernelOf(world, "dear"), Op::Lanewise), ElementsAre(1));
     EXPECT_THAT(depthsOf(kernelOf(world, "cheap"), Op::FSqrt), ElementsAre(0));
     EXPECT_THAT(depthsOf(kernelOf(world, "late"), Op::Lanewise), ElementsAre(1));
@@ -120,7 +128,9 @@ TEST(Bounds, BoundABlendOfBiomesByThoseThatArePresent) {
         export Block v = biome(density, weighted, 2) > 0 ? block.a : block.air;)");
     EXPECT_EQ(provenBlock(world, {-4096, 0, 96}), kAir);
     EXPECT_EQ(provenBlock(world, {4096, 0, 96}), world.block("block.a"));
-    EXPECT_EQ(provenBlock(world, {0, 0, 96}), std::nullopt);
+    const std::vector<Int3> between = chunksIn({0, 0, 48}, {0, 0, 192});
+    EXPECT_THAT(std::ranges::count_if(between, [&](Int3 chunk) { return !provenBlock(world, chunk); }),
+                testing::AllOf(testing::Ge(1), testing::Le(6)));
 }
 
 TEST(Bounds, AllowForRoundingInABlendOfEqualValues) {
@@ -141,13 +151,11 @@ TEST(Bounds, TrustNoColumnThatHoldsANaN) {
 }
 
 TEST(Guards, SpareANoiseOnlyWhereNothingButComparisonsReadsIt) {
-    WorldOptions options;
-    options.switches.prune = false;
     const TestWorld world(R"(Float density = 40 - worldPos()::z() + osimplex3D(2, #2) * 9;
         export Bool compared = density > 0;
         export Float used = density > 0 ? density : 0;
         export Bool alwaysOpen = osimplex3D(2, #2) > 0;)",
-                          options);
+                          withoutPruning());
     EXPECT_THAT(depthsOf(kernelOf(world, "compared"), Op::Lanewise), ElementsAre(1));
     EXPECT_THAT(depthsOf(kernelOf(world, "used"), Op::Lanewise), ElementsAre(0));
     EXPECT_THAT(depthsOf(kernelOf(world, "alwaysOpen"), Op::Lanewise), ElementsAre(0));

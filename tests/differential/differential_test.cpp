@@ -42,6 +42,7 @@ void expectSameBytesInEverySetUp(const RandomProgram& program, u32 seed) {
     for (const SwitchInfo& fastPath : kSwitches)
         plain.switches.*fastPath.member = false;
 
+    static const Cpu widest = simdCpu();
     SCOPED_TRACE(fmt::format("program {}:\n{}", seed, program.source));
     const TestWorld reference(program.source, plain);
     std::map<std::pair<std::string, Int3>, std::string> expected;
@@ -50,6 +51,7 @@ void expectSameBytesInEverySetUp(const RandomProgram& program, u32 seed) {
             expected[{output.name, chunk}] = reference.payload(output.name, chunk);
 
     for (const auto& [name, options] : setUpsFor(seed)) {
+        simdCpu() = options.target.cpu == Cpu::Native ? widest : options.target.cpu;
         const TestWorld world(program.source, options);
         for (const auto& [key, payload] : expected)
             ASSERT_TRUE(world.payload(key.first, key.second) == payload)

@@ -32,14 +32,14 @@ std::vector<protocol::Request> takeAll(protocol::RequestQueue& queue, unsigned w
     return taken;
 }
 
-TEST(RequestQueue, HandsOutSquaresInOrderOfFirstRequestAndEachRowByRow) {
+TEST(RequestQueue, HandsOutSquaresInOrderOfFirstRequestAndEachInRowsFromThere) {
     using protocol::Request;
     const Request far{{256, 0, 0}, 0}, back{{0, 16, 0}, 0}, top{{32, 0, 16}, 0}, bottom{{32, 0, -16}, 1},
         farther{{272, 0, 0}, 0};
     protocol::RequestQueue squares(1, true), columns(1, false);
     for (protocol::RequestQueue* queue : {&squares, &columns})
         queue->add({{far, back, top, farther, bottom}});
-    EXPECT_THAT(takeAll(squares), ElementsAre(far, farther, bottom, top, back));
+    EXPECT_THAT(takeAll(squares), ElementsAre(far, farther, back, bottom, top));
     EXPECT_THAT(takeAll(columns), ElementsAre(far, back, bottom, top, farther));
 }
 

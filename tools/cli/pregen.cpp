@@ -14,7 +14,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// The walk never comes back, so it needs only its neighbourhood. More would make memory grow with the area.
-constexpr std::size_t kDefaultCacheBytes = 16 << 20, kOpenRegions = 4;
+constexpr std::size_t kDefaultCacheBytes = 64 << 20, kOpenRegions = 4;
 
 struct PregenFlags {
     CommonFlags common;

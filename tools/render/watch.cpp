@@ -1,5 +1,6 @@
 #include "tools/render/watch.h"
 
+#include <algorithm>
 #include <fstream>
 #include <thread>
 
