@@ -3,7 +3,7 @@ find_package(LLVM 19.1 CONFIG REQUIRED)
 llvm_map_components_to_libnames(llvmLibraries bitwriter orcjit nativecodegen)
 
 woglac_library(woglac_codegen
-  SOURCES disk_cache.cpp emit.cpp jit.cpp target.cpp
+  SOURCES disk_cache.cpp emit.cpp jit.cpp target.cpp vector_builder.cpp
   PUBLIC woglac_plan
   PRIVATE ${llvmLibraries})
 target_include_directories(woglac_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

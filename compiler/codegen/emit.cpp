@@ -1,11 +1,9 @@
 #include "compiler/codegen/emit.h"
 
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/IntrinsicsX86.h>
+#include "compiler/codegen/vector_builder.h"
+
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
-
-#include <numeric>
 
 namespace woglac::codegen {
 namespace {
@@ -18,10 +16,10 @@ constexpr u64 kLineBytes = 64;
 /// In instructions of a large kernel.
 constexpr u32 kLongestLife = 48, kLongestBlock = 128;
 
-class Emitter {
+class Emitter : VectorBuilder {
 public:
     Emitter(llvm::Module& module, const Kernel& kernel, const Target& target, const std::string& name)
-        : kernel_(kernel), target_(target), b_(module.getContext()), values_(kernel.code.size()),
+        : VectorBuilder(module.getContext(), target), kernel_(kernel), values_(kernel.code.size()),
           seconds_(kernel.code.size()), tables_(kernel.code.size()), lastUses_(kernel.code.size()),
           parked_(kernel.code.size()) {
         auto* type = llvm::FunctionType::get(b_.getVoidTy(), {b_.getPtrTy()}, false);
@@ -238,40 +236,7 @@ private:
         return widen(laneBits(b_.CreateICmpNE(heights, below)));
     }
 
-    // Types and operands.
-
-    llvm::Type* lanesOf(llvm::Type* scalar, bool isVector) const {
-        return isVector ? llvm::FixedVectorType::get(scalar, lanes_) : scalar;
-    }
-    llvm::Type* words(bool isVector) { return lanesOf(b_.getInt32Ty(), isVector); }
-
-    llvm::Type* typeOf(Kind kind, bool isVector) {
-        if (kind == Kind::Mask && (!isVector || target_.hasMaskRegisters))
-            return lanesOf(b_.getInt1Ty(), isVector);
-        return kind == Kind::Ptr   ? b_.getPtrTy()
-               : kind == Kind::F32 ? lanesOf(b_.getFloatTy(), isVector)
-                                   : words(isVector);
-    }
-
-    Value* toBools(Value* mask) {
-        return mask->getType()->isIntOrIntVectorTy(1)
-                   ? mask
-                   : b_.CreateICmpSLT(mask, llvm::Constant::getNullValue(mask->getType()));
-    }
-    Value* fromBools(Value* bools) { return b_.CreateSExt(bools, typeOf(Kind::Mask, bools->getType()->isVectorTy())); }
-    Value* laneBits(Value* mask) { return b_.CreateBitCast(toBools(mask), b_.getIntNTy(lanes_)); }
-
-    /// As words in a table, where a mask is 0 or -1.
-    Value* toWords(Value* value, Kind kind) {
-        llvm::Type* type = words(value->getType()->isVectorTy());
-        return kind == Kind::Mask ? b_.CreateSExt(value, type) : b_.CreateBitCast(value, type);
-    }
-
-    /// From words in a tile, where a mask is 0 or 1.
-    Value* fromWords(Value* value, Kind kind) {
-        return kind == Kind::Mask ? fromBools(b_.CreateIsNotNull(value))
-                                  : b_.CreateBitCast(value, typeOf(kind, value->getType()->isVectorTy()));
-    }
+    // Operands.
 
     bool differsByLane(Register r) const {
         return kernel_.code[r].isVector && (kernel_.code[r].level == Level::Z) == (level_ == Level::Z);
@@ -284,21 +249,10 @@ private:
         Value* value = def.isVector
                            ? load(def.kind == Kind::F32 ? b_.getFloatTy() : b_.getInt32Ty(), wordAt(tableOf(r), z_))
                            : valueOf(r);
-        if (def.kind == Kind::Mask && asVector && target_.hasMaskRegisters)
-            return b_.CreateBitCast(b_.CreateSExt(toBools(value), b_.getIntNTy(lanes_)), typeOf(Kind::Mask, true));
-        if (def.kind == Kind::Mask)
-            value = asVector ? b_.CreateSExt(value, b_.getInt32Ty()) : toBools(value);
-        return asVector ? b_.CreateVectorSplat(lanes_, value) : value;
+        return asVector ? splat(value, def.kind) : def.kind == Kind::Mask ? toBools(value) : value;
     }
 
     Value* scalar(const Instruction& at, int arg) { return get(at.args[arg], false); }
-
-    Value* countingFrom(Value* first) {
-        llvm::SmallVector<u32, kChunkSide> steps(lanes_);
-        std::iota(steps.begin(), steps.end(), 0);
-        return b_.CreateAdd(b_.CreateVectorSplat(lanes_, b_.CreateTrunc(first, b_.getInt32Ty())),
-                            llvm::ConstantDataVector::get(b_.getContext(), steps));
-    }
 
     Value* emitLocal(Axis axis) {
         if (axis == Axis::Z)
@@ -309,87 +263,11 @@ private:
         return b_.CreateOr(b_.CreateAnd(cell, 3), b_.CreateAnd(b_.CreateLShr(cell, 2), 12));
     }
 
-    // Arithmetic.
-
-    Value* toInt(Value* x) {
-        const bool isVector = x->getType()->isVectorTy();
-        if (isVector && lanes_ == target_.x86ConvertLanes && lanes_ == 8)
-            return b_.CreateIntrinsic(llvm::Intrinsic::x86_avx_cvtt_ps2dq_256, {}, {x});
-        if (isVector && lanes_ == target_.x86ConvertLanes) {
-            constexpr u32 kCurrentRounding = 4;
-            return b_.CreateIntrinsic(
-                llvm::Intrinsic::x86_avx512_mask_cvttps2dq_512, {},
-                {x, llvm::Constant::getNullValue(words(true)), b_.getInt16(0xffff), b_.getInt32(kCurrentRounding)});
-        }
-        // Out of range, LLVM's conversion is poison.
-        return b_.CreateSelect(isBelow(x, 0x1p31), b_.CreateFPToSI(x, words(isVector)),
-                               llvm::ConstantInt::get(words(isVector), 0x80000000));
-    }
-
-    Value* isBelow(Value* x, double size) {
-        return b_.CreateFCmpOLT(b_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x),
-                                llvm::ConstantFP::get(x->getType(), size));
-    }
-
-    Value* round(Op op, Value* x) {
-        if (target_.hasRounding)
-            return b_.CreateUnaryIntrinsic(op == Op::FFloor  ? llvm::Intrinsic::floor
-                                           : op == Op::FCeil ? llvm::Intrinsic::ceil
-                                                             : llvm::Intrinsic::trunc,
-                                           x);
-        if (op == Op::FCeil)
-            return b_.CreateFNeg(round(Op::FFloor, b_.CreateFNeg(x)));
-        Value* whole =
-            b_.CreateSelect(isBelow(x, 0x1p23), b_.CreateCopySign(b_.CreateSIToFP(toInt(x), x->getType()), x), x);
-        if (op == Op::FTrunc)
-            return whole;
-        return b_.CreateSelect(b_.CreateFCmpOGT(whole, x), b_.CreateFSub(whole, llvm::ConstantFP::get(x->getType(), 1)),
-                               whole);
-    }
-
-    Value* arithmetic(const Instruction& at) {
-        std::array<Value*, 3> args{};
+    Value* emitArithmetic(const Instruction& at) {
+        std::array<Value*, 3> operands{};
         for (int i = 0; i < at.argCount; ++i)
-            args[i] = get(at.args[i], at.isVector);
-        const auto [x, y, z] = args;
-        switch (at.op) {
-        case Op::FAdd: return b_.CreateFAdd(x, y);
-        case Op::FSub: return b_.CreateFSub(x, y);
-        case Op::FMul: return b_.CreateFMul(x, y);
-        case Op::FDiv: return b_.CreateFDiv(x, y);
-        case Op::FNeg: return b_.CreateFNeg(x);
-        case Op::FAbs: return b_.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x);
-        case Op::FSqrt: return b_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, x);
-        case Op::FFloor:
-        case Op::FCeil:
-        case Op::FTrunc: return round(at.op, x);
-        case Op::FMin: return b_.CreateSelect(b_.CreateFCmpOLT(y, x), y, x);
-        case Op::FMax: return b_.CreateSelect(b_.CreateFCmpOLT(x, y), y, x);
-        case Op::FLt: return fromBools(b_.CreateFCmpOLT(x, y));
-        case Op::FLe: return fromBools(b_.CreateFCmpOLE(x, y));
-        case Op::FEq: return fromBools(b_.CreateFCmpOEQ(x, y));
-        case Op::IEq: return fromBools(b_.CreateICmpEQ(x, y));
-        case Op::ILt: return fromBools(b_.CreateICmpSLT(x, y));
-        case Op::IAdd: return b_.CreateAdd(x, y);
-        case Op::ISub: return b_.CreateSub(x, y);
-        case Op::IMul: return b_.CreateMul(x, y);
-        case Op::Both:
-        case Op::And: return b_.CreateAnd(x, y);
-        case Op::Join:
-        case Op::Either:
-        case Op::Or: return b_.CreateOr(x, y);
-        case Op::Xor: return b_.CreateXor(x, y);
-        case Op::URem: return b_.CreateURem(x, y);
-        case Op::Shl: return b_.CreateShl(x, y);
-        case Op::Shr: return b_.CreateLShr(x, y);
-        case Op::Rotl: return b_.CreateIntrinsic(llvm::Intrinsic::fshl, {x->getType()}, {x, x, y});
-        case Op::ToInt: return toInt(x);
-        case Op::ToFloat: return b_.CreateSIToFP(x, typeOf(Kind::F32, at.isVector));
-        case Op::Bits:
-        case Op::FromBits: return b_.CreateBitCast(x, typeOf(at.kind, at.isVector));
-        case Op::Not: return b_.CreateNot(x);
-        default: assert(at.op == Op::Select); return b_.CreateSelect(toBools(x), y, z);
-        }
+            operands[i] = get(at.args[i], at.isVector);
+        return arithmetic(at, operands);
     }
 
     // Tiles.
@@ -437,11 +315,11 @@ private:
                 at.kind);
         }
         if (element.op != Op::Cell) {
-            Value* row = llvm::PoisonValue::get(words(true));
+            Value* patch = llvm::PoisonValue::get(words(true));
             for (u64 lane = 0; lane < lanes_; ++lane)
-                row = b_.CreateInsertElement(
-                    row, loadOne(array, storage, b_.CreateExtractElement(valueOf(at.args[1]), lane)), lane);
-            return fromWords(row, at.kind);
+                patch = b_.CreateInsertElement(
+                    patch, loadOne(array, storage, b_.CreateExtractElement(valueOf(at.args[1]), lane)), lane);
+            return fromWords(patch, at.kind);
         }
         Value* address = elementAt(array, storage, firstCell(element.as<Shape>()));
         if (storage == Storage::Bit)
@@ -629,14 +507,12 @@ private:
         case Op::Unless: emitIf(at); break;
         case Op::EndFor: emitEndFor(at); break;
         case Op::Store: emitStore(at); break;
-        default: return arithmetic(at);
+        default: return emitArithmetic(at);
         }
         return nullptr;
     }
 
     const Kernel& kernel_;
-    const Target& target_;
-    llvm::IRBuilder<> b_;
     llvm::Function* function_ = nullptr;
     Value* call_ = nullptr;
     Value* out_ = nullptr;
@@ -653,7 +529,6 @@ private:
     Value *flatCell_ = nullptr, *solidCell_ = nullptr, *z_ = nullptr, *brick_ = nullptr;
     Value* bandStarts_ = nullptr;
     Level level_ = Level::Uniform;
-    unsigned lanes_ = 0;
     Value* active_ = nullptr; ///< The lanes whose results the open conditions need; null for all.
     llvm::SmallVector<Open> open_;
 };

@@ -66,7 +66,7 @@ IdVector<ValueId, Demand> findDemand(Draft& draft, std::span<const FieldId> live
     return demand;
 }
 
-/// What a value costs for each row, given the values chosen so far.
+/// What a value costs for each patch, given the values chosen so far.
 u32 costBeyondStored(Draft& draft, ValueId root, const IdVector<ValueId, u8>& isChosen) {
     const Graph& graph = draft.graph;
     if (draft.readOfOwnCell({draft.graph, root}))

@@ -209,7 +209,8 @@ struct OpInfo {
 
 // clang-format off
 inline constexpr OpInfo kOpInfo[] = {
-#define WOGLAC_INFO(form, name, signature, type, cost) {#name, signature, Attribute(type{}).index(), cost, Form::form},
+#define WOGLAC_INFO(form, name, signature, type, cost)                                                                 \
+    {#name, signature, Attribute(std::in_place_type<type>).index(), cost, Form::form},
 #define WOGLAC_ARITHMETIC(...) WOGLAC_INFO(Arithmetic, __VA_ARGS__)
 #define WOGLAC_SHARED(...) WOGLAC_INFO(Shared, __VA_ARGS__)
 #define WOGLAC_GRAPH(...) WOGLAC_INFO(Graph, __VA_ARGS__)

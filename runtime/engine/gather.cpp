@@ -74,15 +74,15 @@ HWY_NOINLINE void fetchMissing(const Sampled& from, Vicinity& vicinity, const na
         if ((vicinity.filled[slot] >> places.bricks[lane] & 1) != 0)
             continue;
         Bricks bricks = 0;
-        for (u32 other = lane; other < kPatchCells; ++other)
+        for (u32 other = 0; other < kPatchCells; ++other)
             bricks |= Bricks{places.slots[other] == slot} << places.bricks[other];
         // Each run of a kernel has its price, and the next lanes are likely to want the bricks beside these.
         for (u32 slab = 0; slab < kBricks && !from.field.isPartial(); slab += kPatches)
             bricks |= (bricks >> slab & 0xffff) != 0 ? Bricks{0xffff} << slab : 0;
-        const Int3 origin = chunkOrigin(positionOf(lanes, lane));
-        const std::byte* tile = from.tiles.cells(from.id, origin, from.frame, bricks);
+        const auto [tile, filled] =
+            from.tiles.cellsSoFar(from.id, chunkOrigin(positionOf(lanes, lane)), from.frame, bricks);
         vicinity.values[slot] = reinterpret_cast<const u32*>(tile + from.field.channels[from.channel].offset);
-        vicinity.filled[slot] = from.tiles.filled(from.id, origin);
+        vicinity.filled[slot] = filled;
     }
 }
 

@@ -44,7 +44,7 @@ void Tiles::resolveParam(ir::FieldId& field, const Frame*& frame) const {
 
 const std::byte* Tiles::fetch(ir::FieldId id, Int3 start, const Frame* frame, Bricks bricks) {
     if (briefs_[id].growsByBricks)
-        return isAligned(start) ? grownCells(id, start, bricks) : window(id, start, nullptr, bricks);
+        return isAligned(start) ? grownTile(id, start, bricks).cells : window(id, start, nullptr, bricks);
     const ir::FieldId asked = id;
     resolveParam(id, frame);
     const ir::Field& field = plan_.fields[id];
@@ -73,6 +73,13 @@ const std::byte* Tiles::fetch(ir::FieldId id, Int3 start, const Frame* frame, Br
     const auto allocate = [&](std::size_t bytes) { return columns_.allocateOwn(column, bytes); };
     const std::byte* tile = withStack([&] { return make(id, start, frame, allocate); });
     return columns_.add(column, {key, tile}).cells;
+}
+
+std::pair<const std::byte*, Bricks> Tiles::cellsSoFar(ir::FieldId id, Int3 origin, const Frame* frame, Bricks bricks) {
+    if (!briefs_[id].growsByBricks)
+        return {cells(id, origin, frame), kAllBricks};
+    const OwnTile& tile = grownTile(id, origin, bricks);
+    return {tile.cells, tile.filled};
 }
 
 const std::byte* Tiles::summary(ir::FieldId id, Int3 start, u32 channel, bool refines) {
@@ -238,11 +245,11 @@ OwnTile& Tiles::startTile(Column& column, const CacheKey& key) {
     return columns_.add(column, {key, tile, ~open, static_cast<ir::Verdicts*>(kept)});
 }
 
-const std::byte* Tiles::grownCells(ir::FieldId id, Int3 origin, Bricks bricks) {
+const OwnTile& Tiles::grownTile(ir::FieldId id, Int3 origin, Bricks bricks) {
     OwnTile& tile = growingTile(id, origin);
     const Bricks missing = bricks & ~tile.filled;
     if (missing == 0)
-        return tile.cells;
+        return tile;
     const Worker::Stopwatch stopwatch(worker_, id, false);
     const ir::Field& field = plan_.fields[id];
     if (tile.cells == nullptr)
@@ -253,7 +260,7 @@ const std::byte* Tiles::grownCells(ir::FieldId id, Int3 origin, Bricks bricks) {
     tile.filled |= missing;
     if (tile.filled == kAllBricks && !field.isPartial())
         summarise(field, memory);
-    return tile.cells;
+    return tile;
 }
 
 const ir::BrickSummary& Tiles::partialSummary(ir::FieldId id, Int3 origin, bool refines) {

@@ -21,10 +21,8 @@ public:
         return shared != nullptr ? shared : fetch(field, start, frame, bricks);
     }
 
-    /// Which bricks of the tile at a chunk's corner have been computed so far.
-    Bricks filled(ir::FieldId field, Int3 origin) {
-        return briefs_[field].growsByBricks ? growingTile(field, origin).filled : kAllBricks;
-    }
+    /// The same for a tile at a chunk's corner, with all the bricks that have been computed in it so far.
+    std::pair<const std::byte*, Bricks> cellsSoFar(ir::FieldId field, Int3 origin, const Frame* frame, Bricks bricks);
 
     /// Points to the `ir::Summary` of one channel of such a tile.
     const std::byte* summary(ir::FieldId field, Int3 start, u32 channel, bool refines);
@@ -69,7 +67,7 @@ private:
         return known != nullptr ? *known : startTile(column, {field, origin});
     }
     OwnTile& startTile(Column& column, const CacheKey& key);
-    const std::byte* grownCells(ir::FieldId field, Int3 origin, Bricks bricks);
+    const OwnTile& grownTile(ir::FieldId field, Int3 origin, Bricks bricks);
     const ir::BrickSummary& partialSummary(ir::FieldId field, Int3 origin, bool refines);
 
     Worker& worker_;

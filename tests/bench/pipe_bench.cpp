@@ -146,7 +146,7 @@ void benchSizes() {
 
 std::vector<fs::path> worldsIn(const fs::path& folder) {
     std::vector<fs::path> sources;
-    for (const fs::path& file : fs::directory_iterator(WOGLAC_SOURCE_DIR / folder))
+    for (const fs::path& file : fs::directory_iterator(sourceFolder() / folder))
         if (file.extension() == ".woglac" && !Case(file).benchChunks.empty())
             sources.push_back(file);
     std::ranges::sort(sources);

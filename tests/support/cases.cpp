@@ -49,7 +49,8 @@ Case::Case(const std::filesystem::path& source)
         chunks.push_back({0, 0, 0});
 }
 
-std::filesystem::path examplePath(const std::string& name) { return WOGLAC_SOURCE_DIR "/examples/" + name + ".woglac"; }
+std::filesystem::path sourceFolder() { return WOGLAC_SOURCE_DIR; }
+std::filesystem::path examplePath(const std::string& name) { return sourceFolder() / "examples" / (name + ".woglac"); }
 
 std::vector<Int3> chunksIn(Int3 first, Int3 last) {
     std::vector<Int3> chunks;

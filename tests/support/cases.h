@@ -21,6 +21,7 @@ struct Case {
     int errorLine = 0;
 };
 
+std::filesystem::path sourceFolder();
 std::filesystem::path examplePath(const std::string& name);
 
 inline constexpr std::array kExampleNames{"caverns", "continents", "dungeons", "forest", "meadow", "village"};
