@@ -3,6 +3,8 @@
 #include "compiler/passes/ranges.h"
 #include "compiler/passes/rewriter.h"
 
+#include <map>
+
 namespace woglac::passes {
 namespace {
 
@@ -13,18 +15,18 @@ constexpr u32 kMostSteps = 6, kMostSplits = 24;
 constexpr std::size_t kLongestSortedChain = 16;
 
 /// Joins conditions with `Both` or `Either`, the cheapest first. What an outer loop has computed is free.
-Term cheapFirst(Op junction, std::vector<Term> parts) {
+Term cheapFirst(Op junction, const std::vector<Term>& parts) {
     Variance variance = 0;
     for (const Term& part : parts)
         variance |= part.variance();
-    std::vector<std::pair<u32, Term>> costed;
+    // Among equals, the author's order stands.
+    std::multimap<u32, Term> byCost;
     for (const Term& part : parts) {
         const bool isInLoop = !part.isConstant() && part.node().level() == levelOf(variance);
-        costed.emplace_back(isInLoop ? part.graph()->costInLoop(part.id(), 600) : 0, part);
+        byCost.emplace(isInLoop ? part.graph()->costInLoop(part.id(), 600) : 0, part);
     }
-    std::ranges::stable_sort(costed, {}, &std::pair<u32, Term>::first);
-    Term chain = costed[0].second;
-    for (const auto& [cost, part] : std::span(costed).subspan(1))
+    Term chain = Mask(junction == Op::Both);
+    for (const auto& [cost, part] : byCost)
         chain = make(nullptr, {junction, Kind::Mask}, {chain, part});
     return chain;
 }

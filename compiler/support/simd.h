@@ -14,6 +14,13 @@
 #define HWY_DISABLE_F16C
 #define HWY_IS_DEBUG_BUILD 0
 
+/// Stands before a loop in which no lane reads what another writes.
+#ifdef __clang__
+#define WOGLAC_INDEPENDENT_LANES
+#else
+#define WOGLAC_INDEPENDENT_LANES _Pragma("GCC ivdep")
+#endif
+
 namespace woglac {
 
 template <class Function>

@@ -30,8 +30,9 @@ Column::Column(u64 key, std::shared_ptr<SharedTiles> shared)
 OwnTile& Column::add(const OwnTile& tile) {
     const auto link = [&](OwnTile* linked) { linked->next = std::exchange(bucketOf(linked->key), linked); };
     if (++tiles_ > buckets_.size()) {
-        const std::span<OwnTile*> old =
-            std::exchange(buckets_, memory_.array<OwnTile*>(std::max(kFirstBuckets, 4 * buckets_.size())));
+        const std::size_t count = std::max(kFirstBuckets, 4 * buckets_.size());
+        auto* fresh = reinterpret_cast<OwnTile**>(memory_.lines(count * sizeof(void*)));
+        const std::span<OwnTile*> old = std::exchange(buckets_, std::span(fresh, count));
         std::ranges::fill(buckets_, nullptr);
         for (OwnTile* moved : old)
             while (moved != nullptr)

@@ -17,7 +17,7 @@ using Step = Tape::Step;
 /// Kept rolled, this loop becomes whole vectors.
 template <class Value>
 HWY_INLINE void fillLanes(u32* __restrict out, Value valueOf) {
-#pragma GCC ivdep
+    WOGLAC_INDEPENDENT_LANES
 #pragma GCC unroll 1
     for (u32 lane = 0; lane < kPatchCells; ++lane)
         out[lane] = valueOf(lane);
@@ -41,7 +41,7 @@ HWY_INLINE u32 laneBits(const u32* masks) {
 template <Op kOp>
 HWY_INLINE void computeVector(u32* __restrict out, const u32* __restrict a, const u32* __restrict b,
                               const u32* __restrict c) {
-#pragma GCC ivdep
+    WOGLAC_INDEPENDENT_LANES
 #pragma GCC unroll 1
     for (u32 lane = 0; lane < kPatchCells; ++lane)
         out[lane] = evaluate(kOp, a[lane], b[lane], c[lane]);
@@ -114,11 +114,11 @@ private:
 
     std::byte* pointer(const Step& step, u32 index) const {
         std::byte* address = nullptr;
-        std::memcpy(&address, operand(step, index), sizeof address);
+        std::memcpy(static_cast<void*>(&address), operand(step, index), sizeof address);
         return address;
     }
     void setPointer(const Step& step, const void* address) const {
-        std::memcpy(result(step), &address, sizeof address);
+        std::memcpy(result(step), static_cast<const void*>(&address), sizeof address);
     }
 
     /// The index of a vector's first cell in a tile.

@@ -48,7 +48,7 @@ HWY_INLINE void summariseParts(ir::Kind kind, ir::Storage storage, const void* a
     using Bits = std::conditional_t<kParts == kBricks, u64, u16>;
     if (storage == ir::Storage::Bit) {
         Bits all = std::numeric_limits<Bits>::max(), any = 0;
-#pragma GCC ivdep
+        WOGLAC_INDEPENDENT_LANES
 #pragma GCC unroll 1
         for (u32 part = 0; part < kParts; ++part) {
             const Bits bits = static_cast<const Bits*>(array)[part];

@@ -19,7 +19,7 @@ bool isSameColumn(const Request& a, const Request& b) {
 
 /// How many requests in a row, from `first` on, are for one column. It counts no further than a column may be tall.
 template <class Iterator>
-std::size_t countColumn(Iterator first, Iterator end) {
+std::size_t countColumn(const Iterator& first, const Iterator& end) {
     const Iterator limit = first + std::min<std::size_t>(end - first, kMostRequestsInColumn);
     return std::find_if_not(first, limit, [&](const Request& other) { return isSameColumn(*first, other); }) - first;
 }

@@ -24,10 +24,10 @@ HWY_INLINE void mapPatch(const Lanes* lanes, u32 count) {
     }
     constexpr u32 kStep = HWY_MAX_BYTES >= 64 ? kPatchCells : kPatchCells / 2;
     for (u32 first = 0; first < count; first += kStep, x += kStep, y += kStep, out += kStep)
-#pragma GCC ivdep
+        WOGLAC_INDEPENDENT_LANES
 #pragma GCC unroll 1
-        for (u32 i = 0; i < kStep; ++i)
-            out[i] = asBits(kFunction(asFloat(x[i]), asFloat(y[i])));
+    for (u32 i = 0; i < kStep; ++i)
+        out[i] = asBits(kFunction(asFloat(x[i]), asFloat(y[i])));
 }
 
 /// Marks a result that the quick form cannot give. It is a NaN, so a true one that looks the same loses nothing.

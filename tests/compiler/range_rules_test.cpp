@@ -134,6 +134,7 @@ std::vector<Operand> drawFor(const Rule& rule, Operands& draw) {
     if (op == Op::Join)
         return {draw.origin(), draw.offset()};
     std::vector<Operand> operands;
+    operands.reserve(rule.operands.size());
     for (const Kind kind : rule.operands)
         operands.push_back(operands.empty() ? draw.of(kind) : draw.oftenConstant(kind));
     if (op == Op::Shr)

@@ -97,9 +97,9 @@ std::string writeTerrain(ProgramWriter& writer) {
 
     std::string rock = "block.stone";
     for (int left = dice.between(1, 3); left > 0; --left)
-        rock = define(Type::Block, "rock", "$deposit ? $material : " + rock, 10);
+        rock = define(Type::Block, "rock", fmt::format("$deposit ? $material : {}", rock), 10);
     for (int left = dice.between(0, 2); left > 0; --left)
-        rock = define(Type::Block, "soil", "$exposed ? $material : " + rock, 10);
+        rock = define(Type::Block, "soil", fmt::format("$exposed ? $material : {}", rock), 10);
     std::string land =
         define(Type::Block, "land", fmt::format("{} ? {} : [|z < [8..24] ? block.water : ]block.air", solid, rock), 40);
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <set>
 
 namespace woglac::inspect {
@@ -89,11 +90,9 @@ public:
             field.name.substr(0, field.name.size() - (field.name.ends_with(suffix) ? suffix.size() : 0));
         add(cost.time, {fmt::to_string(cost.runs), kShapes[indexOf(field.shape)], name, place});
 
-        std::vector<std::pair<Milliseconds, const ir::VariableUse*>> parts;
-        parts.reserve(field.variables.size());
+        std::multimap<Milliseconds, const ir::VariableUse*, std::greater<>> parts;
         for (const ir::VariableUse& variable : field.variables)
-            parts.emplace_back(cost.time * sample.shareOf(field, variable), &variable);
-        std::ranges::stable_sort(parts, std::greater(), [](const auto& part) { return part.first; });
+            parts.emplace(cost.time * sample.shareOf(field, variable), &variable);
         for (const auto& [time, variable] : parts)
             if (isWorthARow(time) && (parts.size() > 1 || variable->path != name))
                 add(time, {"", "", "  " + variable->path, lineOf(plan_, variable->span)});
