@@ -10,7 +10,7 @@ function(woglac_test name)
   # Test code is dear to optimise and spends its time in the libraries anyway.
   target_compile_options(${name} PRIVATE -O0)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache)
+    PROPERTIES TIMEOUT 1200 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()
 
 add_subdirectory(bench)

@@ -323,7 +323,7 @@ private:
         }
         Value* address = elementAt(array, storage, firstCell(element.as<Shape>()));
         if (storage == Storage::Bit)
-            return fromBools(b_.CreateBitCast(load(b_.getIntNTy(lanes_), address), lanesOf(b_.getInt1Ty(), true)));
+            return fromLaneBits(load(b_.getIntNTy(lanes_), address));
         return fromWords(loadWords(address, storage, true), at.kind);
     }
 

@@ -13,6 +13,7 @@ struct Target {
     bool hasMaskRegisters = false; ///< Otherwise a mask is a vector of 0 and -1.
     bool hasRounding = true;       ///< SSE2 cannot round a vector.
     unsigned x86ConvertLanes = 0;  ///< The width at which x86 has the language's `int` as one instruction.
+    bool isAvx512 = false;
 
     static Target of(Cpu cpu);
 };

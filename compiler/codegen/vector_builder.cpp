@@ -1,5 +1,6 @@
 #include "compiler/codegen/vector_builder.h"
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
 #include <numeric>
@@ -30,6 +31,16 @@ Value* VectorBuilder::fromBools(Value* bools) {
 }
 Value* VectorBuilder::laneBits(Value* mask) { return b_.CreateBitCast(toBools(mask), b_.getIntNTy(lanes_)); }
 
+Value* VectorBuilder::fromLaneBits(Value* bits) {
+    Value* bools = b_.CreateBitCast(bits, lanesOf(b_.getInt1Ty(), true));
+    if (!target_.isAvx512)
+        return fromBools(bools);
+    // LLVM 19 moves logic on such masks to the integers that they came from and back again, at times for ever.
+    // An empty piece of assembly hides where they came from, and costs no instruction.
+    auto* type = llvm::FunctionType::get(bools->getType(), {bools->getType()}, false);
+    return b_.CreateCall(llvm::InlineAsm::get(type, "", "=k,0", false), {bools});
+}
+
 Value* VectorBuilder::toWords(Value* value, Kind kind) {
     llvm::Type* type = words(value->getType()->isVectorTy());
     return kind == Kind::Mask ? b_.CreateSExt(value, type) : b_.CreateBitCast(value, type);
@@ -42,7 +53,7 @@ Value* VectorBuilder::fromWords(Value* value, Kind kind) {
 
 Value* VectorBuilder::splat(Value* value, Kind kind) {
     if (kind == Kind::Mask && target_.hasMaskRegisters)
-        return b_.CreateBitCast(b_.CreateSExt(toBools(value), b_.getIntNTy(lanes_)), typeOf(Kind::Mask, true));
+        return fromLaneBits(b_.CreateSExt(toBools(value), b_.getIntNTy(lanes_)));
     return b_.CreateVectorSplat(lanes_, kind == Kind::Mask ? b_.CreateSExt(value, b_.getInt32Ty()) : value);
 }
 

@@ -20,6 +20,7 @@ protected:
     llvm::Value* toBools(llvm::Value* mask);
     llvm::Value* fromBools(llvm::Value* bools);
     llvm::Value* laneBits(llvm::Value* mask);
+    llvm::Value* fromLaneBits(llvm::Value* bits);
     /// As words in a table, where a mask is 0 or -1.
     llvm::Value* toWords(llvm::Value* value, ir::Kind kind);
     /// From words in a tile, where a mask is 0 or 1.

@@ -25,6 +25,24 @@ TEST(Codegen, UsesEachInstructionSetsWidestVectorsAndNeverFuses) {
         EXPECT_THAT(assembly, testing::AllOf(testing::ContainsRegex(product), Not(HasSubstr("fmadd"))));
     }
 }
+
+TEST(Codegen, ComesToAnEndWithMasksThatAreTheSameInAllLanes) {
+    WorldOptions options;
+    options.switches.split = false;
+    const TestWorld world(R"(Float z = worldPos()::z(); Float start = randC(#2);
+        Float slope = (start - z) * 0.24 + clamp(perlin3D(8, #-2), -0.98, -0.95) * 19.37;
+        Bool a = sqrt(slope * -1.54) <= 1.42; Bool b = length(float2(slope, perlin2D(64, #-1))) < 2.5;
+        Bool c = min(-0.7, slope) > 1.04; Bool d = osimplex3D(1, #3) < 0.9;
+        Bool e = (pow(perlin3D(2, #27), 0.5) * 0.63 + clamp(osimplex3D(2, #-1), -0.14, -0.34) * 0.52 +
+            sin(perlin3D(2, #37) * 0.97) * 0.68) * clamp01((start - z) / -6.47) <= -0.2;
+        Block one = d ? block.a : block.b; Block other = c ? block.undefined : block.c;
+        export Block v = d ? (d ? (a ? block.a : one) : b ? block.undefined : block.a) : c ? one :
+            a ? (c ? block.f : block.h) : z != start - 2 ? (e ? block.undefined : other) : e ? block.e : block.h;)",
+                          options);
+    const auto jit = codegen::makeJit(codegen::Target::of(Cpu::Avx512), "");
+    for (const ir::Kernel& kernel : world.plan().kernels)
+        EXPECT_NE(jit->compile(kernel), nullptr);
+}
 #endif
 
 TEST(Codegen, EmbedsNoAddressOfTheProcess) {

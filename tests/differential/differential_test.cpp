@@ -1,3 +1,4 @@
+#include "compiler/codegen/jit.h"
 #include "tests/differential/random_program.h"
 #include "tests/support/test_world.h"
 
@@ -98,6 +99,18 @@ TEST_P(RandomPrograms, GiveTheSameBytesInEverySetUp) {
     for (u32 seed = first + GetParam(); seed < first + fromEnvironment("WOGLAC_PROGRAMS", kPrograms); seed += kGroups)
         expectSameBytesInEverySetUp(randomProgram(seed), seed);
 }
+
+#ifdef __x86_64__
+TEST_P(RandomPrograms, CompileForAvx512OnAnyMachine) {
+    const u32 first = fromEnvironment("WOGLAC_FIRST_PROGRAM", 0);
+    for (u32 seed = first + GetParam(); seed < first + fromEnvironment("WOGLAC_PROGRAMS", kPrograms); seed += kGroups) {
+        const TestWorld world(randomProgram(seed).source);
+        EXPECT_TRUE(list(world.plan(), codegen::Target::of(Cpu::Avx512), codegen::Listing::Assembly).find("zmm") !=
+                    std::string::npos)
+            << seed;
+    }
+}
+#endif
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomPrograms, testing::Range(0u, kGroups));
 
