@@ -113,22 +113,23 @@ Bounds choice(const Bounds& condition, const Bounds& a, const Bounds& b) {
     return pick(condition.must(), a, pick(condition.may(), hull(a, b), b));
 }
 
-/// A routine rounds a double once, so it may fall by an ulp where the true function rises.
+/// Covers the error of a rough function. An exact one needs it too: it may fall by an ulp where the true one rises.
 Bounds withMargin(F32 lowest, F32 highest, Mask mayBeNan) {
-    const auto margin = [](F32 bound) { return min(abs(bound), 1e38f) * 0x1p-22f + 1e-30f; };
+    const auto margin = [](F32 bound) { return min(abs(bound), 3e38f) * native::kRoughError + 1e-30f; };
     // Whatever rounds to an infinity lies beyond these.
     return {min(lowest, 3e38f) - margin(lowest), max(highest, -3e38f) + margin(highest), mayBeNan};
 }
 
 Bounds power(RoutineId routine, const Floats& base, const Floats& exponent) {
-    const auto pow = [&](F32 x, F32 y) { return lanewise(routine, {x, y}); };
     const std::optional<float> known = exponent.known();
     const bool isWhole = known && std::trunc(*known) == *known, isOdd = known && std::abs(std::fmod(*known, 2)) == 1;
     const Mask nan = base.nan || exponent.nan || (isWhole ? Mask(false) : base.mayBeNegative());
     if (isOdd && *known > 0)
-        return withMargin(pow(base.lo, *known), pow(base.hi, *known), nan);
+        return withMargin(lanewise(routine, {base.lo, exponent.lo}), lanewise(routine, {base.hi, exponent.lo}), nan);
 
     // For a base from 0 up, it is monotonic in either operand.
+    const RoutineId quickest = routine == RoutineId::pow ? RoutineId::roughPow : routine;
+    const auto pow = [&](F32 x, F32 y) { return lanewise(quickest, {x, y}); };
     const auto [small, large] = base.magnitude();
     const std::array corners{pow(small, exponent.lo), pow(small, exponent.hi), pow(large, exponent.lo),
                              pow(large, exponent.hi)};
@@ -179,13 +180,14 @@ std::optional<Bounds> routineRule(RoutineId routine, std::span<const Range> oper
     case RoutineId::cubeOrFourth: return power(routine, operands[0], operands[1]);
     case RoutineId::exp: {
         const Floats x = operands[0];
-        const Bounds bounds = withMargin(lanewise(routine, {x.lo}), lanewise(routine, {x.hi}), x.nan);
+        const auto exp = [](F32 bound) { return lanewise(RoutineId::roughExp, {bound}); };
+        const Bounds bounds = withMargin(exp(x.lo), exp(x.hi), x.nan);
         return Bounds{max(0.0f, F32(bounds.lowest)), bounds.highest, x.nan};
     }
     case RoutineId::log: {
         const Floats x = operands[0];
-        return withMargin(lanewise(routine, {max(0.0f, x.lo)}), lanewise(routine, {max(0.0f, x.hi)}),
-                          x.nan || x.mayBeNegative());
+        const auto log = [](F32 bound) { return lanewise(RoutineId::roughLog, {max(0.0f, bound)}); };
+        return withMargin(log(x.lo), log(x.hi), x.nan || x.mayBeNegative());
     }
     case RoutineId::atan2: {
         // The angle has the sign of y, and is within a quarter turn where x is positive.

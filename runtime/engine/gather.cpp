@@ -35,12 +35,13 @@ struct Places {
 };
 
 /// Gives false if some lane that is wanted lies outside the vicinity.
+template <u32 kLanes>
 HWY_INLINE bool locate(const Sampled& from, const Vicinity& vicinity, const native::Lanes& lanes, u32 count,
                        Places& places) {
     const ir::Storage storage = from.field.channels[from.channel].storage;
     const int cellShift = storage == ir::Storage::Bit ? 0 : storage == ir::Storage::Half ? 4 : 5;
     bool areAllInside = true;
-    for (u32 first = 0; first < kPatchCells; first += hn::Lanes(kWords)) {
+    for (u32 first = 0; first < kLanes; first += hn::Lanes(kWords)) {
         const Words x = hn::LoadU(kWords, lanes.in[0] + first), y = hn::LoadU(kWords, lanes.in[1] + first),
                     z = hn::LoadU(kWords, lanes.in[2] + first);
         const auto isWanted = hn::And(hn::Ne(hn::LoadU(kWords, lanes.in[3] + first), word(0)),
@@ -68,13 +69,13 @@ Int3 positionOf(const native::Lanes& lanes, u32 lane) {
 
 /// Has each lane's brick computed, and notes its tile.
 HWY_NOINLINE void fetchMissing(const Sampled& from, Vicinity& vicinity, const native::Lanes& lanes,
-                               const Places& places) {
-    for (u32 lane = 0; lane < kPatchCells; ++lane) {
+                               const Places& places, u32 count) {
+    for (u32 lane = 0; lane < count; ++lane) {
         const u32 slot = places.slots[lane];
         if ((vicinity.filled[slot] >> places.bricks[lane] & 1) != 0)
             continue;
         Bricks bricks = 0;
-        for (u32 other = 0; other < kPatchCells; ++other)
+        for (u32 other = 0; other < count; ++other)
             bricks |= Bricks{places.slots[other] == slot} << places.bricks[other];
         // Each run of a kernel has its price, and the next lanes are likely to want the bricks beside these.
         for (u32 slab = 0; slab < kBricks && !from.field.isPartial(); slab += kPatches)
@@ -101,30 +102,37 @@ HWY_NOINLINE void gatherFarApart(const Sampled& from, const native::Lanes& lanes
     }
 }
 
-void gatherLanes(const Sampled& from, Vicinity& vicinity, const native::Lanes& lanes, u32 count) {
+template <u32 kLanes>
+HWY_INLINE void gatherUpTo(const Sampled& from, Vicinity& vicinity, const native::Lanes& lanes, u32 count) {
     Places places;
-    if (!locate(from, vicinity, lanes, count, places)) {
+    if (!locate<kLanes>(from, vicinity, lanes, count, places)) {
         const u32* isWanted = lanes.in[3];
         vicinity.moveTo(positionOf(lanes, std::find_if(isWanted, isWanted + count, std::identity()) - isWanted));
-        if (!locate(from, vicinity, lanes, count, places))
+        if (!locate<kLanes>(from, vicinity, lanes, count, places))
             return gatherFarApart(from, lanes, count);
     }
     Bricks areAllThere = 1;
 #pragma GCC unroll 16
-    for (u32 lane = 0; lane < kPatchCells; ++lane)
+    for (u32 lane = 0; lane < kLanes; ++lane)
         areAllThere &= vicinity.filled[places.slots[lane]] >> places.bricks[lane];
     if (areAllThere == 0)
-        fetchMissing(from, vicinity, lanes, places);
+        fetchMissing(from, vicinity, lanes, places, count);
 
     u32* out = lanes.out[0];
 #pragma GCC unroll 16
-    for (u32 lane = 0; lane < kPatchCells; ++lane)
+    for (u32 lane = 0; lane < kLanes; ++lane)
         out[lane] = vicinity.values[places.slots[lane]][places.words[lane]];
     const ir::Storage storage = from.field.channels[from.channel].storage;
-    for (u32 first = 0; first < kPatchCells && storage != ir::Storage::Word; first += hn::Lanes(kWords)) {
+    for (u32 first = 0; first < kLanes && storage != ir::Storage::Word; first += hn::Lanes(kWords)) {
         const Words lowered = hn::Shr(hn::LoadU(kWords, out + first), hn::Load(kWords, &places.bits[first]));
         hn::StoreU(bitsOf(lowered, storage == ir::Storage::Bit ? 1 : 0xffff), kWords, out + first);
     }
+}
+
+void gatherLanes(const Sampled& from, Vicinity& vicinity, const native::Lanes& lanes, u32 count) {
+    if (hn::Lanes(kWords) < kPatchCells && count <= kPatchCells / 2)
+        return gatherUpTo<kPatchCells / 2>(from, vicinity, lanes, count);
+    gatherUpTo<kPatchCells>(from, vicinity, lanes, count);
 }
 
 } // namespace

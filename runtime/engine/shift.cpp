@@ -35,8 +35,10 @@ HWY_INLINE void blend(Element* to, const Element* from, u32 lanes) {
     constexpr hn::CappedTag<Element, kPatchCells> kElements;
     for (u32 first = 0; first < kPatchCells; first += hn::Lanes(kElements)) {
         const u64 bits = lanes >> first;
-        hn::BlendedStore(hn::LoadU(kElements, from + first),
-                         hn::LoadMaskBits(kElements, reinterpret_cast<const u8*>(&bits)), kElements, to + first);
+        const auto taken = hn::LoadMaskBits(kElements, reinterpret_cast<const u8*>(&bits));
+        // A masked store is slow on AMD's CPUs without AVX-512.
+        hn::StoreU(hn::IfThenElse(taken, hn::LoadU(kElements, from + first), hn::LoadU(kElements, to + first)),
+                   kElements, to + first);
     }
 }
 

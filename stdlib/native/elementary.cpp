@@ -83,6 +83,36 @@ HWY_INLINE void sineEach(const Lanes* lanes, u32 count, float (*far)(float)) {
             lanes->out[0][i] = asBits(far(asFloat(lanes->in[0][i])));
 }
 
+/// Within 1e-6 of its value, for `x` from 0 up.
+HWY_INLINE float roughLogOf(float x, float) {
+    // Split x into 2^exponent times a mantissa from √½ to √2.
+    const bool isTiny = x < 0x1p-100f;
+    const u32 bits = asBits(pick(isTiny, x * 0x1p50f, x));
+    const i32 exponent = static_cast<i32>(bits - asBits(std::numbers::sqrt2_v<float> / 2)) >> 23;
+    const float mantissa = asFloat(bits - (static_cast<u32>(exponent) << 23));
+    const float s = (mantissa - 1) / (mantissa + 1), s2 = s * s;
+    const float finite = (static_cast<float>(exponent) - pick(isTiny, 50, 0)) * static_cast<float>(ln2) +
+                         s * ((2 + s2 * (2.0f / 3)) + (s2 * s2) * (2.0f / 5 + s2 * (2.0f / 7)));
+    return pick(x == 0, -INFINITY, pick(x == INFINITY, INFINITY, finite));
+}
+
+/// Within 3e-5 of its value, plus 1e-32.
+HWY_INLINE float roughExpOf(float x, float) {
+    constexpr float kFloatRounder = 0x1.8p23f;
+    const float clamped = pick(x < -75, -75, pick(x > 89, 89, x));
+    const float shifted = clamped * static_cast<float>(1 / ln2) + kFloatRounder;
+    const float r = clamped - (shifted - kFloatRounder) * static_cast<float>(ln2), r2 = r * r;
+    // Twice the series and half the power of two, so that 2^128 can be reached.
+    const float twice = (2 + 2 * r) + r2 * ((1 + r * (1.0f / 3)) + r2 * (1.0f / 12 + r * (1.0f / 60)));
+    return twice * asFloat((asBits(shifted) + 126) << 23);
+}
+
+/// The product matters only up to 89, so the logarithm's error comes to under 1e-4.
+HWY_INLINE float roughPowOf(float x, float y) {
+    const float product = y * roughLogOf(std::abs(x), 0);
+    return roughExpOf(pick(product == product, product, 0), 0);
+}
+
 HWY_INLINE float cubeOrFourthOf(float x, float y) { return cubeOrFourth(x, y); }
 HWY_INLINE float exponentialOf(float x, float) { return exponential(x); }
 HWY_INLINE float logarithmOf(float x, float) { return static_cast<float>(logarithm(x)); }
@@ -91,6 +121,9 @@ void powEach(const Lanes* lanes, u32 count) { mapPatch<power, 2>(lanes, count); 
 void cubeOrFourthEach(const Lanes* lanes, u32 count) { mapPatch<cubeOrFourthOf, 2>(lanes, count); }
 void expEach(const Lanes* lanes, u32 count) { mapPatch<exponentialOf, 1>(lanes, count); }
 void logEach(const Lanes* lanes, u32 count) { mapPatch<logarithmOf, 1>(lanes, count); }
+void roughPowEach(const Lanes* lanes, u32 count) { mapPatch<roughPowOf, 2>(lanes, count); }
+void roughExpEach(const Lanes* lanes, u32 count) { mapPatch<roughExpOf, 1>(lanes, count); }
+void roughLogEach(const Lanes* lanes, u32 count) { mapPatch<roughLogOf, 1>(lanes, count); }
 void sinEach(const Lanes* lanes, u32 count) { sineEach<0>(lanes, count, portableSin); }
 void cosEach(const Lanes* lanes, u32 count) { sineEach<1>(lanes, count, portableCos); }
 
@@ -123,6 +156,9 @@ Lanewise* find::pow() { return WOGLAC_SIMD(powEach); }
 Lanewise* find::cubeOrFourth() { return WOGLAC_SIMD(cubeOrFourthEach); }
 Lanewise* find::exp() { return WOGLAC_SIMD(expEach); }
 Lanewise* find::log() { return WOGLAC_SIMD(logEach); }
+Lanewise* find::roughPow() { return WOGLAC_SIMD(roughPowEach); }
+Lanewise* find::roughExp() { return WOGLAC_SIMD(roughExpEach); }
+Lanewise* find::roughLog() { return WOGLAC_SIMD(roughLogEach); }
 Lanewise* find::atan2() { return atan2Each; }
 Lanewise* find::sin() { return WOGLAC_SIMD(sinEach); }
 Lanewise* find::cos() { return WOGLAC_SIMD(cosEach); }

@@ -33,8 +33,6 @@ HWY_INLINE Floats load(const float* from) {
 }
 
 HWY_INLINE void store(float* to, Floats values) { std::memcpy(to, &values, sizeof values); }
-HWY_INLINE Floats lesser(Floats a, Floats b) { return b < a ? b : a; }
-HWY_INLINE Floats greater(Floats a, Floats b) { return a < b ? b : a; }
 
 /// One component of the gradient along one of a cube's twelve edges.
 HWY_INLINE float edgeGradient(u32 hash, u32 axis) {
@@ -189,6 +187,24 @@ void fillTile3D(const u32* args, void* out) {
     }
 }
 
+template <class T>
+struct Interval {
+    T low, high;
+
+    HWY_INLINE Interval operator+(const Interval& other) const { return {low + other.low, high + other.high}; }
+};
+
+template <class T>
+HWY_INLINE Interval<T> between(T a, T b) {
+    return {b < a ? b : a, a < b ? b : a};
+}
+
+HWY_INLINE Interval<Floats> blend(Interval<Floats> a, Interval<Floats> b, Interval<Floats> share) {
+    const Floats low = b.low - a.low, high = b.high - a.high;
+    return {a.low + between(low * share.low, low * share.high).low,
+            a.high + between(high * share.low, high * share.high).high};
+}
+
 /// Bounds each brick from the bounds of each corner's value. A corner's term is linear along its axis and each fade
 /// rises, so both have their extremes at the brick's ends; and a blend rises with both values and is linear in the
 /// fade. The margin is a hundred times what rounding can add.
@@ -199,30 +215,38 @@ void boundBricks(const u32* args, void* out) {
         return;
     const PerlinChunk<3> chunk(args);
     auto& bounds = *static_cast<PerlinBounds*>(out);
-    for (u32 brick = 0; brick < kBricks; brick += kWidth) {
-        if ((wanted >> brick & ((1u << kWidth) - 1)) == 0)
+    // All that varies along z alone, with a lane for each slab.
+    using Slabs = float __attribute__((vector_size(4 * sizeof(float))));
+    constexpr Slabs kBottoms{0, 4, 8, 12};
+    std::array<Interval<Slabs>, 8> terms;
+    for (u32 corner = 0; corner < 8; ++corner)
+        terms[corner] = between(chunk.term(2, corner, kBottoms), chunk.term(2, corner, kBottoms + 3));
+    const Interval<Slabs> fades{chunk.fade(2, kBottoms), chunk.fade(2, kBottoms + 3)};
+
+    for (u32 patch = 0; patch < kPatches; patch += kWidth) {
+        const Bricks inVector = bricksOn(patch) * ((1u << kWidth) - 1);
+        if ((wanted & inVector) == 0)
             continue;
-        const std::array<Floats, 3> first{load(&kLaneX[brick % kPatches]) * 4, load(&kLaneY[brick % kPatches]) * 4,
-                                          Floats{} + static_cast<float>(cornerOf(brick)[2])};
-        std::array<Floats, 8> lowest{}, highest{};
-        for (u32 corner = 0; corner < 8; ++corner) {
-            for (u32 axis = 0; axis < 3; ++axis) {
-                const Floats near = chunk.term(axis, corner, first[axis]),
-                             far = chunk.term(axis, corner, first[axis] + 3);
-                lowest[corner] += lesser(near, far);
-                highest[corner] += greater(near, far);
-            }
+        const Floats x = load(&kLaneX[patch]) * 4, y = load(&kLaneY[patch]) * 4;
+        const Interval<Floats> fadeX{chunk.fade(0, x), chunk.fade(0, x + 3)};
+        const Interval<Floats> fadeY{chunk.fade(1, y), chunk.fade(1, y + 3)};
+        std::array<Interval<Floats>, 8> flat;
+        for (u32 corner = 0; corner < 8; ++corner)
+            flat[corner] = between(chunk.term(0, corner, x), chunk.term(0, corner, x + 3)) +
+                           between(chunk.term(1, corner, y), chunk.term(1, corner, y + 3));
+        for (u32 slab = 0; slab < 4; ++slab) {
+            if ((wanted & inVector & Bricks{0xffff} << slab * kPatches) == 0)
+                continue;
+            const auto here = [&](const Interval<Slabs>& slabs) HWY_ATTR {
+                return Interval<Floats>{slabs.low[slab] - Floats{}, slabs.high[slab] - Floats{}};
+            };
+            const auto edge = [&](u32 i) HWY_ATTR {
+                return blend(flat[2 * i] + here(terms[2 * i]), flat[2 * i + 1] + here(terms[2 * i + 1]), fadeX);
+            };
+            const auto [low, high] = blend(blend(edge(0), edge(1), fadeY), blend(edge(2), edge(3), fadeY), here(fades));
+            store(&bounds.lowest[slab * kPatches + patch], low - kMargin);
+            store(&bounds.highest[slab * kPatches + patch], high + kMargin);
         }
-        for (u32 axis = 0, count = 4; axis < 3; ++axis, count /= 2) {
-            const Floats near = chunk.fade(axis, first[axis]), far = chunk.fade(axis, first[axis] + 3);
-            for (u32 i = 0; i < count; ++i) {
-                const Floats low = lowest[2 * i + 1] - lowest[2 * i], high = highest[2 * i + 1] - highest[2 * i];
-                lowest[i] = lowest[2 * i] + lesser(low * near, low * far);
-                highest[i] = highest[2 * i] + greater(high * near, high * far);
-            }
-        }
-        store(&bounds.lowest[brick], lowest[0] - kMargin);
-        store(&bounds.highest[brick], highest[0] + kMargin);
     }
 }
 

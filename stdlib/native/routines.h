@@ -10,6 +10,9 @@ namespace woglac::native {
 
 constexpr u32 kMostOperands = 8;
 
+/// A rough function strays from the exact one by less than this share of its value, plus 1e-30.
+constexpr float kRoughError = 0x1p-11f;
+
 /// The operands and results of some cells. Each array has room for a patch, whose spare lanes may hold anything.
 struct Lanes {
     std::array<const u32*, kMostOperands> in;
@@ -29,6 +32,9 @@ using Prepare = void(const u32* args, void* out);
     X(cubeOrFourth,    2, 1, 20)                                                                                       \
     X(exp,             1, 1, 70)                                                                                       \
     X(log,             1, 1, 70)                                                                                       \
+    X(roughPow,        2, 1, 50)  /* of the base's size. These three are for bounds; see kRoughError */                \
+    X(roughExp,        1, 1, 25)                                                                                       \
+    X(roughLog,        1, 1, 25)                                                                                       \
     X(atan2,           2, 1, 600)                                                                                      \
     X(sin,             1, 1, 45)                                                                                       \
     X(cos,             1, 1, 45)                                                                                       \

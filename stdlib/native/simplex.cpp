@@ -2,6 +2,7 @@
 
 #include "stdlib/native/routines.h"
 
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -22,6 +23,7 @@ using Floats = decltype(hn::Zero(kFloats));
 using Words = decltype(hn::Zero(kWords));
 using Mask = decltype(hn::FirstN(kFloats, 0));
 
+constexpr bool kIsWideX86 = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2;
 constexpr std::array<u32, 3> kPrimes{501125321, 1136930381, 1720413743};
 
 HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
@@ -45,6 +47,8 @@ HWY_INLINE Floats flipByBit(Floats value, Words hash) {
 HWY_INLINE Words toWhole(Floats x) {
 #if HWY_TARGET == HWY_AVX3
     return Words{_mm512_maskz_cvttps_epi32(0xffff, x.raw)};
+#elif HWY_TARGET == HWY_AVX2
+    return Words{_mm256_cvttps_epi32(x.raw)};
 #else
     const Words whole = hn::BitCast(kWords, hn::ConvertTo(hn::CappedTag<i32, kPatchCells>(), x));
     return pick(hn::Lt(hn::Abs(x), all(0x1p31f)), whole, word(0x80000000));
@@ -64,7 +68,10 @@ struct Along {
 
     HWY_INLINE Floats moved(float by) const { return by == 0 ? offset : hn::Add(offset, all(by)); }
     /// The offset to a corner that may lie one further along this axis.
-    HWY_INLINE Floats to(Mask steps, float shift) const { return pick(steps, moved(shift - 1), moved(shift)); }
+    HWY_INLINE Floats to(Mask steps, float shift) const {
+        // Adding -0 changes nothing, not even the sign of a zero.
+        return offset + pick(steps, all(shift == 1 ? -0.0f : shift - 1), all(shift));
+    }
     HWY_INLINE Words side(Mask steps) const { return pick(steps, far, near); }
 };
 
@@ -73,7 +80,11 @@ HWY_INLINE Words mixHash(Words combined) {
     return hn::Xor(product, hn::ShiftRight<15>(product));
 }
 
-HWY_INLINE Floats positivePart(Floats t) { return hn::IfThenElseZero(hn::Gt(t, all(0)), t); }
+/// 0 for NaN too, which is what x86 does by itself.
+HWY_INLINE Floats positivePart(Floats t) {
+    return kIsWideX86 ? hn::Max(t, all(0)) : hn::IfThenElseZero(hn::Gt(t, all(0)), t);
+}
+
 HWY_INLINE Floats fourthPower(Floats t) { return (t * t) * (t * t); }
 
 HWY_INLINE Floats corner2D(Words combined, Floats dx, Floats dy) {
@@ -103,6 +114,18 @@ void simplex2DEach(const Lanes* lanes, u32 count) {
 
 constexpr float kScale3D = 32.69428253173828125f;
 
+/// The 16 gradients along each axis, doubled. That leaves each float just its top byte, so a table of those serves a
+/// CPU that can look up 16 bytes but not 16 floats.
+constexpr std::array<std::array<float, 16>, 3> kDoubled{{{2, -2, 2, -2, 2, -2, 2, -2, 0, 0, 0, 0, 2, 0, -2, 0},
+                                                         {2, 2, -2, -2, 0, 0, 0, 0, 2, -2, 2, -2, 2, -2, 2, -2},
+                                                         {0, 0, 0, 0, 2, 2, -2, -2, 2, 2, -2, -2, 0, 2, 0, -2}}};
+[[maybe_unused]] alignas(16) constexpr auto kDoubledTops = [] {
+    std::array<std::array<u8, 16>, 3> tops{};
+    for (u32 i = 0; i < 48; ++i)
+        tops[i / 16][i % 16] = std::bit_cast<u32>(kDoubled[i / 16][i % 16]) >> 24;
+    return tops;
+}();
+
 /// One of the four corners around a point.
 struct Corner {
     Words hash;
@@ -120,26 +143,26 @@ struct Corner {
         return flipByBit<0>(u, hash) + flipByBit<1>(v, hash);
     }
 
+    /// Twice one component of the gradient.
+    HWY_INLINE Floats doubled(u32 axis) const {
 #if HWY_TARGET == HWY_AVX3
-    /// A table of the 16 gradients fits a register. Each component is 0, 1 or -1, and one of them is 0, so the sum
-    /// rounds once, as that of `dot` does. Only the sign of a zero may differ.
-    HWY_INLINE Floats component(u32 axis) const {
-        static constexpr std::array<std::array<float, 16>, 3> kGradients{
-            {{1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 1, 0, -1, 0},
-             {1, 1, -1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 1, -1, 1, -1},
-             {0, 0, 0, 0, 1, 1, -1, -1, 1, 1, -1, -1, 0, 1, 0, -1}}};
-        const Floats table = hn::LoadU(kFloats, kGradients[axis].data());
-        return Floats{_mm512_maskz_permutexvar_ps(0xffff, hash.raw, table.raw)};
-    }
-    HWY_INLINE Floats quickDot() const {
-        return hn::MulAdd(component(0), dx, hn::MulAdd(component(1), dy, component(2) * dz));
-    }
+        return Floats{_mm512_maskz_permutexvar_ps(0xffff, hash.raw, hn::LoadU(kFloats, kDoubled[axis].data()).raw)};
+#elif HWY_TARGET == HWY_AVX2
+        constexpr hn::Repartition<u8, decltype(kWords)> kBytes;
+        const Words topBytes = hn::Or(hn::ShiftLeft<24>(hn::And(hash, word(15))), word(0x808080));
+        return hn::BitCast(kFloats, hn::TableLookupBytesOr0(hn::LoadDup128(kBytes, kDoubledTops[axis].data()),
+                                                            hn::BitCast(kBytes, topBytes)));
 #else
-    HWY_INLINE Floats component(u32 axis) const {
-        return dot(all(axis == 0 ? 1 : 0), all(axis == 1 ? 1 : 0), all(axis == 2 ? 1 : 0));
-    }
-    HWY_INLINE Floats quickDot() const { return dot(dx, dy, dz); }
+        return dot(all(axis == 0 ? 2 : 0), all(axis == 1 ? 2 : 0), all(axis == 2 ? 2 : 0));
 #endif
+    }
+
+    /// Twice `dot` of the offsets. One component is 0, so the sum rounds once here too.
+    HWY_INLINE Floats doubledDot() const {
+        if (!kIsWideX86)
+            return all(2) * dot(dx, dy, dz);
+        return hn::MulAdd(doubled(0), dx, hn::MulAdd(doubled(1), dy, doubled(2) * dz));
+    }
 };
 
 HWY_INLINE std::array<Corner, 4> cornersAround(Floats qx, Floats qy, Floats qz, Words seed) {
@@ -160,37 +183,43 @@ HWY_INLINE std::array<Corner, 4> cornersAround(Floats qx, Floats qy, Floats qz, 
             Corner(x.far, y.far, z.far, x.moved(0.5f), y.moved(0.5f), z.moved(0.5f))};
 }
 
-template <bool kKeepsZeroSign>
+/// The quick form doubles each part and halves the sum. That can change only the sign of a zero and the last bits of
+/// a part that underflows, and neither shows in a value above `kLeastQuickValue`.
+constexpr float kLeastQuickValue = 1e-15f;
+
+template <bool kIsQuick>
 HWY_INLINE Floats valueOf(const std::array<Corner, 4>& corners) {
     std::array<Floats, 4> parts;
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < corners.size(); ++i) {
         const Corner& corner = corners[i];
         parts[i] = fourthPower(corner.falloff()) *
-                   (kKeepsZeroSign ? corner.dot(corner.dx, corner.dy, corner.dz) : corner.quickDot());
+                   (kIsQuick ? corner.doubledDot() : corner.dot(corner.dx, corner.dy, corner.dz));
     }
-    return all(kScale3D) * (parts[0] + parts[1] + parts[2] + parts[3]);
+    return all(kIsQuick ? kScale3D / 2 : kScale3D) * (parts[0] + parts[1] + parts[2] + parts[3]);
 }
 
-template <bool kKeepsZeroSign>
+template <bool kIsQuick>
 HWY_INLINE Floats simplex3DAt(const Lanes* lanes, u32 lane) {
     const auto& in = lanes->in;
-    return valueOf<kKeepsZeroSign>(
+    return valueOf<kIsQuick>(
         cornersAround(floatsAt(in[0] + lane), floatsAt(in[1] + lane), floatsAt(in[2] + lane), wordsAt(in[3] + lane)));
 }
 
 HWY_NOINLINE void simplex3DExactly(const Lanes* lanes, u32 count) {
     for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats))
-        store(lanes->out[0] + lane, simplex3DAt<true>(lanes, lane));
+        store(lanes->out[0] + lane, simplex3DAt<false>(lanes, lane));
 }
 
 void simplex3DEach(const Lanes* lanes, u32 count) {
-    if (HWY_TARGET != HWY_AVX3)
+    if (!kIsWideX86)
         return simplex3DExactly(lanes, count);
-    const Floats value = simplex3DAt<false>(lanes, 0);
-    if (!hn::AllFalse(kFloats, hn::Eq(value, all(0))))
-        return simplex3DExactly(lanes, count);
-    store(lanes->out[0], value);
+    for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats)) {
+        const Floats value = simplex3DAt<true>(lanes, lane);
+        if (!hn::AllTrue(kFloats, hn::Gt(hn::Abs(value), all(kLeastQuickValue))))
+            return simplex3DExactly(lanes, count);
+        store(lanes->out[0] + lane, value);
+    }
 }
 
 /// The sum over the axes of the noise's slope times that axis's `radius`.
@@ -199,14 +228,14 @@ HWY_INLINE Floats riseWithin(const std::array<Corner, 4>& corners, const std::ar
 #pragma GCC unroll 4
     for (const Corner& corner : corners) {
         const Floats t = corner.falloff(), cube = t * t * t, along = cube * t;
-        const Floats inward = all(8) * cube * corner.quickDot();
-        x = x + along * corner.component(0) - inward * corner.dx;
-        y = y + along * corner.component(1) - inward * corner.dy;
-        z = z + along * corner.component(2) - inward * corner.dz;
+        const Floats inward = all(8) * cube * corner.doubledDot();
+        x = x + along * corner.doubled(0) - inward * corner.dx;
+        y = y + along * corner.doubled(1) - inward * corner.dy;
+        z = z + along * corner.doubled(2) - inward * corner.dz;
     }
     // Skewing and unskewing together mirror space in the plane x + y + z = 0.
     const Floats mirror = all(2.0f / 3) * (x + y + z);
-    return all(kScale3D) *
+    return all(kScale3D / 2) *
            (hn::Abs(x - mirror) * radius[0] + hn::Abs(y - mirror) * radius[1] + hn::Abs(z - mirror) * radius[2]);
 }
 
@@ -227,7 +256,7 @@ void simplex3DBoundsEach(const Lanes* lanes, u32 count) {
                 distance = distance + hn::Abs(middle[axis]) + radius[axis];
             }
             const std::array<Corner, 4> corners = cornersAround(middle[0], middle[1], middle[2], wordsAt(in[6] + lane));
-            value = valueOf<false>(corners);
+            value = valueOf<true>(corners);
             error = riseWithin(corners, radius) + all(kSimplexCurvature / 2) * squares +
                     all(kSimplexOmittedSlope) * hn::Sqrt(squares) + all(2 * kSimplexOmittedValue) +
                     all(kSimplexRoundingError) * distance;

@@ -43,6 +43,15 @@ TEST(PortableMath, RoundsAlmostPerfectlyForEveryKindOfFloat) {
              ulpsOff(native::portableAtan2(x, y), std::atan2(a, b)), ulpsOff(each(RoutineId::pow), std::pow(a, b)),
              ulpsOff(each(RoutineId::exp), std::exp(a)), ulpsOff(each(RoutineId::log), std::log(a))});
         ASSERT_LE(worst, 1.0) << x << ", " << y;
+        const auto isRoughly = [](float rough, float exact) {
+            const auto finite = [](float value) { return std::clamp(value, -3e38f, 3e38f); };
+            return std::isnan(exact) ||
+                   std::abs(finite(rough) - finite(exact)) <= std::abs(finite(exact)) * native::kRoughError / 2 + 1e-31f;
+        };
+        ASSERT_TRUE(isRoughly(each(RoutineId::roughExp), each(RoutineId::exp))) << x;
+        ASSERT_TRUE(isRoughly(each(RoutineId::roughLog), each(RoutineId::log))) << x;
+        ASSERT_TRUE(std::isnan(x + y) || isRoughly(each(RoutineId::roughPow), std::abs(each(RoutineId::pow))))
+            << x << ", " << y;
         ASSERT_EQ(ulpsOff(each(RoutineId::remainder), std::fmod(a, b)), 0) << x << ", " << y;
     }
 }
