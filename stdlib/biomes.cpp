@@ -5,6 +5,7 @@
 namespace woglac::stdlib {
 namespace {
 
+using ir::BiomeLane;
 using ir::BiomeTile;
 
 /// The biomes that share one value of a param.
@@ -43,19 +44,40 @@ Value valueOf(I32 biome, const std::vector<Group>& groups) {
     return value;
 }
 
-/// One of a tile's lists of biomes.
-struct List {
-    ir::Ptr tile;
-    std::size_t offset;
+Term readLane(ir::FieldId map, BiomeLane::Channel channel, const ir::Place& place, I32 z = 0) {
+    const ir::Kind kind = channel == BiomeLane::kWeight ? ir::Kind::F32 : ir::Kind::I32;
+    return ir::make(nullptr, {ir::Op::Gather, kind, ir::ChannelRef{map, channel}},
+                {place.position[0], place.position[1], z, Mask(true)});
+}
 
-    I32 word(std::size_t member, I32 element = 0) const { return ir::load<I32>(tile, offset + member, element); }
-    I32 count() const { return word(offsetof(BiomeTile::List, count)); }
-    I32 biome(I32 i) const { return word(offsetof(BiomeTile::List, biomes), i); }
-    F32 weight(I32 i, const ir::Place& place) const {
-        const ir::Ptr plane = ir::offset(tile, word(offsetof(BiomeTile::List, planes), i));
-        const F32 weight = ir::load<F32>(plane, offsetof(ir::BiomePlane, weights), place.cell(ir::Shape::Flat));
-        const F32 summarised(assumeSummary(weight, ir::offset(plane, offsetof(ir::BiomePlane, summary))));
-        return assumeRange(summarised, 0.0f, ir::kBiomeCellsInReach);
+/// One of the two lists of the biomes around a place. In a tile, all cells have the same one.
+class List {
+public:
+    List(Environment& environment, bool isWeighted)
+        : place_(environment.place()), map_(environment.biomeMap()), tile_(std::get_if<ir::Ptr>(&map_)),
+          offset_(isWeighted ? offsetof(BiomeTile, weighted) : offsetof(BiomeTile, local)),
+          start_(isWeighted ? BiomeLane::kWeighted : BiomeLane::kLocal),
+          longest_(std::min<std::size_t>(environment.program().biomes.size(), ir::kBiomeCellsInReach)) {}
+
+    /// Goes through the list as `repeat` does.
+    std::vector<Term> fold(std::vector<Term> first, const ir::LoopBody& body) const {
+        if (tile_ != nullptr)
+            return repeat(*tile_->graph(), word(offsetof(BiomeTile::List, count)), std::move(first), body);
+        const I32 count(lane(BiomeLane::kCount));
+        return repeat(*count.graph(), longest_, std::move(first), [&](I32 i, std::span<const Term> so) {
+            std::vector<Term> next = body(i, so);
+            for (std::size_t slot = 0; slot < next.size(); ++slot)
+                next[slot] = selectTerm(i < count, next[slot], so[slot]);
+            return next;
+        });
+    }
+
+    I32 biome(I32 i) const {
+        return tile_ != nullptr ? word(offsetof(BiomeTile::List, biomes), i) : I32(lane(BiomeLane::kBiome, i));
+    }
+    F32 weight(I32 i) const {
+        return assumeRange(F32(tile_ != nullptr ? weightInTile(i) : lane(BiomeLane::kWeight, i)), 0.0f,
+                           ir::kBiomeCellsInReach);
     }
 
     /// May be true of biomes that are absent, but is never false of one that is present.
@@ -63,13 +85,31 @@ struct List {
         u32 bits = 0;
         for (u32 other : biomes)
             bits |= 1u << (other % 32);
-        return (word(offsetof(BiomeTile::List, present)) & bits) != 0;
+        const I32 present = tile_ != nullptr ? word(offsetof(BiomeTile::List, present)) : I32(lane(BiomeLane::kPresent));
+        return (present & bits) != 0;
     }
+
+private:
+    I32 word(std::size_t member, I32 element = 0) const { return ir::load<I32>(*tile_, offset_ + member, element); }
+    Term lane(BiomeLane::Channel channel, I32 i = 0) const {
+        return readLane(std::get<ir::FieldId>(map_), channel, place_, i + start_);
+    }
+    Term weightInTile(I32 i) const {
+        const ir::Ptr plane = ir::offset(*tile_, word(offsetof(BiomeTile::List, planes), i));
+        const F32 weight = ir::load<F32>(plane, offsetof(ir::BiomePlane, weights), place_.cell(ir::Shape::Flat));
+        return assumeSummary(weight, ir::offset(plane, offsetof(ir::BiomePlane, summary)));
+    }
+
+    const ir::Place& place_;
+    const BiomeMapView map_;
+    const ir::Ptr* tile_; ///< Null for the scattered map.
+    std::size_t offset_;
+    u32 start_, longest_;
 };
 
 Value nearest(Call& call) {
     Environment& environment = call.environment();
-    return valueOf(nearestBiome(environment.biomeTile(), environment.place()),
+    return valueOf(nearestBiome(environment.biomeMap(), environment.place()),
                    groupByValue(environment.biomeValues(0)));
 }
 
@@ -81,18 +121,17 @@ Value nearestSet(Call& call) {
         if (values[biome].isSet)
             setters.push_back(biome);
 
-    const ir::Ptr tile = environment.biomeTile();
-    const List list{tile, offsetof(BiomeTile, weighted)};
+    const List list(environment, true);
     // Where no setter has any weight, ac-worldgen is left with the first biome that it visited.
-    const I32 fallback = List{tile, offsetof(BiomeTile, local)}.biome(0);
+    const I32 fallback = List(environment, false).biome(0);
     const std::vector<Term> heaviest =
-        repeat(environment.graph(), list.count(), {fallback, F32(0.0f)}, [&](I32 i, std::span<const Term> best) {
-            const F32 weight = list.weight(i, environment.place());
+        list.fold({fallback, F32(0.0f)}, [&](I32 i, std::span<const Term> best) {
+            const F32 weight = list.weight(i);
             const Mask wins = isAmong(list.biome(i), setters) && weight > F32(best[1]);
             return std::vector<Term>{ir::select(wins, list.biome(i), I32(best[0])),
                                      ir::select(wins, weight, F32(best[1]))};
         });
-    const I32 first = nearestBiome(tile, environment.place());
+    const I32 first = nearestBiome(environment.biomeMap(), environment.place());
     return valueOf(ir::select(isAmong(first, setters), first, I32(heaviest[0])), groupByValue(values));
 }
 
@@ -100,8 +139,7 @@ Value weighted(Call& call) {
     Environment& environment = call.environment();
     const F32 exponent = call[1].number();
     // Only a positive power is sure to keep a weight of 0 at 0.
-    const List list{environment.biomeTile(),
-                    exponent.known() > 0.0f ? offsetof(BiomeTile, weighted) : offsetof(BiomeTile, local)};
+    const List list(environment, exponent.known() > 0.0f);
 
     std::vector<Group> groups = groupByValue(environment.biomeValues(0));
     const int size = groups[0].value.size;
@@ -111,9 +149,9 @@ Value weighted(Call& call) {
                 select(list.mayHold(group.biomes), group.value, Value::build(size, [](int) { return F32(0.0f); }));
 
     const std::vector<Term> sums =
-        repeat(environment.graph(), list.count(), std::vector<Term>(size + 1, F32(0.0f)),
+        list.fold(std::vector<Term>(size + 1, F32(0.0f)),
                [&](I32 i, std::span<const Term> so) {
-                   const F32 share = pow(list.weight(i, environment.place()), exponent);
+                   const F32 share = pow(list.weight(i), exponent);
                    const Value value = valueOf(list.biome(i), groups);
                    std::vector<Term> next(size + 1, F32(so[size]) + share);
                    for (int c = 0; c < size; ++c)
@@ -136,7 +174,10 @@ Value weighted(Call& call) {
 
 } // namespace
 
-I32 nearestBiome(ir::Ptr tile, const ir::Place& place) {
+I32 nearestBiome(const BiomeMapView& map, const ir::Place& place) {
+    if (const auto* scattered = std::get_if<ir::FieldId>(&map))
+        return I32(readLane(*scattered, BiomeLane::kNearest, place));
+    const ir::Ptr tile = std::get<ir::Ptr>(map);
     const I32 biome = ir::load<I32>(tile, offsetof(BiomeTile, nearest), place.cell(ir::Shape::Flat), ir::Storage::Half);
     return I32(assumeSummary(biome, ir::offset(tile, offsetof(BiomeTile, nearestSummary))));
 }

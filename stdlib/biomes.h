@@ -5,6 +5,6 @@
 namespace woglac::stdlib {
 
 /// The index of the biome that weighs most at a place, from its column's `ir::BiomeTile`.
-I32 nearestBiome(ir::Ptr tile, const ir::Place& place);
+I32 nearestBiome(const BiomeMapView& map, const ir::Place& place);
 
 } // namespace woglac::stdlib

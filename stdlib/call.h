@@ -53,6 +53,9 @@ struct BiomeValue {
     bool isSet;
 };
 
+/// The column's `ir::BiomeTile` or, for a place that is not in one column, the scattered map.
+using BiomeMapView = std::variant<ir::Ptr, ir::FieldId>;
+
 /// Whether, at what height and by which rule a column spawns, and what all columns share.
 struct SpawnArguments {
     Mask spawns;
@@ -73,7 +76,7 @@ public:
 
     /// An argument at any position.
     virtual Value sample(int arg, const ir::Position& position) = 0;
-    /// An argument computed in line at a place whose chunk is the same for all cells.
+    /// An argument computed in line, at the call's place or at one whose chunk is the same for all cells.
     virtual Value valueIn(int arg, const ir::Place& place) = 0;
 
     // The values here of the fields that the runtime computes. Their arguments are values of the kernel's own cell.
@@ -82,8 +85,7 @@ public:
     virtual F32 extreme(F32 value, ir::Op minOrMax) = 0;
     virtual I32 spawn(const SpawnArguments& arguments) = 0;
 
-    /// Points to this column's `ir::BiomeTile`.
-    virtual ir::Ptr biomeTile() = 0;
+    virtual BiomeMapView biomeMap() = 0;
     virtual std::vector<BiomeValue> biomeValues(int arg) = 0;
     /// The local position of the node that an argument names.
     virtual ir::Position nodePosition(int arg) = 0;

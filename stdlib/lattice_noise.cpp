@@ -6,27 +6,27 @@ namespace woglac::stdlib {
 namespace {
 
 /// Noises with different seeds shift their lattices apart, so that their cell borders do not line up.
-ir::Position shiftedOrigin(Call& call, I32 by) {
-    const auto& [x, y, z] = call.environment().place().origin;
-    return {x + (by & 0xffff) * 16, y + (by >> 16) * 16, z};
+std::array<InCell, 2> inShiftedCell(Environment& environment, I32 seed, I32 scale) {
+    const ir::Place& place = environment.place();
+    const I32 east = (seed & 0xffff) * 16, north = (seed >> 16) * 16;
+    if (!place.isInOneColumn())
+        return {inCell(place.position[0] + east, scale), inCell(place.position[1] + north, scale)};
+    const ir::Ptr cell =
+        prepare(environment.graph(), RoutineId::valueCell, {place.origin[0] + east, place.origin[1] + north, scale});
+    return {inCell(cell, 0, place.local[0]), inCell(cell, sizeof(LatticeAxis), place.local[1])};
 }
 
 Value valueNoise(Call& call) {
     Environment& environment = call.environment();
     const I32 scale = chunksPerCell(call[0]);
-    const ir::Position origin = shiftedOrigin(call, seedBits(call[1]) ^ environment.worldSeed());
-    const ir::Ptr cell = prepare(environment.graph(), RoutineId::valueCell, {origin[0], origin[1], scale});
+    const auto [x, y] = inShiftedCell(environment, seedBits(call[1]) ^ environment.worldSeed(), scale);
 
     // ac-worldgen reads the corners where they lie after the shift.
-    const auto corner = [&](int axis, int side) {
-        return ((ir::load<I32>(cell, axis * sizeof(LatticeAxis)) + side) * scale - kLatticeBias) * 16;
-    };
+    const auto corner = [&](I32 cell, int side) { return ((cell + side) * scale - kLatticeBias) * 16; };
     std::array<F32, 4> corners;
     for (int i = 0; i < 4; ++i)
-        corners[i] = environment.sample(2, {corner(0, i % 2), corner(1, i / 2), 0}).number();
-    const F32 alongX = positionInCell(cell, 0, environment.place().local[0]);
-    const F32 alongY = positionInCell(cell, sizeof(LatticeAxis), environment.place().local[1]);
-    return lerp(lerp(corners[0], corners[1], alongX), lerp(corners[2], corners[3], alongX), alongY);
+        corners[i] = environment.sample(2, {corner(x.cell, i % 2), corner(y.cell, i / 2), 0}).number();
+    return lerp(lerp(corners[0], corners[1], x.fraction), lerp(corners[2], corners[3], x.fraction), y.fraction);
 }
 
 template <int kAxes>

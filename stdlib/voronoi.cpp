@@ -11,10 +11,71 @@ using Sites = native::VoronoiSites;
 
 enum Mode : i32 { kEdge = 0, kNearest = 1, kRatio = 2, kBlend = 10, kNearestColour = 11, kBorderBlend = 12 };
 
+/// The sites that can matter to the cells, each given by its index.
+struct SiteList {
+    I32 count;
+    std::function<F32(I32 site, int axis)> term; ///< What one axis adds to the distance, before the root.
+    std::function<F32(I32 site)> colour;
+};
+
+F32 termOf(F32 offset, F32 exponent) { return exponent.known() == 2.0f ? offset * offset : pow(abs(offset), exponent); }
+
+/// `prunable` is the exponent, or NaN if all sites count.
+SiteList sitesOfColumn(Environment& environment, I32 seed, I32 scale, F32 exponent, F32 prunable, bool isColoured) {
+    constexpr std::size_t kAxisBytes = kSiteCount * sizeof(u32);
+    const ir::Place& place = environment.place();
+    const bool hasTerms = environment.tabulates() && native::isTameExponent(exponent.known().value_or(0)) &&
+                          exponent.known() != 1.0f && exponent.known() != 2.0f;
+    const ir::Ptr sites =
+        prepare(environment.graph(), RoutineId::voronoiSites,
+                {seed, scale, place.origin[0], place.origin[1], prunable, hasTerms ? exponent : F32(NAN)});
+    const auto term = [=, &place](I32 site, int axis) {
+        constexpr u32 kSiteBytes = sizeof(Sites::terms[0][0]);
+        if (hasTerms)
+            return ir::load<F32>(ir::offset(sites, site * kSiteBytes),
+                                 offsetof(Sites, terms) + axis * sizeof(Sites::terms[0]), place.local[axis]);
+        return termOf(inCell(sites, axis * sizeof(LatticeAxis), place.local[axis]).fraction -
+                          ir::load<F32>(sites, offsetof(Sites, positions) + axis * kAxisBytes, site),
+                      exponent);
+    };
+    SiteList list{ir::load<I32>(sites, offsetof(Sites, count)), term};
+    if (isColoured) {
+        const ir::Ptr colours = tabulate(environment.graph(), kSiteCount, [&](I32 site) {
+            const auto along = [&](int axis) {
+                return ir::load<I32>(sites, offsetof(Sites, colourPositions) + axis * kAxisBytes, site);
+            };
+            return environment.sample(4, {along(0), along(1), 0}).number();
+        });
+        list.colour = [colours](I32 site) { return ir::load<F32>(colours, 0, site); };
+    }
+    return list;
+}
+
+/// What `RoutineId::voronoiSites` finds for a column, for each cell by itself.
+SiteList sitesOfEachCell(Environment& environment, I32 seed, I32 scale, F32 exponent, bool isColoured) {
+    const ir::Position& position = environment.place().position;
+    const std::array own{inCell(position[0], scale), inCell(position[1], scale)};
+    const auto step = [](I32 site, int axis) {
+        const I32 row = (site * 13) >> 6; // A fifth, up to 24.
+        return (axis == 0 ? site - row * 5 : row) - 2;
+    };
+    const auto cell = [=](I32 site, int axis) { return own[axis].cell + step(site, axis); };
+    SiteList list{kSiteCount, [=](I32 site, int axis) {
+                      const I32 random = hash::of(seed, cell(site, 0), cell(site, 1));
+                      const F32 at = toFloat(step(site, axis)) + unit(axis == 0 ? random : random >> 16);
+                      return termOf(own[axis].fraction - at, exponent);
+                  }};
+    if (isColoured)
+        list.colour = [=, &environment](I32 site) {
+            const auto along = [&](int axis) { return (cell(site, axis) * scale + kLatticeBias) * 16; };
+            return environment.sample(4, {along(0), along(1), 0}).number();
+        };
+    return list;
+}
+
 Value voronoi(Call& call, bool isColoured) {
     Environment& environment = call.environment();
     ir::Graph& graph = environment.graph();
-    const ir::Place& place = environment.place();
     const I32 mode = toInt(call[2].number());
     const auto is = [&](Mode other) { return mode == static_cast<i32>(other); };
     const F32 exponent = call[3].number();
@@ -23,34 +84,16 @@ Value voronoi(Call& call, bool isColoured) {
     const F32 prunable =
         exponent.isUniform() ? ir::select(is(kBlend) || is(kBorderBlend), F32(NAN), exponent) : F32(NAN);
     const bool hasTables = environment.tabulates() && native::isTameExponent(exponent.known().value_or(0));
-    const bool hasTerms = hasTables && exponent.known() != 1.0f && exponent.known() != 2.0f;
-    const I32 seed = hash::step(seedBits(call[1]), I32(environment.worldSeed()));
-    const ir::Ptr sites = prepare(
-        graph, RoutineId::voronoiSites,
-        {seed, chunksPerCell(call[0]), place.origin[0], place.origin[1], prunable, hasTerms ? exponent : F32(NAN)});
-    const I32 count = ir::load<I32>(sites, offsetof(Sites, count));
-    constexpr std::size_t kAxisBytes = kSiteCount * sizeof(u32);
+    const I32 seed = hash::step(seedBits(call[1]), I32(environment.worldSeed())), scale = chunksPerCell(call[0]);
+    const SiteList sites = environment.place().isInOneColumn()
+                               ? sitesOfColumn(environment, seed, scale, exponent, prunable, isColoured)
+                               : sitesOfEachCell(environment, seed, scale, exponent, isColoured);
+    const I32 count = sites.count;
 
-    const auto term = [&](I32 site, int axis) {
-        constexpr u32 kSiteBytes = sizeof(Sites::terms[0][0]);
-        if (hasTerms)
-            return ir::load<F32>(ir::offset(sites, site * kSiteBytes),
-                                 offsetof(Sites, terms) + axis * sizeof(Sites::terms[0]), place.local[axis]);
-        const F32 offset = positionInCell(sites, axis * sizeof(LatticeAxis), place.local[axis]) -
-                           ir::load<F32>(sites, offsetof(Sites, positions) + axis * kAxisBytes, site);
-        return exponent.known() == 2.0f ? offset * offset : pow(abs(offset), exponent);
-    };
-    const auto sumFor = [&](I32 site) { return term(site, 0) + term(site, 1); };
+    const auto sumFor = [&](I32 site) { return sites.term(site, 0) + sites.term(site, 1); };
     const auto root = [&](F32 sum) { return exponent.known() == 2.0f ? sqrt(sum) : pow(sum, 1.0f / exponent); };
     const auto distanceTo = [&](I32 site) { return root(sumFor(site)); };
-    const std::optional<ir::Ptr> colours =
-        !isColoured ? std::nullopt : std::optional(tabulate(graph, kSiteCount, [&](I32 site) {
-            const auto along = [&](int axis) {
-                return ir::load<I32>(sites, offsetof(Sites, colourPositions) + axis * kAxisBytes, site);
-            };
-            return environment.sample(4, {along(0), along(1), 0}).number();
-        }));
-    const auto colourOf = [&](I32 site) { return colours ? ir::load<F32>(*colours, 0, site) : F32(0.0f); };
+    const auto colourOf = [&](I32 site) { return isColoured ? sites.colour(site) : F32(0.0f); };
 
     // Where the root never falls, the two least sums give the two least distances.
     const F32 far = hasTables ? INFINITY : 2.0f;
@@ -64,11 +107,12 @@ Value voronoi(Call& call, bool isColoured) {
     };
     const F32 d1 = distance(0), d2 = distance(1);
 
-    const std::vector<Term> nearest =
-        repeat(graph, count, {F32(2.0f), F32(0.0f)}, [&](I32 site, std::span<const Term> so) {
+    const auto nearestColour = [&] {
+        return F32(repeat(graph, count, {F32(2.0f), F32(0.0f)}, [&](I32 site, std::span<const Term> so) {
             const F32 next = distanceTo(site), best(so[0]);
             return std::vector<Term>{min(best, next), ir::select(next < best, colourOf(site), F32(so[1]))};
-        });
+        })[1]);
+    };
 
     const auto blend = [&](F32 factor) {
         const std::vector<Term> sums =
@@ -80,13 +124,16 @@ Value voronoi(Call& call, bool isColoured) {
     };
 
     F32 result = 0.0f;
-    for (const auto& [other, value] : {std::pair{kEdge, d2 - d1},
-                                       {kNearest, d1},
-                                       {kRatio, d1 / d2},
-                                       {kBlend, blend(1.0f)},
-                                       {kNearestColour, F32(nearest[1])},
-                                       {kBorderBlend, blend(d1 / d2)}})
-        result = ir::select(is(other), value, result);
+    const auto offer = [&](Mode other, const auto& value) {
+        if (!is(other).isAlways(false))
+            result = ir::select(is(other), value(), result);
+    };
+    offer(kEdge, [&] { return d2 - d1; });
+    offer(kNearest, [&] { return d1; });
+    offer(kRatio, [&] { return d1 / d2; });
+    offer(kBlend, [&] { return blend(1.0f); });
+    offer(kNearestColour, nearestColour);
+    offer(kBorderBlend, [&] { return blend(d1 / d2); });
     return result;
 }
 

@@ -21,7 +21,7 @@ void setNodeFlag(Context& context, u32 node, float value) {
     context.program.nodes[node].*Flag = value != 0;
 }
 
-constexpr std::array<Pragma, 10> kPragmas{{
+constexpr std::array<Pragma, 11> kPragmas{{
     {"biomeGridSize", Kind::Root, Type::Float,
      [](Context& context, u32, float size) { context.program.biomeGridSize = static_cast<u32>(size); },
      "a power of two from 16 to 8192",
@@ -41,6 +41,7 @@ constexpr std::array<Pragma, 10> kPragmas{{
     {"adjacent", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::adjacent>},
     {"horizontalEdge", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::horizontalEdge>},
     {"verticalEdge", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::verticalEdge>},
+    {"marker", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::isMarker>},
 }};
 
 /// Returns null after a warning.

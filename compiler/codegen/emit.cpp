@@ -473,6 +473,9 @@ private:
         case Op::Const: return fromWords(b_.getInt32(at.as<Literal>().bits), at.kind);
         case Op::Origin:
             return member(b_.getInt32Ty(), offsetof(Invocation, origin) + indexOf(at.as<Axis>()) * sizeof(i32));
+        case Op::Step:
+            return member(b_.getInt32Ty(), offsetof(Invocation, step) + indexOf(at.as<Axis>()) * sizeof(i32));
+        case Op::Places: return member(b_.getPtrTy(), offsetof(Invocation, places));
         case Op::Local: return emitLocal(at.as<Axis>());
         case Op::Brick: return b_.CreateTrunc(brick_, b_.getInt32Ty());
         case Op::Wanted: return this->at(call_, offsetof(Invocation, bricks));

@@ -80,4 +80,11 @@ std::string toString(const BlockMapping& mapping) {
     return text;
 }
 
+BlockMapping withFixedBlocks(BlockMapping mapping, const BlockMapping& more) {
+    mapping.insert(more.begin(), more.end());
+    for (u16 id : {kAir, kUndefinedBlock})
+        mapping.emplace(kFixedUids[id], id);
+    return mapping;
+}
+
 } // namespace woglac

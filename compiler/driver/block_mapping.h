@@ -20,4 +20,7 @@ std::vector<u16> blockIdsOf(const ir::Program& program, const BlockMapping& mapp
 /// In the form that `parseBlockMapping` reads.
 std::string toString(const BlockMapping& mapping);
 
+/// Both mappings, and the two blocks that every world has.
+BlockMapping withFixedBlocks(BlockMapping mapping, const BlockMapping& more);
+
 } // namespace woglac

@@ -30,11 +30,11 @@ std::vector<passes::Wanted> Compilation::exports() const {
 }
 
 template <class Run>
-auto Compilation::runPasses(std::vector<passes::Wanted> wanted, Run run) {
+auto Compilation::runPasses(std::vector<passes::Wanted> wanted, ir::Variant variant, Run run) {
     const passes::PlanOptions options{hash::worldSeed(options_.seed),
                                       blockIds_,
                                       std::move(wanted),
-                                      options_.switches,
+                                      options_.switches, variant,
                                       options_.explains,
                                       options_.verifies};
     std::optional<decltype(run(options))> result;
@@ -46,12 +46,12 @@ auto Compilation::runPasses(std::vector<passes::Wanted> wanted, Run run) {
     return result;
 }
 
-std::optional<ir::Plan> Compilation::plan(std::vector<passes::Wanted> wanted) {
-    return runPasses(std::move(wanted), [&](const auto& options) { return passes::makePlan(program(), options); });
+std::optional<ir::Plan> Compilation::plan(std::vector<passes::Wanted> wanted, ir::Variant variant) {
+    return runPasses(std::move(wanted), variant, [&](const auto& options) { return passes::makePlan(program(), options); });
 }
 
 std::optional<std::string> Compilation::printAfter(std::string_view pass) {
-    return runPasses(exports(), [&](const auto& options) { return passes::printAfter(pass, program(), options); });
+    return runPasses(exports(), {}, [&](const auto& options) { return passes::printAfter(pass, program(), options); });
 }
 
 } // namespace woglac

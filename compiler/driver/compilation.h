@@ -35,13 +35,13 @@ public:
 
     std::vector<passes::Wanted> exports() const;
     /// Compiles down to kernels, with one output for each wanted value. Gives nothing after an error.
-    std::optional<ir::Plan> plan(std::vector<passes::Wanted> wanted);
+    std::optional<ir::Plan> plan(std::vector<passes::Wanted> wanted, ir::Variant variant = {});
     /// The kernel IR of the exports after one of `passes::passNames`. Gives nothing after an error.
     std::optional<std::string> printAfter(std::string_view pass);
 
 private:
     template <class Run>
-    auto runPasses(std::vector<passes::Wanted> wanted, Run run);
+    auto runPasses(std::vector<passes::Wanted> wanted, ir::Variant variant, Run run);
 
     CompileOptions options_;
     Analysis analysis_;

@@ -86,7 +86,7 @@ Variance Graph::varianceOf(const GraphNode& node) const {
     for (ValueId arg : node.computedFrom())
         variance |= nodes_[arg]->variance;
     if (const std::optional<FieldId> field = node.field())
-        return variance | (fields_[*field].usesFrame ? varies::kFrame : 0);
+        return variance | fields_[*field].variance;
     switch (node.op) {
     case Op::Origin: return node.as<Axis>() == Axis::Z ? varies::kHeight : varies::kColumn;
     case Op::Local: return varies::kX << indexOf(node.as<Axis>());
@@ -98,6 +98,8 @@ Variance Graph::varianceOf(const GraphNode& node) const {
                            risesSlowly(*nodes_[node.args[0]]);
         return steps ? (variance & ~varies::kZ) | varies::kBand : variance;
     }
+    case Op::Step:
+    case Op::Places: return varies::kCoarse;
     case Op::Brick: return varies::kBrick;
     case Op::Sparse: return variance | varies::kBrick;
     case Op::FrameWord: return varies::kFrame;

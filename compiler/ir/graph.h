@@ -18,6 +18,7 @@ constexpr Variance kFrame = 32;
 constexpr Variance kIndex = 64, kCarried = 128; ///< The round of a loop.
 constexpr Variance kBrick = 256;                ///< The cell's brick, but not its place in that.
 constexpr Variance kBand = 512;                 ///< The cell's z, but only in steps, as `floor(z / 8)` does.
+constexpr Variance kCoarse = 1024;              ///< Its cells are not those of a chunk: each may lie in another.
 constexpr Variance kCell = kX | kY | kZ | kBand;
 constexpr Variance kVertical = kZ | kBand | kHeight;
 constexpr Variance kLoop = kIndex | kCarried;
@@ -57,7 +58,7 @@ enum class Access : u8 {
 /// What the graph must know of a field to judge a read of it.
 struct FieldTraits {
     Shape shape;
-    bool usesFrame;
+    Variance variance; ///< What a read varies with besides its operands.
     u32 fetchCost;
 };
 

@@ -23,6 +23,14 @@ Place Place::own(Graph& graph) {
     return inChunk(origin, local);
 }
 
+Place Place::coarse(Graph& graph) {
+    const Place cell = own(graph);
+    Position position;
+    for (u32 axis = 0; axis < 3; ++axis)
+        position[axis] = cell.origin[axis] + cell.local[axis] * leaf(graph, Op::Step, Axis{axis});
+    return at(position);
+}
+
 Place Place::at(const Position& position) {
     Place place{position};
     for (int axis = 0; axis < 3; ++axis) {

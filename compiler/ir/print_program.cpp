@@ -7,11 +7,6 @@
 namespace woglac::ir {
 namespace {
 
-std::string_view nameOf(Side side) {
-    constexpr std::array<std::string_view, 6> kNames{"x-", "x+", "y-", "y+", "z-", "z+"};
-    return kNames[static_cast<int>(side)];
-}
-
 std::string_view flag(bool isSet, std::string_view text) { return isSet ? text : ""; }
 
 class Printer {
@@ -92,10 +87,10 @@ private:
         for (u32 index : component.nodes) {
             const Node& node = program_.nodes[index];
             const std::optional<Orientation>& turn = node.orientation;
-            line("  node {} at {}{}{}{}{}{}{}", nodeName(index), operand(node.position),
-                 turn ? fmt::format(" ({} {})", nameOf(turn->facing), nameOf(turn->up)) : "",
+            line("  node {} at {}{}{}{}{}{}{}{}", nodeName(index), operand(node.position),
+                 turn ? fmt::format(" ({} {})", kSideNames[static_cast<int>(turn->facing)], kSideNames[static_cast<int>(turn->up)]) : "",
                  flag(node.allowRotation, " allowRotation"), flag(!node.adjacent, " !adjacent"),
-                 flag(node.horizontalEdge, " horizontalEdge"), flag(node.verticalEdge, " verticalEdge"),
+                 flag(node.horizontalEdge, " horizontalEdge"), flag(node.verticalEdge, " verticalEdge"), flag(node.isMarker, " marker"),
                  node.rule ? " -> " + program_.rules[*node.rule].body.path : "");
         }
         for (const Area& area : component.areas)

@@ -117,6 +117,7 @@ struct Node {
     bool adjacent = true;
     bool horizontalEdge = false;
     bool verticalEdge = false;
+    bool isMarker = false;
 };
 
 struct Area {

@@ -5,6 +5,7 @@ woglac_library(woglac_passes
     attribution.cpp
     brick_bounds.cpp
     call_environment.cpp
+    coarse_samples.cpp
     conditions.cpp
     draft.cpp
     expressions.cpp

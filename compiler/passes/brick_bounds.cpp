@@ -46,6 +46,9 @@ std::optional<Bounds> BrickBounds::given(Term value) {
         return ranges_.exactly(value, value);
     if (value.is(Op::Local))
         return Bounds{I32(value) << 2, (I32(value) << 2) + 3};
+    for (int axis = 0; axis < 3; ++axis)
+        if (value.sameAs(draft_.coarse.position[axis]))
+            return ofCoarsePosition(axis);
     if (value.is(Op::AssumeSummary))
         return fromSummary(value, Ptr(value.arg(1)), Shape::Flat);
     if (value.is(Op::Sample))
@@ -55,6 +58,13 @@ std::optional<Bounds> BrickBounds::given(Term value) {
     if (isRoutine(value, RoutineId::perlin3D) && draft_.coversOwnTile(value))
         return ofPerlin(value);
     return std::nullopt;
+}
+
+Bounds BrickBounds::ofCoarsePosition(int axis) const {
+    const I32 step(make(&draft_.graph, {Op::Step, Kind::I32, static_cast<Axis>(axis)}));
+    const I32 first = draft_.own.origin[axis] + (draft_.own.local[axis] << 2) * step, last = first + step * 3;
+    const Mask wraps = last < first;
+    return {select(wraps, I32(INT32_MIN), first), select(wraps, I32(INT32_MAX), last)};
 }
 
 Bounds BrickBounds::fromSummary(Term value, Ptr summary, Shape shape) {

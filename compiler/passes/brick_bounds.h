@@ -35,6 +35,7 @@ private:
 
     std::optional<Bounds> given(Term value);
     Refinement refinementOf(Term value);
+    Bounds ofCoarsePosition(int axis) const;
     Bounds ofSample(Term sample);
     Bounds fromSummary(Term value, Ptr summary, Shape shape);
     Bounds ofSimplex(Term noise);

@@ -22,7 +22,7 @@ public:
     Value valueIn(int arg, const Place& place) override {
         return lowering_.reach(instance_, call_.args[arg], lowering_.intern(place));
     }
-    Ptr biomeTile() override { return lowering_.biomeTile(place()); }
+    stdlib::BiomeMapView biomeMap() override { return lowering_.biomeMap(place()); }
     Position nodePosition(int arg) override { return lowering_.nodePosition(instance_, call_.args[arg]); }
 
     std::vector<stdlib::BiomeValue> biomeValues(int arg) override {
@@ -50,6 +50,8 @@ public:
     }
 
     I32 spawn(const stdlib::SpawnArguments& given) override {
+        if (draft_.variant.isBare)
+            return kUndefinedBlock;
         lowering_.hasSpawns_ = true;
         const std::vector<Term> all{given.spawns, given.height, given.rule, given.radius, given.seed};
         return I32(provide(all, {Kind::I32, Storage::Half}, Shape::Solid, [&] {

@@ -25,7 +25,8 @@ FieldId Draft::addField(Field field) {
         for (ValueId value : idsIn(graph, definitions[computed->kernel].values))
             cost =
                 std::min(cost + graph.cost(value, kDearestFlat * 8, [](ValueId) { return false; }) / 8, kDearestFlat);
-    graph.newField({field.shape, field.usesFrame, cost});
+    const Variance variance = (field.usesFrame ? varies::kFrame : 0) | (field.isCoarse ? varies::kCoarse : 0);
+    graph.newField({field.shape, variance, cost});
     return plan.fields.add(std::move(field));
 }
 
@@ -35,6 +36,7 @@ FieldId Draft::addComputed(Definition definition, Span span, bool holdsBlocks, S
         if ((value.variance() & varies::kVertical) != 0)
             field.shape = Shape::Solid;
         field.usesFrame |= (value.variance() & varies::kFrame) != 0;
+        field.isCoarse |= (value.variance() & varies::kCoarse) != 0;
         field.channels.push_back(channelFor(value.kind(), holdsBlocks));
     }
     definition.field = plan.fields.nextId();

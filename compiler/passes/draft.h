@@ -56,10 +56,11 @@ struct Draft {
     const Program& program;
     u32 worldSeed;
     Switches switches;
+    Variant variant;
     bool explains = false;
 
     Graph graph{switches.bands};
-    const Place own = Place::own(graph);
+    const Place own = Place::own(graph), coarse = Place::coarse(graph);
     Plan plan; ///< Without kernels, until they are scheduled.
     IdVector<KernelId, Definition> definitions;
     std::unordered_map<ValueId, ChannelRef> stored; ///< Values that other kernels may read instead of computing.

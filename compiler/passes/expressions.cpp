@@ -46,16 +46,6 @@ Variance varianceOf(const Value& value) {
     return variance;
 }
 
-template <class Test>
-bool contains(Graph& graph, const Value& value, Test test) {
-    bool found = false;
-    graph.walk(idsIn(graph, value.terms()), [&](ValueId id) {
-        found = found || test(graph[id]);
-        return !found;
-    });
-    return found;
-}
-
 bool readsFields(Graph& graph, const Value& value) {
     return contains(graph, value, [](const GraphNode& node) { return node.field().has_value(); });
 }
@@ -153,6 +143,7 @@ Lowering::InstanceId Lowering::instanceOf(ExprId expr, PlaceId unprojected) {
     if (const auto found = instanceIds_.find(key); found != instanceIds_.end())
         return found->second;
     requireRoomAfter(instances_.size());
+    coarseInstances_ += isCoarse(places_[place].place.position) ? 1 : 0;
 
     const auto id = static_cast<InstanceId>(instances_.size());
     Instance& instance = instances_.emplace_back(Instance{expr, place, {}, {}});
@@ -171,7 +162,7 @@ Value Lowering::reach(Instance& user, ExprId expr, PlaceId place, Mask guard) {
 Value Lowering::compute(Instance& instance) {
     const Expr& expr = program_.exprs[instance.expr];
     if (isWorthStoring(instance.expr, instance.place))
-        return readStored(instance.expr, places_[instance.place].place);
+        return readStored(instance.expr, draft_.own, places_[instance.place].place);
     switch (expr.kind) {
     case ExprKind::Literal:
         return Term(stdlib::kindOf(expr.type), expr.type == Type::Block ? blockIds_[expr.index] : expr.index);
@@ -274,15 +265,16 @@ bool Lowering::isWorthStoring(ExprId id, PlaceId placeId) {
     const Place& place = places_[placeId].place;
     const bool isUnit =
         expr.kind == ExprKind::Variable || (expr.kind == ExprKind::Call && !signatureOf(expr).isPointwise);
-    if (!isUnit || expr.usesFrame || expr.dim < Dim::Flat || samePosition(place.origin, draft_.own.origin, 2))
+    if (!isUnit || expr.usesFrame || expr.dim < Dim::Flat || samePosition(place.origin, draft_.own.origin, 2) ||
+        isCoarse(place.position))
         return false;
     const Value value = lower(id, draft_.own);
     return (varianceOf(value) & varies::kVertical) == 0 && !isCheap(value);
 }
 
-Value Lowering::readStored(ExprId expr, const Place& place) {
+Value Lowering::readStored(ExprId expr, const Place& home, const Place& place) {
     const bool isVariable = program_.exprs[expr].kind == ExprKind::Variable;
-    const Value value = lower(expr, draft_.own);
+    const Value value = lower(expr, home);
     return Value::build(value.size, [&](int i) {
         const Term& term = value.parts[i];
         if ((term.variance() & ~varies::kFrame) == 0)
@@ -302,6 +294,8 @@ Value Lowering::readStored(ExprId expr, const Place& place) {
 }
 
 Value Lowering::sample(Instance& user, ExprId expr, const Position& position) {
+    if (isCoarse(position))
+        return sampleCoarsely(expr, position);
     const Place place = Place::at(position);
     const bool isOnePoint = isUniform(position);
     if (samePosition(position, draft_.own.position) || (isOnePoint && program_.exprs[expr].usesFrame))
@@ -314,7 +308,7 @@ Value Lowering::sample(Instance& user, ExprId expr, const Position& position) {
     if (draft_.switches.inlining && isOnePoint && (varianceOf(value) & varies::kVertical) != 0 &&
         !samplesOthers(draft_.graph, value))
         return lower(expr, place);
-    return readStored(expr, place);
+    return readStored(expr, draft_.own, place);
 }
 
 Position Lowering::nodePosition(Instance& user, ExprId expr) {
@@ -337,23 +331,43 @@ Position Lowering::nodePosition(Instance& user, ExprId expr) {
     return position;
 }
 
-Ptr Lowering::biomeTile(const Place& place) {
-    if (!biomes_) {
-        BiomeMap map{program_.biomeGridSize, draft_.worldSeed};
-        std::vector<Term> values;
-        Span first;
-        for (const Biome& biome : program_.biomes) {
-            map.biomes.emplace_back();
-            for (const auto& [value, mean, deviation] : biome.conditions) {
-                first = values.empty() ? program_.spans[value] : first;
-                map.biomes.back().push_back({mean, deviation});
-                values.push_back(lower(value, draft_.own.projected(Dim::PerChunk)).number());
-            }
+FieldId Lowering::addBiomeMap(bool isScattered) {
+    const auto given = [&](std::size_t axis) {
+        return load<I32>(Ptr(make(&draft_.graph, {Op::Places, Kind::Ptr})), axis, draft_.own.cell(Shape::Solid));
+    };
+    const Place site = isScattered ? Place::at({given(offsetof(Places, x)), given(offsetof(Places, y)), 0}) : draft_.own;
+
+    BiomeMap map{.gridSize = program_.biomeGridSize, .seed = draft_.worldSeed, .isScattered = isScattered};
+    Definition conditions{.name = "biome conditions", .shape = isScattered ? Shape::Solid : Shape::Point};
+    Span first;
+    for (const Biome& biome : program_.biomes) {
+        map.biomes.emplace_back();
+        for (const auto& [value, mean, deviation] : biome.conditions) {
+            const auto count = static_cast<u32>(conditions.values.size());
+            first = count == 0 ? program_.spans[value] : first;
+            map.biomes.back().push_back({mean, deviation});
+            conditions.values.push_back(lower(value, site.projected(Dim::PerChunk)).number());
+            if (isScattered)
+                conditions.targets.push_back({Storage::Word, count * bytesFor(Storage::Word, kBrickCells)});
         }
-        map.conditions = draft_.addPoint("biome conditions", std::move(values));
-        biomes_ = draft_.addField({.source = std::move(map), .name = "biome map", .span = first});
     }
-    return draft_.window(*biomes_, place.origin);
+    map.conditions = draft_.definitions.add(std::move(conditions));
+    Field field{.source = std::move(map), .name = "biome map", .span = first};
+    if (isScattered) {
+        field.shape = Shape::Solid;
+        field.channels.resize(BiomeLane::kWeight, channelFor(Kind::I32, false));
+        field.channels.push_back(channelFor(Kind::F32, false));
+    }
+    return draft_.addField(std::move(field));
+}
+
+stdlib::BiomeMapView Lowering::biomeMap(const Place& place) {
+    std::optional<FieldId>& field = place.isInOneColumn() ? biomes_ : scatteredBiomes_;
+    if (!field)
+        field = addBiomeMap(!place.isInOneColumn());
+    if (place.isInOneColumn())
+        return draft_.window(*field, place.origin);
+    return *field;
 }
 
 } // namespace woglac::passes

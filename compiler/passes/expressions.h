@@ -16,6 +16,17 @@ constexpr std::size_t paramWord(u32 param, std::size_t member) {
     return param * kWordsIn<ParamSlot> + member / sizeof(u32);
 }
 
+/// Whether a value is computed from some node that passes the test.
+template <class Test>
+bool contains(Graph& graph, const Value& value, Test test) {
+    bool found = false;
+    graph.walk(idsIn(graph, value.terms()), [&](ValueId id) {
+        found = found || test(graph[id]);
+        return !found;
+    });
+    return found;
+}
+
 /// The same value wherever the uniform `condition` holds. Elsewhere it fetches no tile, and is anything. A choice would
 /// not do for that, since a kernel may compute both its sides.
 Term fetchedOnlyIf(Mask condition, Term value);
@@ -31,7 +42,7 @@ public:
     I32 dimOf(ExprId id);
     /// Where a structure's conditions and positions are read.
     const Place& frameOrigin() const { return places_[frameOrigin_].place; }
-    Ptr biomeTile(const Place& place);
+    stdlib::BiomeMapView biomeMap(const Place& place);
 
     /// For each pin that evaluating `position` may reach in a frame of `component`: whether it does, and the value.
     std::map<u32, std::pair<Mask, Value>> pinnedBy(ExprId position, const Component& component);
@@ -73,12 +84,16 @@ private:
     Value applyMeaning(Instance& instance, std::vector<Value> args);
     Value computeParam(Instance& instance);
     Value sample(Instance& user, ExprId expr, const Position& position);
+    Value sampleCoarsely(ExprId expr, const Position& position);
+    u32 coarseTilesFor(const Value& value);
+    FieldId addBiomeMap(bool isScattered);
     Position nodePosition(Instance& user, ExprId node);
     FieldId paramField(u32 param, const std::vector<ExprId>& sources);
 
     bool isCheap(const Value& value);
     bool isWorthStoring(ExprId expr, PlaceId place);
-    Value readStored(ExprId expr, const Place& place);
+    /// Keeps an expression's values at `home`, which is the own cell or the coarse one, and reads them elsewhere.
+    Value readStored(ExprId expr, const Place& home, const Place& place);
 
     Draft& draft_;
     const Program& program_;
@@ -93,7 +108,9 @@ private:
     std::unordered_map<ExprId, I32> dims_;
 
     std::map<std::pair<BuiltinId, std::vector<ValueId>>, FieldId> provided_; ///< By built-in and arguments.
-    std::optional<FieldId> biomes_;
+    std::optional<FieldId> biomes_, scatteredBiomes_;
+    std::map<FieldId, u32> coarseTiles_;
+    std::size_t coarseInstances_ = 0;
     std::map<u32, FieldId> paramFields_;
     bool hasSpawns_ = false;
 };

@@ -2,6 +2,8 @@
 
 #include "compiler/plan/references.h"
 
+#include <set>
+
 namespace woglac::passes {
 namespace {
 
@@ -109,7 +111,7 @@ void FieldGraph::markLive(const Plan& plan) {
     std::vector<Vertex> pending;
     pending.reserve(plan.outputs.size());
     for (const Output& output : plan.outputs)
-        pending.emplace_back(output.field);
+        forEachReference(output, [&](FieldId field) { pending.emplace_back(field); });
     while (!pending.empty()) {
         const Vertex vertex = pending.back();
         pending.pop_back();
@@ -123,6 +125,28 @@ void FieldGraph::markLive(const Plan& plan) {
 
 std::vector<FieldId> FieldGraph::liveFields() const { return liveAmong<FieldId>(*this, firsts_[1]); }
 std::vector<KernelId> FieldGraph::liveKernels() const { return liveAmong<KernelId>(*this, firsts_[2] - firsts_[1]); }
+
+std::vector<FieldId> FieldGraph::spawnsReadBy(FieldId reader, const Plan& plan) const {
+    std::vector<FieldId> spawns;
+    std::vector<Vertex> pending{reader};
+    std::set<Vertex> seen{reader};
+    while (!pending.empty()) {
+        const Vertex vertex = pending.back();
+        pending.pop_back();
+        if (const auto* field = std::get_if<FieldId>(&vertex); field != nullptr && plan.fields[*field].as<Spawn>()) {
+            spawns.push_back(*field);
+            continue;
+        }
+        for (const Edge& edge : edgesOf(vertex))
+            if (seen.insert(edge.to).second)
+                pending.push_back(edge.to);
+    }
+    std::ranges::sort(spawns, {}, [&](FieldId id) {
+        const Span span = plan.fields[id].span;
+        return std::tuple(span.file, span.line, span.column, id);
+    });
+    return spawns;
+}
 
 std::vector<FieldId> FieldGraph::findCycle() const {
     Digraph certain;
@@ -158,7 +182,7 @@ void removeDeadCode(Plan& plan, const FieldGraph& graph) {
 
     const Overloaded renumber{[&](FieldId& id) { id = fieldIds[id]; }, [&](KernelId& id) { id = kernelIds[id]; }};
     for (Output& output : plan.outputs)
-        renumber(output.field);
+        forEachReference(output, renumber);
     for (Field& field : plan.fields)
         forEachReference(field, renumber);
     for (Kernel& kernel : plan.kernels)

@@ -35,6 +35,9 @@ public:
     std::vector<FieldId> liveFields() const;
     std::vector<KernelId> liveKernels() const;
 
+    /// In the order of the source, and without those that only other spawns read.
+    std::vector<FieldId> spawnsReadBy(FieldId reader, const Plan& plan) const;
+
     /// The fields on some cycle of edges that are not conditional. Empty in a sound draft.
     std::vector<FieldId> findCycle() const;
 

@@ -20,11 +20,18 @@ u32 cellBytesOf(const Field& field) {
 }
 
 /// Follows the reads of some kernels at one chunk. Gives the field whose tile passes the limit, if any does.
-std::optional<FieldId> findExcess(const Plan& plan, const FieldGraph& graph, std::span<const KernelId> kernels) {
+std::optional<FieldId> findExcess(const Draft& draft, const FieldGraph& graph, std::span<const KernelId> kernels) {
+    const Plan& plan = draft.plan;
     std::vector<Tile> pending;
     for (KernelId kernel : kernels)
         pending.push_back({kernel, {}});
     std::set<Tile> seen(pending.begin(), pending.end());
+    // Lowering keeps the tiles of coarse fields few, so each counts once.
+    const auto isCoarse = [&](FieldGraph::Vertex vertex) {
+        const auto* kernel = std::get_if<KernelId>(&vertex);
+        const std::optional<FieldId> field = kernel ? draft.definitions[*kernel].field : std::nullopt;
+        return field && plan.fields[*field].isCoarse;
+    };
     u64 bytes = 0;
     for (std::size_t next = 0; next < pending.size(); ++next) {
         const auto [reader, at] = pending[next];
@@ -33,7 +40,7 @@ std::optional<FieldId> findExcess(const Plan& plan, const FieldGraph& graph, std
             const auto* field = std::get_if<FieldId>(&edge.to);
             if (edge.isConditional || !(field || std::holds_alternative<KernelId>(edge.to)))
                 continue;
-            forEachPoint(edge.tiles, [&](Int3 step) {
+            forEachPoint(isCoarse(reader) ? Box{} : edge.tiles, [&](Int3 step) {
                 Tile tile{edge.to, at + step};
                 if (field && plan.fields[*field].shape != Shape::Solid)
                     tile.second[2] = 0;
@@ -56,7 +63,7 @@ void checkFootprints(Draft& draft) {
     const FieldGraph graph(draft);
     const std::vector<KernelId> kernels = graph.liveKernels();
     // Most programs are far within the limit even with all their kernels together.
-    if (!findExcess(draft.plan, graph, kernels))
+    if (!findExcess(draft, graph, kernels))
         return;
 
     // A kernel whose field another reads needs no more than that reader.
@@ -69,7 +76,7 @@ void checkFootprints(Draft& draft) {
         const std::optional<FieldId> field = draft.definitions[kernel].field;
         if (field && isRead.contains(*field))
             continue;
-        if (const std::optional<FieldId> excess = findExcess(draft.plan, graph, {&kernel, 1}))
+        if (const std::optional<FieldId> excess = findExcess(draft, graph, {&kernel, 1}))
             throw ProgramTooLarge(
                 fmt::format("samples of samples need more than the limit of {} MiB of tiles for one chunk",
                             kMaxFootprintBytes >> 20),

@@ -1,25 +1,39 @@
 #include "compiler/passes/lower.h"
 
 #include "compiler/passes/expressions.h"
+#include "compiler/passes/field_graph.h"
 #include "compiler/passes/structures.h"
 #include "stdlib/biomes.h"
 
 namespace woglac::passes {
 namespace {
 
+std::vector<Term> valuesAt(Lowering& lowering, const Wanted& wanted, const Place& place) {
+    if (wanted.expr)
+        return lowering.lower(*wanted.expr, place).list();
+    return {toFloat(stdlib::nearestBiome(lowering.biomeMap(place), place))};
+}
+
 Output lowerOutput(Draft& draft, Lowering& lowering, const Wanted& wanted) {
-    Output output{wanted.name, Type::Float, Dim::Flat};
-    Definition definition{wanted.name};
-    if (wanted.expr) {
-        output.type = draft.program.exprs[*wanted.expr].type;
-        output.dim = draft.program.exprs[*wanted.expr].dim;
-        definition.values = lowering.lower(*wanted.expr, draft.own).list();
-        definition.exprs = {*wanted.expr};
-    } else {
-        definition.values = {toFloat(stdlib::nearestBiome(lowering.biomeTile(draft.own), draft.own))};
+    const Expr* expr = wanted.expr ? &draft.program.exprs[*wanted.expr] : nullptr;
+    Output output{wanted.name, expr ? expr->type : Type::Float, expr ? expr->dim : Dim::Flat};
+    const auto addField = [&](std::vector<Term> values) {
+        Definition definition{wanted.name, std::move(values)};
+        if (expr)
+            definition.exprs = {*wanted.expr};
+        return draft.addComputed(std::move(definition), expr ? lowering.spanOf(*wanted.expr) : Span(),
+                                 output.type == Type::Block);
+    };
+    const bool isCoarse = draft.variant.isCoarse;
+    output.field = addField(valuesAt(lowering, wanted, isCoarse && draft.switches.coarse ? draft.coarse : draft.own));
+    if (isCoarse && !draft.switches.coarse) {
+        std::vector<Term> samples(componentCount(output.type));
+        for (u32 channel = 0; channel < samples.size(); ++channel)
+            samples[channel] = draft.read({output.field, channel}, draft.coarse);
+        output.field = addField(std::move(samples));
     }
-    const Span span = wanted.expr ? lowering.spanOf(*wanted.expr) : Span();
-    output.field = draft.addComputed(std::move(definition), span, output.type == Type::Block);
+    // Each cell of a coarse tile may lie in another chunk.
+    output.dim = isCoarse && output.dim == Dim::PerChunk ? Dim::Flat : output.dim;
     return output;
 }
 
@@ -30,8 +44,12 @@ void lower(Draft& draft, std::span<const Wanted> wanted, std::span<const u16> bl
     Lowering lowering(draft, blockIds);
     for (const Wanted& one : wanted)
         draft.plan.outputs.push_back(lowerOutput(draft, lowering, one));
-    if (lowering.hasSpawns())
-        lowerStructures(draft, lowering);
+    if (!lowering.hasSpawns())
+        return;
+    lowerStructures(draft, lowering);
+    const FieldGraph graph(draft);
+    for (Output& output : draft.plan.outputs)
+        output.spawns = graph.spawnsReadBy(output.field, draft.plan);
 }
 
 } // namespace woglac::passes

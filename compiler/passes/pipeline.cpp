@@ -42,6 +42,7 @@ std::vector<Pass> passesFor(const PlanOptions& options) {
 }
 
 void runUpTo(std::string_view last, Draft& draft, const PlanOptions& options) {
+    draft.variant = options.variant;
     draft.explains = options.explains;
     for (const Pass& pass : passesFor(options)) {
         if (pass.isOn)

@@ -10,6 +10,7 @@ struct PlanOptions {
     std::vector<u16> blockIds; ///< For each of the program's block UIDs.
     std::vector<Wanted> wanted;
     Switches switches;
+    Variant variant;
     bool explains = false; ///< Whether to note which variables each field computes.
     bool verifies = false; ///< Whether to check the invariants after every pass.
 };

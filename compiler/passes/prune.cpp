@@ -246,6 +246,10 @@ void pruneBricks(Draft& draft) {
         computed(channel.field).isPartial = draft.graph[value].kind == Kind::F32;
         computed(channel.field).isGatheredByBricks = draft.graph[value].kind != Kind::F32;
     }
+    // Finding a surface takes an output slab by slab.
+    for (const Output& output : draft.plan.outputs)
+        if (draft.switches.partial && output.type == Type::Block && std::ranges::binary_search(fields, output.field))
+            computed(output.field).isGatheredByBricks = true;
 
     // The ranges of reads follow from the definitions, so those must stay as they are until all are done.
     Ranges everywhere(draft);

@@ -165,11 +165,25 @@ private:
         }
         if (opensRules)
             code.nodesKernel = draft_.addPoint("nodes of " + path, nodes);
+        addMarkers(component, code);
 
         for (const BlockStatement& statement : component.blocks)
             code.blocks.push_back(blockCode(statement, blocks));
         code.blocksKernel = pointUnlessEmpty("blocks of " + path, blocks);
         return code;
+    }
+
+    void addMarkers(const Component& component, ComponentCode& code) {
+        std::vector<Term> words;
+        for (u32 id : component.nodes) {
+            const Node& node = program_.nodes[id];
+            if (!node.isMarker)
+                continue;
+            code.markers.push_back({node.path.substr(node.path.find_last_of(".:") + 1),
+                                    node.orientation ? std::optional(node.orientation->facing) : std::nullopt});
+            Words<NodeWords>().set(offsetof(NodeWords, position), positionOf(node.position)).appendTo(words);
+        }
+        code.markersKernel = pointUnlessEmpty("markers of " + component.body.path, std::move(words));
     }
 
     BlockCode blockCode(const BlockStatement& statement, std::vector<Term>& kernelWords) {

@@ -47,6 +47,7 @@ void checkRead(const Site& site, const Plan& plan, Term read) {
     site.require(plan.fields.has(*read.node().field()), "the field exists");
     const Field& field = plan.fields[*read.node().field()];
     site.require(field.shape == Shape::Solid || read.arg(2).sameAs(I32(0)), "a 2D field is read at z = 0");
+    site.require(!field.isCoarse || !(read.is(Op::Gather) || read.is(Op::Survey)), "a coarse field is read by tiles");
     if (read.is(Op::Sample))
         site.require(read.arg(3).isUniform(), "a sample's condition is uniform");
     if (const auto* from = std::get_if<ChannelRef>(&read.node().attribute))
@@ -82,7 +83,7 @@ void checkValues(const Site& site, const Draft& draft, const Definition& definit
         forbidden |= varies::kCell | varies::kBrick;
     if (field != nullptr) {
         forbidden |= field->shape == Shape::Solid ? 0 : varies::kVertical | varies::kBrick;
-        forbidden |= field->usesFrame ? 0 : varies::kFrame;
+        forbidden |= (field->usesFrame ? 0 : varies::kFrame) | (field->isCoarse ? 0 : varies::kCoarse);
         site.require(std::ranges::equal(definition.values, field->channels, {}, &Term::kind, &Channel::kind),
                      "there is a value of the right kind for each channel");
     }
@@ -141,8 +142,7 @@ void checkReferences(const Plan& plan) {
         for (const auto& part : parts)
             forEachReference(part, visit);
     };
-    for (const Output& output : plan.outputs)
-        visit(output.field);
+    visitEach(plan.outputs);
     for (const std::optional<FieldId>& source : plan.structures.sources)
         visitIfSet(source, visit);
     for (const Kernel& kernel : plan.kernels)

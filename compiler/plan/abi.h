@@ -125,6 +125,18 @@ struct alignas(64) BiomeTile {
     List weighted; ///< Without the biomes whose weight is 0 all over the column.
 };
 
+/// The biomes around any one place, which a `Gather` reads from a scattered biome map. Its z chooses a place in one of
+/// the two lists of a `BiomeTile`, as they would be for a column of that one cell.
+struct BiomeLane {
+    enum Channel : u32 { kNearest, kCount, kPresent, kBiome, kWeight };
+    static constexpr u32 kLocal = 0, kWeighted = 32; ///< The z at which each list starts.
+};
+
+/// A position for each cell of the first brick.
+struct Places {
+    alignas(64) std::array<i32, kBrickCells> x, y;
+};
+
 struct Services;
 
 struct Invocation {
@@ -137,6 +149,8 @@ struct Invocation {
     const void* verdicts = nullptr;
     std::byte* out = nullptr;
     std::byte* scratch = nullptr; ///< Starts on a cache line.
+    const Places* places = nullptr;
+    Int3 step{};
     const Services* services = nullptr;
     void* host = nullptr; ///< For the services.
 };

@@ -141,6 +141,8 @@ using Attribute = std::variant<Plain, Literal, Axis, Shape, BankWord, FieldId, C
     X(Const,         ":a",        Literal,    0)                                                                       \
     X(Origin,        ":i",        Axis,       0)  /* the chunk's corner */                                             \
     X(Local,         ":i",        Axis,       0)  /* the cell's place in the chunk */                                  \
+    X(Step,          ":i",        Axis,       0)  /* how many blocks apart the cells of a coarse tile are */           \
+    X(Places,        ":p",        Plain,      0)  /* the Places that the caller asks about */                          \
     X(Cell,          ":i",        Shape,      0)  /* the cell's index in a tile of that shape */                       \
     X(FrameWord,     ":i",        BankWord,   0)                                                                       \
     X(Window,        "iiimii:p",  FieldId,    0)  /* the tile that starts at x, y, z; zeros unless the mask holds. */  \

@@ -30,7 +30,7 @@ struct Extreme {
     Op minOrMax;
 };
 
-/// Its tiles are `BiomeTile`s.
+/// Its tiles are `BiomeTile`s. A scattered one has no tiles, and gives a `BiomeLane` for any place.
 struct BiomeMap {
     struct Condition {
         float mean, deviation;
@@ -38,7 +38,9 @@ struct BiomeMap {
 
     u32 gridSize, seed;
     std::vector<std::vector<Condition>> biomes;
-    KernelId conditions; ///< At a site: the value of every biome's every condition.
+    /// At a site: the value of every biome's every condition. In a scattered map, a brick of each, for its `Places`.
+    KernelId conditions;
+    bool isScattered = false;
 };
 
 /// `spawn2D`
@@ -82,6 +84,7 @@ struct Field {
     std::variant<Computed, Discs, Extreme, BiomeMap, Spawn, ParamValue> source;
     Shape shape = Shape::Flat; ///< A `Point` field has one value for each chunk column.
     bool usesFrame = false;
+    bool isCoarse = false; ///< Its tiles start at any block, and their cells lie a step apart.
     std::vector<Channel> channels;
     u32 tileBytes = 0;
 
@@ -105,6 +108,13 @@ struct Output {
     Type type;
     Dim dim;
     FieldId field;
+    std::vector<FieldId> spawns; ///< Those whose blocks it reads, in the order of the source.
+};
+
+/// One program has a plan for each of these, since they share little code.
+struct Variant {
+    bool isCoarse = false; ///< Its outputs are coarse fields, unless they are the same everywhere.
+    bool isBare = false;   ///< Every spawn is `block.undefined`.
 };
 
 /// The size of an output's reply for one chunk.

@@ -14,6 +14,12 @@ void visitIfSet(auto& id, auto& visit) {
         visit(*id);
 }
 
+void forEachReference(MaybeConst<Output> auto& output, auto&& visit) {
+    visit(output.field);
+    for (auto& spawn : output.spawns)
+        visit(spawn);
+}
+
 void forEachReference(MaybeConst<Field> auto& field, auto&& visit) {
     if (auto* computed = std::get_if<Computed>(&field.source)) {
         visit(computed->kernel);
@@ -50,6 +56,7 @@ void forEachReference(MaybeConst<ComponentCode> auto& component, auto&& visit) {
         visitIfSet(node.entryKernel, visit);
     for (auto& block : component.blocks)
         visitIfSet(block.field, visit);
+    visitIfSet(component.markersKernel, visit);
     visitIfSet(component.nodesKernel, visit);
     visitIfSet(component.areasKernel, visit);
     visitIfSet(component.blocksKernel, visit);

@@ -77,6 +77,12 @@ struct NodeCode {
     bool pins = false;                   ///< Whether reading its position on entry can pin anything.
 };
 
+/// A node that games are told of.
+struct MarkerCode {
+    std::string name;
+    std::optional<Side> facing;
+};
+
 struct AreaCode {
     Span span;
     u32 name;
@@ -100,6 +106,8 @@ struct ComponentCode {
     std::vector<NodeCode> nodes;
     std::vector<AreaCode> areas;
     std::vector<BlockCode> blocks;
+    std::vector<MarkerCode> markers;
+    std::optional<KernelId> markersKernel; ///< `NodeWords` for each.
     std::optional<KernelId> nodesKernel;  ///< `NodeWords` for each, if any has a rule.
     std::optional<KernelId> areasKernel;  ///< `AreaWords` for each.
     std::optional<KernelId> blocksKernel; ///< `BlockWords` for each.

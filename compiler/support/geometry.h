@@ -42,6 +42,8 @@ constexpr Matrix operator*(const Matrix& a, const Matrix& b) {
 /// In the language's order, so that `side / 2` is the axis and `side % 2` is 1 for the positive direction.
 enum class Side : u8 { XMinus, XPlus, YMinus, YPlus, ZMinus, ZPlus };
 
+inline constexpr std::array kSideNames{"x-", "x+", "y-", "y+", "z-", "z+"};
+
 constexpr int axisOf(Side side) { return static_cast<int>(side) / 2; }
 
 struct Orientation {
@@ -51,6 +53,13 @@ struct Orientation {
 
 constexpr Side opposite(Side side) { return static_cast<Side>(static_cast<int>(side) ^ 1); }
 constexpr Int3 directionOf(Side side) { return kIdentity[axisOf(side)] * (static_cast<int>(side) % 2 == 1 ? 1 : -1); }
+
+/// Where a side faces after a turn or a mirroring.
+constexpr Side operator*(const Matrix& m, Side side) {
+    const Int3 direction = m * directionOf(side);
+    const int axis = direction[0] != 0 ? 0 : direction[1] != 0 ? 1 : 2;
+    return static_cast<Side>(2 * axis + (direction[axis] > 0 ? 1 : 0));
+}
 
 /// Moves the up side to the next one that is perpendicular to the facing.
 constexpr Orientation turned(Orientation orientation) {
@@ -72,6 +81,8 @@ struct Box {
 
     static constexpr Box spanning(Int3 a, Int3 b) { return Box{a, a}.joined({b, b}); }
     static constexpr Box empty() { return {{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}}; }
+
+    constexpr bool isEmpty() const { return low[0] > high[0]; }
 
     constexpr Box joined(const Box& other) const {
         return {{std::min(low[0], other.low[0]), std::min(low[1], other.low[1]), std::min(low[2], other.low[2])},

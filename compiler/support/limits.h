@@ -12,6 +12,7 @@ constexpr u64 kMaxBlocksPerStatement = u64{1} << 28;
 /// The tiles that one chunk needs through samples of samples. A worker may hold this much beyond the cache.
 constexpr u64 kMaxFootprintBytes = u64{256} << 20;
 constexpr int kMaxOctaves = 16;
+constexpr i32 kLargestStep = 4096;
 
 /// A program that is small as written, but passes a limit once it is lowered.
 struct ProgramTooLarge : std::length_error {

@@ -20,6 +20,7 @@ struct Switches {
     bool guards = true;
     bool inlining = true;
     bool windows = true;
+    bool coarse = true;
     bool tiering = true;
     bool splice = true;
     bool squares = true;
@@ -44,6 +45,7 @@ inline constexpr std::array kSwitches{
     SwitchInfo{"guards", &Switches::guards},
     SwitchInfo{"inlining", &Switches::inlining},
     SwitchInfo{"windows", &Switches::windows},
+    SwitchInfo{"coarse", &Switches::coarse},
     SwitchInfo{"tiering", &Switches::tiering},
     SwitchInfo{"splice", &Switches::splice},
     SwitchInfo{"squares", &Switches::squares},

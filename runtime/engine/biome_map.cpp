@@ -38,7 +38,13 @@ void append(ir::BiomeTile::List& list, u32 biome, u32 plane) {
 
 } // namespace
 
-u32 BiomeMapper::bestBiome(const ir::BiomeMap& map, const u32* conditionValues) {
+std::array<i32, 2> siteOf(const ir::BiomeMap& map, std::array<i32, 2> corner) {
+    const u32 random = hash::of(map.seed, corner[0], corner[1]), within = map.gridSize - 1;
+    return {corner[0] + static_cast<i32>(random & within),
+            corner[1] + static_cast<i32>(hash::step(8455123, random) & within)};
+}
+
+u32 bestBiome(const ir::BiomeMap& map, const u32* conditionValues, std::size_t stride) {
     const auto& biomes = map.biomes;
     u32 best = 0;
     float lowest = INFINITY;
@@ -46,7 +52,8 @@ u32 BiomeMapper::bestBiome(const ir::BiomeMap& map, const u32* conditionValues) 
     for (u32 biome = 0; biome < biomes.size(); ++biome) {
         float score = static_cast<float>(biomes[biome].size()) * -0.2f;
         for (const ir::BiomeMap::Condition& condition : biomes[biome]) {
-            const double d = std::abs(condition.mean - asFloat(*conditionValues++)) / condition.deviation;
+            const double d = std::abs(condition.mean - asFloat(*conditionValues)) / condition.deviation;
+            conditionValues += stride;
             score = static_cast<float>(score + (d > 1 ? (d * d) * (d * d) : d));
         }
         isAnyFinite |= std::isfinite(score);
@@ -58,26 +65,22 @@ u32 BiomeMapper::bestBiome(const ir::BiomeMap& map, const u32* conditionValues) 
     return isAnyFinite ? best : 0;
 }
 
-BiomeMapper::Cell BiomeMapper::cellAt(const ir::BiomeMap& map, i32 x, i32 y) {
-    const u32 size = map.gridSize;
+BiomeCell BiomeMapper::cellAt(const ir::BiomeMap& map, std::array<i32, 2> corner) {
     cells_.resize(kRememberedSide * kRememberedSide);
-    const auto along = [&](i32 corner) {
-        return (static_cast<u32>(corner) >> std::countr_zero(size)) % kRememberedSide;
+    const auto along = [&](int axis) {
+        return (static_cast<u32>(corner[axis]) >> std::countr_zero(map.gridSize)) % kRememberedSide;
     };
-    Cell& cell = cells_[along(x) * kRememberedSide + along(y)];
-    if (cell.corner != std::array{x, y}) {
-        const u32 random = hash::of(map.seed, x, y);
-        const Int3 site{x + static_cast<i32>(random & (size - 1)),
-                        y + static_cast<i32>(hash::step(8455123, random) & (size - 1)), 0};
-        cell = {
-            {x, y}, {site[0], site[1]}, bestBiome(map, worker_.evaluateAt(map.conditions, chunkOrigin(site), nullptr))};
+    BiomeCell& cell = cells_[along(0) * kRememberedSide + along(1)];
+    if (cell.corner != corner) {
+        const std::array<i32, 2> site = siteOf(map, corner);
+        const u32* values = worker_.evaluateAt(map.conditions, chunkOrigin({site[0], site[1], 0}), nullptr);
+        cell = {corner, site, bestBiome(map, values)};
     }
     return cell;
 }
 
 const std::byte* BiomeMapper::tileOf(const ir::BiomeMap& map, Int3 origin, const Allocator& allocate) {
-    const auto size = static_cast<i32>(map.gridSize);
-    const float reach = static_cast<float>(size) * 1.42f;
+    const float reach = reachOf(map);
 
     // The biomes in order of first visit, and a plane for each that gets any weight, in order of first weight.
     constexpr u32 kNoPlane = ~0u;
@@ -86,8 +89,7 @@ const std::byte* BiomeMapper::tileOf(const ir::BiomeMap& map, Int3 origin, const
     u32 visitedCount = 0, planeCount = 0;
     BiomeLeaders leaders;
     for (i32 visit = 0; visit < ir::kBiomeCellsInReach; ++visit) {
-        const Cell cell = cellAt(map, wrappingAdd(origin[0] & -size, (visit % 5 - 2) * size),
-                                 wrappingAdd(origin[1] & -size, (visit / 5 - 2) * size));
+        const BiomeCell cell = cellAt(map, visitedCorner(map, origin[0], origin[1], visit));
         auto* entry =
             std::ranges::find(visited.begin(), visited.begin() + visitedCount, cell.biome, &std::pair<u32, u32>::first);
         if (entry == visited.begin() + visitedCount)

@@ -13,18 +13,18 @@ namespace woglac::engine {
 struct CacheKey {
     ir::FieldId field{~0u};
     Int3 origin{};
-    u64 frame = 0; ///< The frame's serial, if the field needs one.
+    u64 context = 0; ///< A frame's serial or a coarse tile's step. In the shared cache, the engine's number.
 
     /// Spelt out, since comparing two arrays calls `memcmp`.
     bool operator==(const CacheKey& other) const {
         return field == other.field && origin[0] == other.origin[0] && origin[1] == other.origin[1] &&
-               origin[2] == other.origin[2] && frame == other.frame;
+               origin[2] == other.origin[2] && context == other.context;
     }
 
     u64 hash() const {
         const auto word = [&](int axis) { return u64{static_cast<u32>(origin[axis])}; };
         const u64 sum = (u64{indexOf(field)} << 32 | word(2)) * 0x9e3779b97f4a7c15 +
-                        (word(0) << 32 | word(1)) * 0xd6e8feb86659fd93 + frame * 0xc2b2ae3d27d4eb4f;
+                        (word(0) << 32 | word(1)) * 0xd6e8feb86659fd93 + context * 0xc2b2ae3d27d4eb4f;
         return sum ^ (sum >> 36);
     }
 
@@ -54,6 +54,8 @@ public:
         return budget_ / 2 / std::clamp(workers_.load(std::memory_order_relaxed), 1, 4);
     }
     void addWorker(int count) { workers_ += count; }
+    /// Several engines may share a cache. This gives each a number for its keys.
+    u64 addEngine() { return engines_++; }
 
     /// Finds the value, waits for the worker that is computing it, or else computes it, holding no lock.
     /// The compiler has proven that no field needs itself, so no wait is for ever. A worker that would wait for
@@ -73,6 +75,7 @@ private:
 
     std::size_t budget_;
     std::atomic<int> workers_ = 0;
+    std::atomic<u64> engines_ = 0;
     std::unique_ptr<Shard[]> shards_;
 };
 

@@ -48,6 +48,28 @@ void Code::compile(ir::KernelId kernel) {
     hasCompiled_ = true;
 }
 
+void Code::compileAll(const std::function<bool(std::size_t, std::size_t)>& goesOn) {
+    const auto isDone = [&](ir::KernelId kernel) {
+        return !backend_ || plan_.kernels[kernel].code.empty() || states_[kernel].function.load() != nullptr;
+    };
+    std::vector<ir::KernelId> claimedByOthers;
+    std::size_t done = 0;
+    const auto finish = [&](ir::KernelId kernel) {
+        if (!isDone(kernel))
+            compile(kernel);
+        return goesOn(++done, states_.size());
+    };
+    for (ir::KernelId kernel : states_.ids()) {
+        if (!isDone(kernel) && states_[kernel].isClaimed.exchange(true))
+            claimedByOthers.push_back(kernel);
+        else if (!finish(kernel))
+            return;
+    }
+    for (ir::KernelId kernel : claimedByOthers)
+        if (!finish(kernel))
+            return;
+}
+
 void Code::startCounting() {
     for (ir::KernelId kernel : states_.ids())
         states_[kernel].counts.resize(plan_.kernels[kernel].code.size());

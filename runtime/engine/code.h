@@ -7,6 +7,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <mutex>
 #include <thread>
 
@@ -44,6 +45,8 @@ public:
 
     /// Compiles a kernel now, if there is a back end.
     void compile(ir::KernelId kernel);
+    /// Compiles kernel after kernel for as long as `goesOn`, which is told of each. Threads that call it share the work.
+    void compileAll(const std::function<bool(std::size_t done, std::size_t total)>& goesOn);
 
     /// From now on, counts how many vectors each instruction computes in the interpreter. For one thread only.
     void startCounting();
@@ -53,7 +56,7 @@ private:
     struct State {
         std::atomic<ir::KernelFunction> function = nullptr;
         std::atomic<u64> steps = 0;
-        std::atomic<bool> isWarm = false, isHot = false;
+        std::atomic<bool> isWarm = false, isHot = false, isClaimed = false;
         std::once_flag translated;
         std::unique_ptr<Tape> tape;
         std::vector<u64> counts;

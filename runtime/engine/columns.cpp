@@ -14,7 +14,7 @@ constexpr std::size_t kLeastBytes = std::size_t{2} << 20;
 constexpr std::size_t kSmallestBlock = 4096;
 constexpr std::size_t kFirstBuckets = 64;
 
-CacheKey cacheKeyOf(u64 column) { return {.origin = {static_cast<i32>(column >> 32), static_cast<i32>(column), 0}}; }
+Int3 footOf(u64 column) { return {static_cast<i32>(column >> 32), static_cast<i32>(column), 0}; }
 
 struct ColumnHash {
     std::size_t operator()(u64 key) const noexcept { return key * 0x9e3779b97f4a7c15 >> 40; }
@@ -45,8 +45,8 @@ OwnTile& Column::add(const OwnTile& tile) {
 
 struct Columns::Index : tsl::robin_map<u64, std::list<Column>::iterator, ColumnHash> {};
 
-Columns::Columns(Cache& cache, const ir::Plan& plan)
-    : cache_(cache), fields_(plan.fields.size()), index_(std::make_unique<Index>()) {
+Columns::Columns(Engine& engine)
+    : engine_(engine), cache_(*engine.cache()), fields_(engine.plan().fields.size()), index_(std::make_unique<Index>()) {
     cache_.addWorker(1);
 }
 
@@ -86,7 +86,7 @@ Column& Columns::find(u64 key) {
         const auto make = [&] {
             return Cached{std::make_shared<SharedTiles>(fields_), sizeof(SharedTiles) + fields_ * sizeof(void*), false};
         };
-        const Cached shared = cache_.get(cacheKeyOf(key), this, std::ref(make));
+        const Cached shared = cache_.get(engine_.keyOf(footOf(key)), this, std::ref(make));
         byAge_.emplace_back(key, std::static_pointer_cast<SharedTiles>(shared.value));
         found = index_->emplace(key, std::prev(byAge_.end())).first;
         newBytes = sizeof(Column) + shared.bytes;
@@ -137,7 +137,7 @@ std::byte* Columns::allocateShared(Column& column, std::size_t bytes) {
     const std::size_t growth = shared.memory.bytesHeld() - before;
     lock.unlock();
     if (growth > 0) {
-        cache_.charge(cacheKeyOf(column.key_), &shared, growth);
+        cache_.charge(engine_.keyOf(footOf(column.key_)), &shared, growth);
         count(column, growth);
     }
     return memory;

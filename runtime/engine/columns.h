@@ -1,8 +1,7 @@
 #pragma once
 
-#include "compiler/plan/plan.h"
 #include "compiler/support/arena.h"
-#include "runtime/engine/cache.h"
+#include "runtime/engine/engine.h"
 
 #include <atomic>
 #include <list>
@@ -63,7 +62,7 @@ private:
 /// The columns that one worker has used last.
 class Columns {
 public:
-    Columns(Cache& cache, const ir::Plan& plan);
+    explicit Columns(Engine& engine);
     ~Columns();
 
     /// While it lives, so do the columns that were found and the temporaries that were made since its start.
@@ -113,6 +112,7 @@ private:
     void evictOldest();
     void count(Column& column, std::size_t bytes);
 
+    Engine& engine_;
     Cache& cache_;
     std::size_t fields_, mostBytes_ = 0;
     std::list<Column> byAge_;

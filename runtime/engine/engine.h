@@ -8,6 +8,7 @@ namespace woglac::engine {
 
 struct EngineOptions {
     std::size_t cacheBytes = std::size_t{256} << 20;
+    std::shared_ptr<Cache> cache; ///< Another engine's, to use instead of a new one of that size.
     Tiering tiering = Tiering::WhenHot;
     bool skipsEmptyColumns = true; ///< The switch `sparse`.
     Warnings::Sink warn;
@@ -18,7 +19,8 @@ class Engine {
 public:
     /// Without a back end, kernels are interpreted.
     Engine(ir::Plan plan, std::unique_ptr<ir::Backend> backend, const EngineOptions& options = {})
-        : plan_(std::move(plan)), code_(plan_, std::move(backend), options.tiering), cache_(options.cacheBytes),
+        : plan_(std::move(plan)), code_(plan_, std::move(backend), options.tiering), 
+          cache_(options.cache ? options.cache : std::make_shared<Cache>(options.cacheBytes)), number_(cache_->addEngine()),
           skipsEmptyColumns_(options.skipsEmptyColumns), warnings_(plan_, options.warn),
           zeros_(std::max({sizeof(ir::BiomeTile) + sizeof(ir::BiomePlane),
                            plan_.structures.params.size() * sizeof(ir::ParamSlot),
@@ -31,7 +33,9 @@ public:
 
     const ir::Plan& plan() const { return plan_; }
     Code& code() { return code_; }
-    Cache& cache() { return cache_; }
+    const std::shared_ptr<Cache>& cache() const { return cache_; }
+    /// For a column's shared tiles, or with a field for its grove.
+    CacheKey keyOf(Int3 column, ir::FieldId field = CacheKey().field) const { return {field, column, number_}; }
     bool skipsEmptyColumns() const { return skipsEmptyColumns_; }
     Warnings& warnings() { return warnings_; }
 
@@ -44,7 +48,8 @@ public:
 private:
     ir::Plan plan_;
     Code code_;
-    Cache cache_;
+    std::shared_ptr<Cache> cache_;
+    u64 number_;
     bool skipsEmptyColumns_;
     Warnings warnings_;
     std::vector<std::byte> zeros_;

@@ -270,6 +270,8 @@ private:
         switch (step.op) {
         case Op::Const: splat(result(step), at.as<Literal>().bits); break;
         case Op::Origin: splat(result(step), call_.origin[indexOf(at.as<Axis>())]); break;
+        case Op::Step: splat(result(step), call_.step[indexOf(at.as<Axis>())]); break;
+        case Op::Places: setPointer(step, call_.places); break;
         case Op::Local: local(step, at.as<Axis>()); break;
         case Op::Cell:
             for (u32 vector = 0; vector < step.vectors; ++vector)

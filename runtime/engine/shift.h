@@ -8,7 +8,7 @@ namespace woglac::engine {
 /// source's index tells that it is the further one along axis `a`.
 class Shift {
 public:
-    explicit Shift(Int3 start) : by_{start[0] & 15, start[1] & 15, start[2] & 15} {}
+    explicit Shift(Int3 by) : by_(by) {}
 
     /// All bricks of each source that the window overlaps.
     std::array<Bricks, 8> wholeSources() const {

@@ -50,7 +50,7 @@ void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, bool wai
                            const std::function<void(const Cached&)>& visit) {
     // Past the limit nothing grows, and visiting this column alone is enough to say so.
     const i32 asked = source.spawning.settings.radius, radius = asked > kMaxSpawnRadius ? 0 : std::max(asked, -1);
-    Cache& cache = worker_.engine().cache();
+    Cache& cache = *worker_.engine().cache();
     if (waits && source.emptyColumns.size() > kMostEmptyRows)
         source.emptyColumns.clear();
     const i32 first = (column[0] >> 4) - radius, last = (column[0] >> 4) + radius;
@@ -61,11 +61,12 @@ void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, bool wai
             for (u64 left = inReach & ~empty; left != 0; left &= left - 1) {
                 const Int3 home = Int3{run * 64 + std::countr_zero(left), y, 0} * kChunkSide;
                 const auto make = [&] { return grow(id, source, home); };
-                Cached grove = cache.get({id, home}, this, std::ref(make), false);
+                const CacheKey key = worker_.engine().keyOf(home, id);
+                Cached grove = cache.get(key, this, std::ref(make), false);
                 if (!grove.value && waits) {
                     // Workers that need the same groves share the work of growing them.
                     forEachGrove(id, source, column, false, [](const Cached&) {});
-                    grove = cache.get({id, home}, this, std::ref(make));
+                    grove = cache.get(key, this, std::ref(make));
                 }
                 if (!grove.value)
                     continue;
@@ -140,7 +141,7 @@ void Spawner::collect(ir::FieldId id, Source& source, Int3 foot) {
     shaft.highest = INT32_MIN;
     shaft.isStreamed = false;
 
-    const std::size_t mostBytes = std::max(worker_.engine().cache().budget() / 2, kLeastHeldBytes);
+    const std::size_t mostBytes = std::max(worker_.engine().cache()->budget() / 2, kLeastHeldBytes);
     std::size_t bytes = 0;
     const Box whole{{foot[0], foot[1], INT32_MIN}, {foot[0] + 15, foot[1] + 15, INT32_MAX}};
     forEachStroke(id, source, whole, [&](const Cached& grove, const Stroke& stroke) {

@@ -13,20 +13,28 @@ constexpr std::size_t kMostUniformTiles = 32;
 /// Shifting a summary reads up to a cache line before it.
 constexpr std::size_t kRoomBeforeVerdicts = 64;
 
-Int3 cornerChunk(Int3 start, i32 corner) {
-    return chunkOrigin(start) + Int3{corner & 1, corner >> 1 & 1, corner >> 2} * kChunkSide;
-}
+Int3 cornerChunk(Int3 first, i32 corner) { return first + Int3{corner & 1, corner >> 1 & 1, corner >> 2} * kChunkSide; }
 
 } // namespace
 
 Tiles::Tiles(Worker& worker)
-    : worker_(worker), plan_(worker.engine().plan()), columns_(worker.engine().cache(), plan_), biomes_(worker),
+    : worker_(worker), plan_(worker.engine().plan()), columns_(worker.engine()), biomes_(worker), scatteredBiomes_(worker),
       spawner_(worker) {
     for (const ir::Field& field : plan_.fields) {
         const auto* computed = field.as<ir::Computed>();
-        briefs_.add({field.shape != ir::Shape::Solid && !field.usesFrame, field.isPartial(),
-                     computed != nullptr && (computed->isPartial || computed->isGatheredByBricks)});
+        briefs_.add({field.shape != ir::Shape::Solid && !field.usesFrame && !field.isCoarse, field.isPartial(),
+                     computed != nullptr && (computed->isPartial || computed->isGatheredByBricks), field.isCoarse});
     }
+    setStep({1, 1, 1});
+}
+
+void Tiles::setStep(Int3 step) {
+    step_ = step;
+    stepKey_ = static_cast<u64>(step[0]) << 32 | static_cast<u64>(step[1]) << 16 | static_cast<u64>(step[2]);
+}
+
+CacheKey Tiles::keyOf(ir::FieldId id, Int3 start, const Frame* frame) const {
+    return {id, start, plan_.fields[id].usesFrame ? frame->serial : briefs_[id].isCoarse ? stepKey_ : 0};
 }
 
 void Tiles::resolveParam(ir::FieldId& field, const Frame*& frame) const {
@@ -44,14 +52,14 @@ void Tiles::resolveParam(ir::FieldId& field, const Frame*& frame) const {
 
 const std::byte* Tiles::fetch(ir::FieldId id, Int3 start, const Frame* frame, Bricks bricks) {
     if (briefs_[id].growsByBricks)
-        return isAligned(start) ? grownTile(id, start, bricks).cells : window(id, start, nullptr, bricks);
+        return isAligned(slipOf(id, start)) ? grownTile(id, start, bricks).cells : window(id, start, nullptr, bricks);
     const ir::FieldId asked = id;
     resolveParam(id, frame);
     const ir::Field& field = plan_.fields[id];
     start[2] = field.shape == ir::Shape::Solid ? start[2] : 0;
     if (id != asked)
         return cells(id, start, frame);
-    if (!isAligned(start))
+    if (!isAligned(slipOf(id, start)))
         return window(id, start, frame, kAllBricks);
     if (const std::byte* blank = field.as<ir::Spawn>() ? spawner_.blankAt(id, start) : nullptr)
         return blank;
@@ -67,7 +75,7 @@ const std::byte* Tiles::fetch(ir::FieldId id, Int3 start, const Frame* frame, Br
         return tile;
     }
 
-    const CacheKey key{id, start, field.usesFrame ? frame->serial : 0};
+    const CacheKey key = keyOf(id, start, frame);
     if (const OwnTile* known = column.find(key))
         return known->cells;
     const auto allocate = [&](std::size_t bytes) { return columns_.allocateOwn(column, bytes); };
@@ -85,15 +93,16 @@ std::pair<const std::byte*, Bricks> Tiles::cellsSoFar(ir::FieldId id, Int3 origi
 const std::byte* Tiles::summary(ir::FieldId id, Int3 start, u32 channel, bool refines) {
     if (!briefs_[id].isPartial)
         return cells(id, start, nullptr) + plan_.fields[id].channels[channel].summaryOffset;
-    if (isAligned(start))
+    const Int3 slip = slipOf(id, start);
+    if (isAligned(slip))
         return reinterpret_cast<const std::byte*>(&partialSummary(id, start, refines));
 
-    const Shift shift(start);
+    const Shift shift(slip);
     std::array<const ir::BrickSummary*, 8> sources{};
     const std::array<Bricks, 8> needed = shift.wholeSources();
     for (i32 corner = 0; corner < 8; ++corner)
         if (needed[corner] != 0)
-            sources[corner] = &partialSummary(id, cornerChunk(start, corner), refines);
+            sources[corner] = &partialSummary(id, cornerChunk(start - slip, corner), refines);
     std::byte* summary = columns_.allocateTemporary(sizeof(ir::BrickSummary));
     shift.bound(sources, refines, *reinterpret_cast<ir::BrickSummary*>(summary));
     return summary;
@@ -140,8 +149,9 @@ const std::byte* Tiles::makeExtreme(const ir::Field& field, Int3 origin, const F
 const std::byte* Tiles::window(ir::FieldId id, Int3 start, const Frame* frame, Bricks bricks) {
     const ir::Field& field = plan_.fields[id];
     const bool isPartial = briefs_[id].isPartial;
-    const Shift shift(start);
-    const CacheKey key{id, start, field.usesFrame ? frame->serial : 0};
+    const Int3 slip = slipOf(id, start);
+    const Shift shift(slip);
+    const CacheKey key = keyOf(id, start, frame);
     if (const OwnTile* known = isPartial ? nullptr : columns_.at(start).find(key))
         return known->cells;
 
@@ -151,7 +161,7 @@ const std::byte* Tiles::window(ir::FieldId id, Int3 start, const Frame* frame, B
     for (i32 corner = 0; corner < 8; ++corner) {
         if (needed[corner] == 0)
             continue;
-        sources[corner] = cells(id, cornerChunk(start, corner), frame, needed[corner]);
+        sources[corner] = cells(id, cornerChunk(start - slip, corner), frame, needed[corner]);
         areAllOne &= sources[corner] == sources[0];
     }
     // Only a uniform tile stands for several chunks.

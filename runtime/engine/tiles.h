@@ -2,6 +2,7 @@
 
 #include "runtime/engine/biome_map.h"
 #include "runtime/engine/columns.h"
+#include "runtime/engine/scattered_biomes.h"
 #include "runtime/engine/spawner.h"
 
 namespace woglac::engine {
@@ -14,6 +15,11 @@ public:
     explicit Tiles(Worker& worker);
 
     Columns& columns() { return columns_; }
+    ScatteredBiomes& scatteredBiomes() { return scatteredBiomes_; }
+
+    /// That of all coarse tiles from now on.
+    void setStep(Int3 step);
+    Int3 step() const { return step_; }
 
     /// A field's tile that starts anywhere, in which at least these bricks have been computed.
     const std::byte* cells(ir::FieldId field, Int3 start, const Frame* frame, Bricks bricks = kAllBricks) {
@@ -38,11 +44,18 @@ public:
 private:
     /// What is asked of a field for every fetch, in less memory than the plan has it.
     struct Brief {
-        bool isShared, isPartial, growsByBricks;
+        bool isShared, isPartial, growsByBricks, isCoarse;
         std::vector<std::pair<u32, const std::byte*>> uniformTiles;
     };
 
     static bool isAligned(Int3 start) { return ((start[0] | start[1] | start[2]) & 15) == 0; }
+
+    /// How far a tile starts past the one that is computed. A coarse tile is computed wherever it starts, unless it has
+    /// every height, and so can be pieced together along z.
+    Int3 slipOf(ir::FieldId field, Int3 start) const {
+        return briefs_[field].isCoarse ? Int3{0, 0, step_[2] == 1 ? start[2] & 15 : 0} : start - chunkOrigin(start);
+    }
+    CacheKey keyOf(ir::FieldId field, Int3 start, const Frame* frame) const;
 
     const std::byte* findShared(ir::FieldId field, Int3 start) {
         if (!briefs_[field].isShared || !isAligned(start))
@@ -63,8 +76,9 @@ private:
 
     OwnTile& growingTile(ir::FieldId field, Int3 origin) {
         Column& column = columns_.at(origin);
-        OwnTile* known = column.find({field, origin});
-        return known != nullptr ? *known : startTile(column, {field, origin});
+        const CacheKey key{field, origin, briefs_[field].isCoarse ? stepKey_ : 0};
+        OwnTile* known = column.find(key);
+        return known != nullptr ? *known : startTile(column, key);
     }
     OwnTile& startTile(Column& column, const CacheKey& key);
     const OwnTile& grownTile(ir::FieldId field, Int3 origin, Bricks bricks);
@@ -75,8 +89,11 @@ private:
     Columns columns_;
     IdVector<ir::FieldId, Brief> briefs_;
     Arena uniformMemory_;
+    Int3 step_{};
+    u64 stepKey_ = 0;
 
     BiomeMapper biomes_;
+    ScatteredBiomes scatteredBiomes_;
     Spawner spawner_;
 };
 

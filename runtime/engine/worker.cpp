@@ -86,8 +86,11 @@ private:
     static void gather(const ir::Invocation* call, ir::FieldId field, u32 channel, const native::Lanes* lanes,
                        u32 count) noexcept {
         attempt(call, [&](KernelHost& host) -> const std::byte* {
-            engine::gather(host.sampled(field, channel), host.vicinityOf({field, channel}, call->origin), *lanes,
-                           count);
+            const Sampled from = host.sampled(field, channel);
+            if (const auto* map = from.field.as<ir::BiomeMap>())
+                from.tiles.scatteredBiomes().read(*map, ir::BiomeLane::Channel{channel}, *lanes, count);
+            else
+                engine::gather(from, host.vicinityOf({field, channel}, call->origin), *lanes, count);
             return nullptr;
         });
     }
@@ -158,24 +161,33 @@ std::optional<u16> Worker::produce(const ir::Output& output, Int3 origin, std::b
     return std::nullopt;
 }
 
-const std::byte* Worker::tile(ir::FieldId field, Int3 origin, const Frame* frame) {
+void Worker::runErrand(const std::function<void()>& work) {
+    tiles_.columns().beginErrand();
+    stack_.run(work);
+}
+
+void Worker::findSurface(const ir::Output& output, Int3 low, i32 highest, Surface& surface) {
+    const auto work = [&] { descend(tiles_, output.field, plan_.fields[output.field], low, highest, surface); };
+    runErrand(std::ref(work));
+}
+
+const std::byte* Worker::tile(ir::FieldId field, Int3 origin, const Frame* frame, Bricks bricks) {
     const std::byte* cells = nullptr;
     const auto fetch = [&] {
         const Columns::Scope scope(tiles_.columns());
-        cells = tiles_.cells(field, origin, frame);
+        cells = tiles_.cells(field, origin, frame, bricks);
     };
     // A tool calls from outside, between chunks.
-    if (hasStackRoom(0)) {
+    if (hasStackRoom(0))
         fetch();
-    } else {
-        tiles_.columns().beginErrand();
-        stack_.run(std::ref(fetch));
-    }
+    else
+        runErrand(std::ref(fetch));
     return cells;
 }
 
 void Worker::run(ir::KernelId kernel, ir::Invocation& call, const Frame* frame) {
     KernelHost host(*this, frame);
+    call.step = tiles_.step();
     call.services = &services_;
     call.host = &host;
     if (frame != nullptr)

@@ -2,6 +2,7 @@
 
 #include "compiler/support/stack.h"
 #include "runtime/engine/engine.h"
+#include "runtime/engine/surface.h"
 #include "runtime/engine/tiles.h"
 
 #include <chrono>
@@ -25,14 +26,25 @@ class Worker final : public structures::Evaluator {
 public:
     explicit Worker(Engine& engine, Instruments instruments = {});
 
+    /// How many blocks apart the cells of coarse outputs are from now on, up to `kLargestStep` along each axis.
+    /// Their origins below may be any block.
+    void setStep(Int3 step) { tiles_.setStep(step); }
+
     /// Writes the `payloadBytes` of a reply for the chunk at an aligned origin.
     void generate(const ir::Output& output, Int3 origin, std::byte* payload);
 
     /// The same, but if one block fills a 3D chunk, gives that block and writes nothing.
     std::optional<u16> generateUnlessUniform(const ir::Output& output, Int3 origin, std::byte* payload);
 
-    /// A field's whole tile at an aligned origin. It lasts until anything else is asked of this worker.
-    const std::byte* tile(ir::FieldId field, Int3 origin, const Frame* frame);
+    /// Looks down on the columns of an output of blocks, which has a step of 1 along z if it is coarse. `low` is the
+    /// first column's lowest block.
+    void findSurface(const ir::Output& output, Int3 low, i32 highest, Surface& surface);
+
+    /// A field's tile with at least these bricks, at an aligned origin. It lasts until anything else is asked of this worker.
+    const std::byte* tile(ir::FieldId field, Int3 origin, const Frame* frame, Bricks bricks = kAllBricks);
+
+    /// Runs work that evaluates kernels itself, on this worker's stack. All that it uses is kept until it is done.
+    void runErrand(const std::function<void()>& work);
 
     // For the parts of the engine.
 

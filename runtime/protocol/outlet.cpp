@@ -9,13 +9,13 @@ namespace {
 
 constexpr std::size_t kBlockChunkBytes = kChunkCells * sizeof(u16);
 /// A chunk of Float3s, and a header that repeats the longest request.
-constexpr std::size_t kLargestReply = kChunkCells * 12 + 8192;
+constexpr std::size_t kLargestChunkReply = kChunkCells * 12 + 8192;
 
 constexpr std::size_t kBacklogBytes = std::size_t{8} << 20;
 
 /// Clearing a huge page takes a while, so the first pages, which may be all that is needed, are small ones.
-std::shared_ptr<const platform::Pages> freshPages(bool isFirst) {
-    return std::make_shared<platform::Pages>(platform::Pages::kHugeBytes, !isFirst);
+std::shared_ptr<const platform::Pages> freshPages(bool isFirst, std::size_t leastBytes = 0) {
+    return std::make_shared<platform::Pages>(std::max(platform::Pages::kHugeBytes, leastBytes), !isFirst);
 }
 
 void fillChunk(std::byte* payload, u16 block) {
@@ -30,19 +30,46 @@ Outlet::Outlet(bool mayLend) : uniformPages_(platform::Pages::kHugeBytes, false)
     lends_ = mayLend && isPipe;
 }
 
+bool Outlet::isBacklogFull() const { return backlogBytes_ >= (isHeld_ ? 2 : 1) * kBacklogBytes; }
+
 void Outlet::post(Parcel parcel) {
     std::unique_lock lock(posting_);
-    delivered_.wait(lock, [&] { return bytesPosted_ - bytesDelivered_ < kBacklogBytes || !isOpen(); });
-    bytesPosted_ += parcel.bytes;
-    backlog_.push_back(std::move(parcel));
+    delivered_.wait(lock, [&] { return !isBacklogFull() || !isOpen(); });
+    backlog_.push_back(numbered(std::move(parcel)));
     lock.unlock();
     posted_.notify_one();
 }
 
+void Outlet::hold() {
+    const std::lock_guard lock(posting_);
+    isHeld_ = senders_ == 0;
+    delivered_.notify_all();
+}
+
+void Outlet::postUrgent(Parcel parcel) {
+    const std::lock_guard lock(posting_);
+    if (parcel.bytes > 0)
+        backlog_.push_front(numbered(std::move(parcel)));
+    isHeld_ = false;
+    posted_.notify_one();
+}
+
+Parcel Outlet::numbered(Parcel parcel) {
+    parcel.number = parcelsPosted_++;
+    undelivered_.insert(parcel.number);
+    backlogBytes_ += parcel.bytes;
+    return parcel;
+}
+
 void Outlet::send(Parcel parcel) {
     std::unique_lock lock(posting_);
-    const u64 bytesBefore = bytesPosted_;
-    delivered_.wait(lock, [&] { return bytesDelivered_ >= bytesBefore || !isOpen(); });
+    const u64 postedBefore = parcelsPosted_;
+    // This may be the only thread that could have posted the urgent parcel.
+    if (!undelivered_.empty() && std::exchange(isHeld_, false))
+        posted_.notify_one();
+    ++senders_;
+    delivered_.wait(lock, [&] { return undelivered_.empty() || *undelivered_.begin() >= postedBefore || !isOpen(); });
+    --senders_;
     lock.unlock();
     write(parcel.pieces);
 }
@@ -50,7 +77,7 @@ void Outlet::send(Parcel parcel) {
 void Outlet::deliver() {
     while (isOpen()) {
         std::unique_lock lock(posting_);
-        posted_.wait(lock, [&] { return !backlog_.empty() || isPostingOver_; });
+        posted_.wait(lock, [&] { return (!backlog_.empty() && (!isHeld_ || isBacklogFull())) || isPostingOver_; });
         if (backlog_.empty())
             return;
         Parcel parcel = std::move(backlog_.front());
@@ -60,7 +87,8 @@ void Outlet::deliver() {
         write(parcel.pieces);
 
         lock.lock();
-        bytesDelivered_ += parcel.bytes;
+        backlogBytes_ -= parcel.bytes;
+        undelivered_.erase(parcel.number);
         lock.unlock();
         delivered_.notify_all();
     }
@@ -107,11 +135,12 @@ const std::byte* Outlet::uniformChunk(u16 block) {
 
 ReplyBuffer::ReplyBuffer(Outlet& outlet) : outlet_(outlet), pages_(freshPages(true)) {}
 
-std::byte* ReplyBuffer::reserve() {
-    if (used_ + kLargestReply > pages_->bytes().size()) {
+std::byte* ReplyBuffer::reserve(std::size_t bytes) {
+    bytes = std::max(bytes, kLargestChunkReply);
+    if (used_ + bytes > pages_->bytes().size()) {
         post();
-        if (hasLent_)
-            pages_ = freshPages(false);
+        if (hasLent_ || bytes > pages_->bytes().size())
+            pages_ = freshPages(false, bytes);
         hasLent_ = false;
         used_ = 0;
     }
@@ -119,7 +148,7 @@ std::byte* ReplyBuffer::reserve() {
 }
 
 void ReplyBuffer::commit(std::size_t bytes) {
-    assert(bytes <= kLargestReply && used_ + bytes <= pages_->bytes().size());
+    assert(used_ + bytes <= pages_->bytes().size());
     addPiece(&pages_->bytes()[used_], bytes);
     used_ += bytes;
 }
@@ -134,14 +163,10 @@ void ReplyBuffer::addPiece(const std::byte* bytes, std::size_t size) {
 }
 
 void ReplyBuffer::addText(std::string_view text) {
-    // Line by line, since another worker's replies may follow any flush.
-    while (!text.empty()) {
-        const std::size_t size = text.find('\n') + 1;
-        assert(size > 0 && size <= kLargestReply);
-        std::memcpy(reserve(), text.data(), size);
-        commit(size);
-        text.remove_prefix(size);
-    }
+    if (text.empty())
+        return;
+    std::memcpy(reserve(text.size()), text.data(), text.size());
+    commit(text.size());
 }
 
 void ReplyBuffer::addUniformChunk(u16 block) {
@@ -170,6 +195,13 @@ void ReplyBuffer::post() {
         return;
     hasLent_ = true;
     outlet_.post(takeParcel());
+}
+
+void ReplyBuffer::postUrgent() {
+    if (!outlet_.lendsPages())
+        flush();
+    hasLent_ |= parcel_.bytes > 0;
+    outlet_.postUrgent(takeParcel());
 }
 
 void ReplyBuffer::flush() {

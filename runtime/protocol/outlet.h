@@ -7,6 +7,7 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -21,15 +22,21 @@ struct Parcel {
     std::vector<platform::Piece> pieces;
     std::size_t bytes = 0;
     std::shared_ptr<const platform::Pages> pages; ///< Those of the pieces that are not the outlet's own.
+    u64 number = 0;                               ///< In the order of posting.
 };
 
-/// The client's end, shared by all workers. What one thread has posted or sent goes out before what any does later.
+/// The client's end, shared by all workers. What one thread has posted or sent goes out before what any does later,
+/// unless that is urgent.
 class Outlet {
 public:
     explicit Outlet(bool mayLend);
 
     /// Leaves the parcel, whose bytes must never change, to `deliver`. It waits only while the backlog is long.
     void post(Parcel parcel);
+    /// Keeps the backlog where it is until `postUrgent`, and meanwhile lets it grow longer.
+    void hold();
+    /// Posts a parcel ahead of the backlog. It never waits.
+    void postUrgent(Parcel parcel);
     /// Writes the parcel, once the backlog is out.
     void send(Parcel parcel);
 
@@ -50,6 +57,8 @@ public:
     const std::byte* uniformChunk(u16 block);
 
 private:
+    bool isBacklogFull() const;
+    Parcel numbered(Parcel parcel);
     void write(std::span<platform::Piece> pieces);
 
     std::atomic<bool> lends_;
@@ -59,8 +68,11 @@ private:
     std::mutex posting_;
     std::condition_variable posted_, delivered_;
     std::deque<Parcel> backlog_;
-    u64 bytesPosted_ = 0, bytesDelivered_ = 0;
-    bool isPostingOver_ = false;
+    std::size_t backlogBytes_ = 0; ///< With the parcel that is being written, as is the next.
+    std::set<u64> undelivered_;
+    u64 parcelsPosted_ = 0;
+    unsigned senders_ = 0; ///< Those that wait for the backlog.
+    bool isHeld_ = false, isPostingOver_ = false;
 
     std::mutex filling_;
     platform::Pages uniformPages_;
@@ -72,17 +84,19 @@ class ReplyBuffer {
 public:
     explicit ReplyBuffer(Outlet& outlet);
 
-    /// Where the next bytes go, with room for any one reply. They count once they are committed.
-    std::byte* reserve();
+    /// Where the next bytes go, with room for so many, and for any chunk. They count once they are committed.
+    std::byte* reserve(std::size_t bytes = 0);
     void commit(std::size_t bytes);
 
-    /// Takes whole lines, none longer than a reply.
+    /// Takes whole replies.
     void addText(std::string_view text);
     void addUniformChunk(u16 block);
 
     std::size_t bytesWaiting() const { return parcel_.bytes; }
     /// Gets the replies under way, for a worker that has more to do.
     void post();
+    /// The same, ahead of the outlet's backlog.
+    void postUrgent();
     /// Writes the replies, which spares a client that waits for them the delay of waking another thread.
     void flush();
 

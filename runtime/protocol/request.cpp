@@ -1,14 +1,13 @@
 #include "runtime/protocol/request.h"
 
 #include "compiler/support/text.h"
+#include "runtime/world/outlines.h"
 
 #include <fmt/format.h>
 
 namespace woglac::protocol {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-constexpr std::size_t kRequestWords = 6;
 constexpr std::size_t kShownWordBytes = 64;
 
 bool isBlank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
@@ -30,7 +29,7 @@ BadRequest unknownExport(std::string_view name, std::span<const ir::Output> outp
 }
 
 /// Nearly every line is a sound request with one blank between its words. This reads those in one pass, and leaves all
-/// else to `parseWords`.
+/// else to `parseCommand`.
 std::optional<Request> parseUsualRequest(std::string_view line, std::span<const ir::Output> outputs) {
     constexpr std::string_view kCommand = "getData ";
     if (!line.starts_with(kCommand))
@@ -54,46 +53,161 @@ std::optional<Request> parseUsualRequest(std::string_view line, std::span<const 
     return Request{chunkOrigin(position), static_cast<u32>(output - outputs.begin())};
 }
 
-Line parseWords(std::string_view line, std::span<const ir::Output> outputs) {
-    if (line.starts_with(kByteOrderMark))
-        line.remove_prefix(kByteOrderMark.size());
-
-    std::array<std::string_view, kRequestWords + 1> words;
-    std::size_t count = 0;
-    const char* at = std::find_if_not(line.begin(), line.end(), isBlank);
-    for (; count < words.size() && at != line.end(); ++count) {
-        words[count] = {at, std::find_if(at, line.end(), isBlank)};
-        at = std::find_if_not(words[count].end(), line.end(), isBlank);
+/// Reads the words of one line in turn. After a fault it keeps the first, and gives what does no harm.
+class Words {
+public:
+    Words(std::string_view line, std::span<const ir::Output> outputs) : outputs_(outputs) {
+        for (const char* at = std::find_if_not(line.begin(), line.end(), isBlank); at != line.end();) {
+            words_.emplace_back(at, std::find_if(at, line.end(), isBlank));
+            at = std::find_if_not(words_.back().end(), line.end(), isBlank);
+        }
     }
-    if (count == 0)
-        return BlankLine{};
-    if (words[0] == "save")
-        return count == 1 ? Line(SaveRequest{}) : BadRequest{"too many words; expected save alone"};
-    if (words[0] != "getData")
-        return BadRequest{fmt::format("unknown command {}", quoted(words[0]))};
-    if (count != kRequestWords)
-        return BadRequest{
-            fmt::format("too {} words; expected getData X Y Z EXPORT TYPE", count < kRequestWords ? "few" : "many")};
 
-    Int3 position{};
-    for (int axis = 0; axis < 3; ++axis) {
-        const std::optional<i32> coordinate = parseWhole<i32>(words[1 + axis]);
-        if (!coordinate)
-            return BadRequest{fmt::format("the coordinate {} is not a 32-bit integer", quoted(words[1 + axis]))};
-        position[axis] = *coordinate;
+    std::size_t left() const { return words_.size() - next_; }
+    std::string_view word() { return left() > 0 ? words_[next_++] : std::string_view(); }
+    bool isOnly(std::string_view word) const { return left() == 1 && words_[next_] == word; }
+
+    template <class... Args>
+    void require(bool holds, fmt::format_string<Args...> format, Args&&... args) {
+        if (!holds && !fault_)
+            fault_ = {fmt::format(format, std::forward<Args>(args)...)};
     }
-    const auto output = std::ranges::find(outputs, words[4], &ir::Output::name);
-    if (output == outputs.end())
-        return unknownExport(words[4], outputs);
-    if (recordBytes(output->type) == 0)
-        return BadRequest{fmt::format("'{}' is a {}, which cannot be sent", shownName(*output), nameOf(output->type))};
-    if (words[5] != nameOf(output->type))
-        return BadRequest{
-            fmt::format("'{}' has the type {}, not {}", shownName(*output), nameOf(output->type), quoted(words[5]))};
-    return Request{chunkOrigin(position), static_cast<u32>(output - outputs.begin())};
+
+    void expect(std::size_t least, std::size_t most, std::string_view form) {
+        require(left() >= least && left() <= most, "too {} words; expected {}", left() < least ? "few" : "many", form);
+    }
+
+    i32 coordinate() {
+        const std::string_view text = word();
+        const std::optional<i32> number = parseWhole<i32>(text);
+        if (!number)
+            require(false, "the coordinate {} is not a 32-bit integer", quoted(text));
+        return number.value_or(0);
+    }
+
+    /// Null after a fault.
+    const ir::Output* output(Request& request) {
+        const std::string_view name = word();
+        const auto found = std::ranges::find(outputs_, name, &ir::Output::name);
+        request.output = static_cast<u32>(found - outputs_.begin());
+        if (found == outputs_.end() && !fault_)
+            fault_ = unknownExport(name, outputs_);
+        return fault_ ? nullptr : &*found;
+    }
+
+    /// They may come in either order.
+    Options options() {
+        constexpr std::string_view kStep = "step=";
+        Options options;
+        while (left() > 0) {
+            const std::string_view text = word();
+            const bool setsStep = text.starts_with(kStep);
+            if (!setsStep && text != "bare")
+                require(false, "unknown option {}; only step=N and bare may follow", quoted(text));
+            require(!std::exchange(setsStep ? options.hasStep : options.isBare, true), "{} is given twice",
+                    setsStep ? "the step" : "bare");
+            const i64 step = setsStep ? parseWhole<i64>(text.substr(kStep.size())).value_or(0) : options.detail().step;
+            if (isStep(step))
+                options.stepBits = std::countr_zero(static_cast<u64>(step));
+            else
+                require(false, "the step {} is not a power of two from 1 to {}", quoted(text.substr(kStep.size())), kLargestStep);
+        }
+        return options;
+    }
+
+    Line finish(Line line) const { return fault_ ? Line(*fault_) : std::move(line); }
+
+private:
+    std::span<const ir::Output> outputs_;
+    std::vector<std::string_view> words_;
+    std::size_t next_ = 0;
+    std::optional<BadRequest> fault_;
+};
+
+Request parseData(Words& words, bool hasType) {
+    Request request{{words.coordinate(), words.coordinate(), words.coordinate()}};
+    if (const ir::Output* output = words.output(request); output != nullptr && hasType) {
+        const std::string_view type = words.word();
+        if (recordBytes(output->type) == 0)
+            words.require(false, "'{}' is a {}, which cannot be sent", shownName(*output), nameOf(output->type));
+        if (type != nameOf(output->type))
+            words.require(false, "'{}' has the type {}, not {}", shownName(*output), nameOf(output->type), quoted(type));
+    }
+    request.options = words.options();
+    request.origin = request.options.detail().originOf(request.origin);
+    return request;
+}
+
+Request parseSurface(Words& words) {
+    words.expect(5, 7, "getSurface X Y EXPORT ZLOW ZHIGH [step=N] [bare]");
+    Request request{{words.coordinate(), words.coordinate(), 0}};
+    if (const ir::Output* output = words.output(request); output != nullptr && output->type != Type::Block)
+        words.require(false, "'{}' is a {}, and only a Block has a surface", shownName(*output), nameOf(output->type));
+    const i32 lowest = words.coordinate(), highest = words.coordinate();
+    words.require(lowest <= highest, "ZLOW, {}, is above ZHIGH, {}", lowest, highest);
+    words.require(i64{highest} - lowest <= kTallestSurfaceSearch, "ZLOW and ZHIGH are {} apart, above the limit of {}",
+                  i64{highest} - lowest, kTallestSurfaceSearch);
+    request.options = words.options();
+    request.origin = request.options.detail().originOf(request.origin);
+    request.origin[2] = lowest;
+    request.kind = Request::Surface{highest};
+    return request;
+}
+
+Request parseStructures(Words& words) {
+    words.expect(5, 5, "getStructures X0 Y0 X1 Y1 EXPORT");
+    Request request{{words.coordinate(), words.coordinate(), 0}};
+    std::array<i64, 2> reach{};
+    for (int axis = 0; axis < 2; ++axis) {
+        reach[axis] = i64{words.coordinate()} - request.origin[axis];
+        words.require(std::abs(reach[axis]) < kLongestOutlinedSide, "the rectangle is {} blocks along {}, above the limit of {}",
+                      std::abs(reach[axis]) + 1, "xy"[axis], kLongestOutlinedSide);
+    }
+    words.output(request);
+    request.kind = Request::Structures{static_cast<std::int16_t>(reach[0]), static_cast<std::int16_t>(reach[1])};
+    return request;
+}
+
+Focus parseFocus(Words& words) {
+    words.require(words.left() % 2 == 0, "a point lacks its Y; expected focus X Y [X Y ...]");
+    words.require(words.left() <= 2 * kMostFocusPoints, "there are {} points, above the limit of {}", words.left() / 2,
+                  kMostFocusPoints);
+    Focus focus;
+    while (words.left() > 0)
+        focus.points.push_back({words.coordinate(), words.coordinate()});
+    return focus;
+}
+
+Line parseCommand(Words& words) {
+    const std::string_view command = words.word();
+    if (command == "getData") {
+        words.expect(5, 7, "getData X Y Z EXPORT TYPE [step=N] [bare]");
+        return parseData(words, true);
+    }
+    if (command == "getSurface")
+        return parseSurface(words);
+    if (command == "getStructures")
+        return parseStructures(words);
+    if (command == "focus")
+        return parseFocus(words);
+    if (command == "cancel") {
+        if (words.isOnly("all"))
+            return Cancel{};
+        words.expect(4, 6, "cancel X Y Z EXPORT [step=N] [bare], or cancel all");
+        return Cancel{parseData(words, false)};
+    }
+    if (command == "save" || command == "getInfo") {
+        words.expect(0, 0, fmt::format("{} alone", command));
+        return command == "save" ? Line(SaveRequest{}) : InfoRequest{};
+    }
+    return command.empty() ? Line(BlankLine{}) : BadRequest{fmt::format("unknown command {}", quoted(command))};
 }
 
 } // namespace
+
+std::string toString(Options options) {
+    return (options.hasStep ? fmt::format(" step={}", options.detail().step) : "") + (options.isBare ? " bare" : "");
+}
 
 Line parseLine(std::string_view line, std::span<const ir::Output> outputs) {
     if (line.ends_with('\r'))
@@ -102,7 +216,8 @@ Line parseLine(std::string_view line, std::span<const ir::Output> outputs) {
         return BadRequest{"the line is longer than the limit of 4 KiB"};
     if (const std::optional<Request> request = parseUsualRequest(line, outputs))
         return *request;
-    return parseWords(line, outputs);
+    Words words(withoutBom(line), outputs);
+    return words.finish(parseCommand(words));
 }
 
 } // namespace woglac::protocol

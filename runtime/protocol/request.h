@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/plan/plan.h"
+#include "runtime/world/generator.h"
 
 #include <variant>
 
@@ -8,11 +8,53 @@ namespace woglac::protocol {
 
 constexpr std::size_t kMaxLineBytes = 4096;
 
-struct Request {
-    Int3 origin; ///< Aligned to a chunk.
-    u32 output;  ///< Index into the plan's outputs.
+constexpr std::size_t kMostFocusPoints = 64;
 
+/// What may follow a request, and is repeated in its reply.
+struct Options {
+    u8 stepBits = 0; ///< The step's logarithm.
+    bool hasStep = false, isBare = false;
+
+    Detail detail() const { return {1 << stepBits, isBare}; }
+    bool isPlain() const { return stepBits == 0 && !isBare; }
+    bool operator==(const Options&) const = default;
+};
+
+/// As they stand in a line, each after a blank.
+std::string toString(Options options);
+
+/// Millions may be waiting, so it is small.
+struct Request {
+    struct Data {
+        bool operator==(const Data&) const = default;
+    };
+    /// From the origin's z up.
+    struct Surface {
+        i32 highest;
+        bool operator==(const Surface&) const = default;
+    };
+    /// Between the origin and the corner this far from it.
+    struct Structures {
+        std::int16_t east, north;
+        bool operator==(const Structures&) const = default;
+    };
+
+    Int3 origin; ///< Rounded down as far as the kind demands.
+    u32 output;  ///< Index into the plan's outputs.
+    Options options;
+    bool isTaken = false; ///< For the queue.
+    std::variant<Data, Surface, Structures> kind;
+
+    bool isData() const { return std::holds_alternative<Data>(kind); }
     bool operator==(const Request&) const = default;
+};
+
+struct Focus {
+    std::vector<std::array<i32, 2>> points;
+};
+
+struct Cancel {
+    std::optional<Request> request; ///< Or else all.
 };
 
 /// What is wrong with a line, as one line of plain text.
@@ -24,7 +66,9 @@ struct BlankLine {};
 
 struct SaveRequest {};
 
-using Line = std::variant<BlankLine, Request, SaveRequest, BadRequest>;
+struct InfoRequest {};
+
+using Line = std::variant<BlankLine, Request, SaveRequest, InfoRequest, Focus, Cancel, BadRequest>;
 
 /// Parses one line, without its line feed.
 Line parseLine(std::string_view line, std::span<const ir::Output> outputs);

@@ -1,36 +1,46 @@
 #pragma once
 
-#include "runtime/protocol/request.h"
+#include "runtime/protocol/square.h"
 
 #include <condition_variable>
 #include <deque>
+#include <map>
 #include <mutex>
-#include <unordered_map>
+#include <queue>
+#include <set>
 
 namespace woglac::protocol {
 
 /// What a worker takes on at once.
 struct Batch {
-    std::vector<Request> requests;         ///< Column by column, each from the bottom up.
-    std::string messages;                  ///< Lines for the client other than data.
-    u64 ticket = 0;                        ///< Set by `take` if there are requests, and given back to `retire`.
-    u64 takenBefore = 0, waitingAfter = 0; ///< Requests, also set by `take`.
+    std::vector<Request> requests; ///< Column by column, each from the bottom up.
+    std::string messages;          ///< Lines for the client other than data.
+    u64 infos = 0;                 ///< How often `getInfo` is to be answered.
+
+    // Set by `take`.
+    u64 ticket = 0; ///< If there are requests. It is given back to `retire`.
+    bool isCancelled = false;
+    bool isFocused = false;
+    bool isUrgent = false;                 ///< It is the first since `RequestQueue::onUrgency` was called.
+    u64 takenBefore = 0, waitingAfter = 0; ///< Requests.
 };
 
-/// The requests that wait for a worker, by aligned squares of chunk columns. Neighbouring columns share tiles, so a
-/// worker goes through one square row by row, whatever the client's order was. It then begins the square that has
-/// waited longest or, if there is none, takes over half of what another worker has left.
+/// The requests that wait for a worker, by squares. A worker goes through one square row by row, whatever the client's
+/// order was. It then begins the square that has waited longest or, if there is none, takes over half of what another
+/// worker has left. With a focus, it takes the nearest columns instead.
 ///
 /// A square that has been begun takes no more requests. They start it anew at the back, so none can hold up others.
 /// Adding never waits: a client may send everything before it reads anything.
 class RequestQueue {
 public:
-    /// Without `groupsSquares`, each column is a square by itself.
-    RequestQueue(unsigned workers, bool groupsSquares);
+    /// `onUrgency` is called, under the queue's lock, when the next batch should overtake all that have been taken.
+    RequestQueue(unsigned workers, bool groupsSquares, std::function<void()> onUrgency = [] {});
 
     void add(const Batch& batch);
     /// Queues a `save` behind all that has been added.
     void addSave(u64 lineNumber);
+    void setFocus(Focus focus);
+    void cancel(const Cancel& cancel);
     /// No more will be added. With `discards`, what is waiting is dropped.
     void close(bool discards = false);
 
@@ -45,16 +55,26 @@ public:
 
 private:
     /// Squares are numbered in the order of their first requests. A batch's ticket is the number of its square.
-    struct Square {
-        std::vector<Request> requests; ///< In the order of asking until the square is begun, and then of answering.
+    struct Entry {
+        Square square;
         std::size_t waiting = 0;
         std::size_t unretiredBatches = 0;
     };
 
-    /// The part of a square that is one worker's to answer.
+    /// Some of a square's requests.
     struct Stretch {
         u64 square = 0;
-        std::span<const Request> requests;
+        std::span<Request> requests;
+    };
+
+    /// A column or, without requests, a square that has yet to be broken up into its columns.
+    struct Candidate {
+        double distance;
+        Stretch stretch;
+
+        bool operator<(const Candidate& other) const {
+            return std::pair(distance, stretch.square) > std::pair(other.distance, other.stretch.square);
+        }
     };
 
     struct Save {
@@ -62,25 +82,40 @@ private:
         u64 squaresBefore;
     };
 
-    u64 keyOf(const Request& request) const;
-    Square& squareAt(u64 number) { return squares_[number - squaresRetired_]; }
-    u64 squaresMade() const { return squaresRetired_ + squares_.size(); }
+    bool isFocused() const { return !focus_.points.empty(); }
+    Entry& openSquare(const Request& request);
+    void urge();
+    void cancelIn(u64 number, const std::optional<Request>& which);
 
-    Square& openSquare(u64 key);
-    Stretch beginOldestSquare();
-    Stretch splitLongestStretch();
+    /// Moves those of a stretch's requests into the batch that still wait and pass the test.
+    template <class Test>
+    void move(const Stretch& stretch, Batch& batch, Test test);
+    bool hasRoom(const Batch& batch) const;
+    Stretch nextStretch();
+    void takeInOrder(Stretch& stretch, Batch& batch);
+    void takeNearest(Batch& batch);
     bool isSaveDue() const;
 
-    u32 squareMask_; ///< Rounds a coordinate down to its square's corner.
+    const bool groupsSquares_;
+    const std::function<void()> onUrgency_;
     std::mutex mutex_;
     std::condition_variable changed_, savesChanged_;
-    std::deque<Square> squares_;          ///< From the oldest that is not wholly retired.
-    std::unordered_map<u64, u64> newest_; ///< By key, the number of a square that has not been begun.
-    std::vector<Stretch> stretches_;      ///< For each worker.
-    u64 squaresRetired_ = 0, squaresBegun_ = 0;
+
+    std::map<u64, Entry> squares_;        ///< By number, until they are wholly retired.
+    std::set<std::pair<u64, u64>> byKey_; ///< The key and the number of each.
+    std::vector<Stretch> stretches_;      ///< What is each worker's to answer.
+    u64 squaresMade_ = 0, squaresBegun_ = 0;
     std::size_t waiting_ = 0;
     u64 taken_ = 0;
+
+    Focus focus_;
+    std::optional<std::priority_queue<Candidate>> nearest_; ///< Made by the first `take` after a change of focus.
+    double lastDistance_ = 0;
+    bool isUrgent_ = false;
+
+    std::deque<Batch> cancelled_;
     std::string messages_;
+    u64 infos_ = 0;
     std::deque<Save> saves_;
     bool isClosed_ = false, isDiscarded_ = false;
 };

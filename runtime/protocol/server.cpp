@@ -1,12 +1,9 @@
 #include "runtime/protocol/server.h"
 
 #include "compiler/support/text.h"
-#include "runtime/protocol/outlet.h"
 #include "runtime/protocol/request_queue.h"
 #include "runtime/world/thread_group.h"
-#include "runtime/world/worker_pool.h"
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 namespace woglac::protocol {
@@ -14,6 +11,8 @@ namespace {
 
 /// Replies go out together while more are coming, until there are this many or the coarse clock has moved.
 constexpr std::size_t kFlushBytes = std::size_t{1} << 20;
+/// A client that has a focus would rather not wait for so many.
+constexpr std::size_t kFocusedFlushBytes = std::size_t{128} << 10;
 
 constexpr std::size_t kLongestMessageBytes = 4096;
 
@@ -27,9 +26,9 @@ bool isQuietEnd(std::errc error) {
 
 class Server {
 public:
-    Server(engine::Engine& engine, const ServerOptions& options)
-        : outputs_(engine.plan().outputs), options_(options), workers_(engine, options.threads),
-          queue_(options.threads, options.groupsSquares), outlet_(options.splices) {}
+    Server(Generator& generator, const ServerOptions& options)
+        : generator_(generator), options_(options), outlet_(options.splices),
+          queue_(options.threads, options.groupsSquares, [this] { outlet_.hold(); }) {}
 
     bool run() {
         const auto giveUp = [this](const std::exception& failure) {
@@ -39,7 +38,7 @@ public:
         };
         ThreadGroup threads(giveUp), courier(giveUp);
         threads.start(options_.threads,
-                      [this] { workers_.withWorker([this](engine::Worker& worker) { work(worker); }); });
+                      [this] { generator_.withWorker({}, [this](engine::Worker& worker) { work(worker); }); });
         if (options_.save)
             threads.start(1, [this] { answerSaves(); });
         if (outlet_.lendsPages())
@@ -81,21 +80,33 @@ private:
             queue_.add(batch);
             batch.requests.clear();
             batch.messages.clear();
+            batch.infos = 0;
         };
         u64 lineNumber = 0;
-        const auto onLine = [&](std::string_view text) {
-            ++lineNumber;
-            const Line line = parseLine(text, outputs_);
-            if (const auto* request = std::get_if<Request>(&line)) {
-                batch.requests.push_back(*request);
-            } else if (const auto* bad = std::get_if<BadRequest>(&line)) {
-                batch.messages += refuse(lineNumber, bad->message);
-            } else if (std::holds_alternative<SaveRequest>(line) && !options_.save) {
-                batch.messages += refuse(lineNumber, "there is no store to save; name one with --store");
-            } else if (std::holds_alternative<SaveRequest>(line)) {
+        const Overloaded obey{
+            [&](BlankLine) {},
+            [&](const Request& request) { batch.requests.push_back(request); },
+            [&](InfoRequest) { ++batch.infos; },
+            [&](const BadRequest& bad) { batch.messages += refuse(lineNumber, bad.message); },
+            [&](SaveRequest) {
+                if (!options_.save) {
+                    batch.messages += refuse(lineNumber, "there is no store to save; name one with --store");
+                    return;
+                }
                 submit();
                 queue_.addSave(lineNumber);
-            }
+            },
+            [&](const Focus& focus) {
+                queue_.setFocus(focus);
+            },
+            [&](const Cancel& cancel) {
+                submit();
+                queue_.cancel(cancel);
+            },
+        };
+        const auto onLine = [&](std::string_view text) {
+            ++lineNumber;
+            std::visit(obey, parseLine(text, generator_.outputs()));
         };
 
         LineSplitter splitter;
@@ -115,30 +126,12 @@ private:
         }
     }
 
-    ir::Produced produce(engine::Worker& worker, const ir::Output& output, Int3 origin, std::byte* payload) const {
-        if (options_.produce)
-            return options_.produce(worker, output, origin, payload);
-        return {payloadBytes(output), worker.generateUnlessUniform(output, origin, payload)};
-    }
-
-    void answer(const Request& request, engine::Worker& worker, ReplyBuffer& replies) const {
-        const ir::Output& output = outputs_[request.output];
-        std::byte* start = replies.reserve();
-        const auto writeHeader = [&](char* to, std::size_t size) -> std::size_t {
-            const auto [x, y, z] = request.origin;
-            return fmt::format_to(to, FMT_COMPILE("data {} {} {} {} {}\n"), x, y, z, output.name, size) - to;
-        };
-        char* header = reinterpret_cast<char*>(start);
-        std::size_t headerSize = writeHeader(header, payloadBytes(output));
-        const auto [size, onlyBlock] = produce(worker, output, request.origin, start + headerSize);
-        if (size != payloadBytes(output)) {
-            const std::vector payload(start + headerSize, start + headerSize + size);
-            headerSize = writeHeader(header, size);
-            std::ranges::copy(payload, start + headerSize);
-        }
-        replies.commit(onlyBlock ? headerSize : headerSize + size);
-        if (onlyBlock)
-            replies.addUniformChunk(*onlyBlock);
+    const std::string& info() {
+        std::call_once(described_, [this] {
+            const std::string json = options_.describe();
+            info_ = fmt::format("info {}\n{}", json.size(), json);
+        });
+        return info_;
     }
 
     void deliver() {
@@ -173,6 +166,7 @@ private:
     void work(engine::Worker& worker) {
         const unsigned number = workersStarted_.fetch_add(1);
         ReplyBuffer replies(outlet_);
+        Replier replier(generator_, worker, replies, options_.produce, options_.compactReplies);
         std::chrono::nanoseconds sentAt = platform::coarseTime();
         std::vector<u64> answered;
         const auto noteSent = [&] {
@@ -193,26 +187,41 @@ private:
                 if (!queue_.take(number, batch, true))
                     return;
             }
-            replies.addText(batch.messages);
-            worker.engine().code().expect(batch.takenBefore, batch.waitingAfter);
-            for (std::size_t i = 0; i < batch.requests.size() && outlet_.isOpen(); ++i) {
-                answer(batch.requests[i], worker, replies);
-                if (replies.bytesWaiting() >= kFlushBytes || platform::coarseTime() != sentAt) {
+            const auto postIfDue = [&] {
+                const bool isFull = replies.bytesWaiting() >= (batch.isFocused ? kFocusedFlushBytes : kFlushBytes);
+                if (!batch.isUrgent && (isFull || platform::coarseTime() != sentAt)) {
                     replies.post();
                     noteSent();
                 }
+            };
+            if (batch.isUrgent)
+                replies.post();
+            replies.addText(batch.messages);
+            for (u64 i = 0; i < batch.infos && outlet_.isOpen(); ++i)
+                replies.addText(info());
+            if (!batch.requests.empty() && !batch.isCancelled)
+                generator_.engine(batch.requests[0].options.detail().variant()).code().expect(batch.takenBefore, batch.waitingAfter);
+            for (std::size_t i = 0; i < batch.requests.size() && outlet_.isOpen(); ++i) {
+                if (batch.isCancelled)
+                    replier.answerCancelled(batch.requests[i]);
+                else
+                    replier.answer(batch.requests[i]);
+                postIfDue();
             }
             if (!batch.requests.empty())
                 answered.push_back(batch.ticket);
+            if (batch.isUrgent)
+                replies.postUrgent();
         }
         releaseOthers();
     }
 
-    std::span<const ir::Output> outputs_;
+    Generator& generator_;
     const ServerOptions& options_;
-    WorkerPool workers_;
-    RequestQueue queue_;
     Outlet outlet_;
+    RequestQueue queue_;
+    std::once_flag described_;
+    std::string info_;
     platform::InputReader input_;
     std::atomic<unsigned> workersStarted_ = 0;
     std::atomic<bool> hasComplained_ = false;
@@ -220,6 +229,6 @@ private:
 
 } // namespace
 
-bool serve(engine::Engine& engine, const ServerOptions& options) { return Server(engine, options).run(); }
+bool serve(Generator& generator, const ServerOptions& options) { return Server(generator, options).run(); }
 
 } // namespace woglac::protocol

@@ -88,20 +88,19 @@ Box Grove::add(std::span<const Piece> pieces, const ir::Plan& plan, Evaluator& e
         const u32* words = evaluator.evaluate(*plan.structures.components[id].blocksKernel, *frame);
         const Frame* kept = nullptr;
         for (std::size_t i = 0; i < statements.size(); ++i) {
-            const auto [corners, block] = ir::wordsAs<ir::BlockWords>(words, i);
+            const auto given = ir::wordsAs<ir::BlockWords>(words, i);
             const ir::VoxelModel* model = statements[i].model ? &*statements[i].model : nullptr;
-            const Box local = model != nullptr ? model->bounds : Box{corners[0], corners[1]};
-            const Box box = Box::spanning(frame->toWorld(local.low), frame->toWorld(local.high));
+            const Box box = boxOf(statements[i], given, *frame);
             if (model == nullptr && box.volume() > kMaxBlocksPerStatement)
                 throw Failure{Failure::Kind::BlockLimit, statements[i].span,
                               "a block statement covers more than the limit of 2^28 blocks"};
 
             const std::optional<ir::FieldId> field = statements[i].field;
-            if ((!field && block == kUndefinedBlock) || (model != nullptr && model->cubes.empty()))
+            if ((!field && given.block == kUndefinedBlock) || (model != nullptr && model->cubes.empty()))
                 continue;
             if (kept == nullptr && (model != nullptr || (field && plan.fields[*field].usesFrame)))
                 kept = keeper.keep(*frame);
-            strokes[count++] = {box, field, block, kept, model};
+            strokes[count++] = {box, field, given.block, kept, model};
             bounds = bounds.joined(box);
         }
     }

@@ -16,6 +16,12 @@ struct Stroke {
     const ir::VoxelModel* model; ///< If it covers only those voxels of its box.
 };
 
+/// Where a block statement's box lies in the world.
+inline Box boxOf(const ir::BlockCode& statement, const ir::BlockWords& words, const Frame& frame) {
+    const Box local = statement.model ? statement.model->bounds : Box{words.corners[0], words.corners[1]};
+    return Box::spanning(frame.toWorld(local.low), frame.toWorld(local.high));
+}
+
 /// What all the structures of one `spawn2D` share.
 struct Spawning {
     Span call;

@@ -26,6 +26,9 @@ public:
     /// Throws a `Failure` if the search fails.
     std::optional<std::span<const Piece>> grow(u32 entryRule, Int3 origin, u32 seed);
 
+    /// What the last call gave.
+    std::span<const Piece> pieces() const { return placed_; }
+
     const ir::Plan& plan() const { return plan_; }
     Evaluator& evaluator() const { return evaluator_; }
 

@@ -8,11 +8,21 @@ std::string toString(const Box& area) {
     return fmt::format("{} to {}", fmt::join(area.low, ","), fmt::join(area.high, ","));
 }
 
-void requireSides(const Box& area, i64 longest, std::string_view task) {
+void requireSides(const Box& area, i64 longest, std::string_view task, std::string_view unit) {
     for (int axis = 0; axis < 3; ++axis)
         if (sideOf(area, axis) > longest)
-            throw std::runtime_error(fmt::format("the area is {} blocks along {}, above the limit of {} for {}",
-                                                 sideOf(area, axis), "xyz"[axis], longest, task));
+            throw std::runtime_error(fmt::format("the area is {} {} along {}, above the limit of {} for {}",
+                                                 sideOf(area, axis), unit, "xyz"[axis], longest, task));
+}
+
+Box Lens::samplesIn(const Box& blocks) const {
+    Box samples;
+    for (int axis = 0; axis < 3; ++axis) {
+        const int shift = std::countr_zero(static_cast<u32>(step[axis]));
+        samples.low[axis] = blocks.low[axis] >> shift;
+        samples.high[axis] = blocks.high[axis] >> shift;
+    }
+    return samples;
 }
 
 ChunkGrid::ChunkGrid(const Box& area) : first(chunkOrigin(area.low)) {

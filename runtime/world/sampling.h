@@ -12,7 +12,7 @@ constexpr i64 sideOf(const Box& area, int axis) { return i64{area.high[axis]} - 
 std::string toString(const Box& area);
 
 /// Throws a `std::runtime_error` if the area is longer along some axis than `task` allows.
-void requireSides(const Box& area, i64 longest, std::string_view task);
+void requireSides(const Box& area, i64 longest, std::string_view task, std::string_view unit = "blocks");
 
 /// Visits the blocks of the chunk at `origin` that lie in an area which it meets, from the top layer down. Each is
 /// given as its cell, and as its offset from the area's lowest corner.
@@ -35,6 +35,23 @@ struct ChunkGrid {
     Int3 origin(std::size_t column, int layer) const;
 
     Int3 first, counts;
+};
+
+/// Looks at every so many blocks along each axis, from 0. Those samples then stand in for the blocks: areas, chunks and
+/// cells are counted in them. Any step but 1 needs a coarse plan.
+struct Lens {
+    Int3 step{1, 1, 1};
+
+    /// A sample stands for the blocks from it up to the next.
+    Box samplesIn(const Box& blocks) const;
+    Box blocksAt(const Box& samples) const { return {blockAt(samples.low), blockAt(samples.high)}; }
+    Int3 blockAt(Int3 sample) const { return Matrix{{{step[0], 0, 0}, {0, step[1], 0}, {0, 0, step[2]}}} * sample; }
+
+    /// Readies a worker for a chunk of samples, and gives the origin to ask it for.
+    Int3 aim(engine::Worker& worker, Int3 chunk) const {
+        worker.setStep(step);
+        return blockAt(chunk);
+    }
 };
 
 /// One component of an output in one chunk, whatever its type and dimensionality, as 32-bit words.

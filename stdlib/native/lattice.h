@@ -2,6 +2,8 @@
 
 #include "compiler/support/types.h"
 
+#include <algorithm>
+
 /// The lattice of cells, a whole number of chunks wide, that value, Perlin and Voronoi noise share.
 /// A chunk never straddles two cells, so all that concerns the cell is worked out once a chunk, in native code.
 namespace woglac::native {
@@ -15,10 +17,11 @@ struct LatticeAxis {
     float step;
 
     LatticeAxis() = default;
-    LatticeAxis(u32 origin, u32 chunksPerCell) {
+    [[gnu::always_inline]] LatticeAxis(u32 origin, u32 chunksPerCell) {
         const u32 chunk = static_cast<u32>(static_cast<i32>(origin) >> 4) + kLatticeBias;
-        cell = chunk / chunksPerCell;
-        start = static_cast<float>(chunk % chunksPerCell) / static_cast<float>(chunksPerCell);
+        // Doubles divide these exactly enough, and by the vector. A lane that nobody reads may have a scale of 0.
+        cell = static_cast<u32>(static_cast<double>(chunk) / std::max(chunksPerCell, 1u));
+        start = static_cast<float>(chunk - cell * chunksPerCell) / static_cast<float>(chunksPerCell);
         step = 1 / static_cast<float>(16 * chunksPerCell);
     }
 

@@ -41,6 +41,32 @@ HWY_INLINE float edgeGradient(u32 hash, u32 axis) {
     return axis != first && axis != second ? 0.0f : (edge & bit) != 0 ? 1.0f : -1.0f;
 }
 
+template <u32 kAxes>
+HWY_INLINE std::array<float, kAxes> gradientOf(u32 hash) {
+    if constexpr (kAxes == 2)
+        return perlinGradient(static_cast<u16>(hash));
+    else
+        return {edgeGradient(hash, 0), edgeGradient(hash, 1), edgeGradient(hash, 2)};
+}
+
+/// Noises with different seeds shift their lattices apart, so that their cell borders do not line up.
+HWY_INLINE u32 shiftAlong(u32 axis, u32 seed) { return axis == 0 ? (seed & 0xffff) * 16 : axis == 1 ? (seed >> 16) * 16 : 0; }
+
+template <class T>
+HWY_INLINE T faded(T t) {
+    const T t2 = t * t, t4 = t2 * t2;
+    return 6 * t4 * t - 15 * t4 + 10 * t2 * t;
+}
+
+/// Blends the corners' values along x, then y, then z.
+template <class T, std::size_t kAxes>
+HWY_INLINE T blendCorners(std::array<T, 1 << kAxes> corners, const std::array<T, kAxes>& fades) {
+    for (u32 axis = 0, count = corners.size() / 2; axis < kAxes; ++axis, count /= 2)
+        for (u32 i = 0; i < count; ++i)
+            corners[i] = corners[2 * i] * (1 - fades[axis]) + corners[2 * i + 1] * fades[axis];
+    return corners[0];
+}
+
 /// The noise within one chunk. `T` is a float or a vector of them, and `local` counts blocks from the chunk's corner.
 template <u32 kAxes>
 class PerlinChunk {
@@ -49,25 +75,19 @@ public:
 
     /// Takes a position in the chunk, the hashed seed and the scale.
     HWY_INLINE explicit PerlinChunk(const u32* args) {
-        // Noises with different seeds shift their lattices apart, so that their cell borders do not line up.
         const u32 seed = args[kAxes];
-        const std::array<u32, 3> shift{(seed & 0xffff) * 16, (seed >> 16) * 16, 0};
         for (u32 axis = 0; axis < kAxes; ++axis)
-            axes_[axis] = LatticeAxis(args[axis] + shift[axis], args[kAxes + 1]);
+            axes_[axis] = LatticeAxis(args[axis] + shiftAlong(axis, seed), args[kAxes + 1]);
 
         // Kept rolled, these loops become vector code.
         std::array<std::array<float, kCorners>, kAxes> gradients;
 #pragma GCC unroll 1
         for (u32 corner = 0; corner < kCorners; ++corner) {
             const u32 x = axes_[0].cell + (corner & 1), y = axes_[1].cell + (corner >> 1 & 1);
-            if constexpr (kAxes == 2) {
-                const std::array<float, 2> gradient = perlinGradient(static_cast<u16>(hash::of(seed, x, y)));
-                gradients[0][corner] = gradient[0];
-                gradients[1][corner] = gradient[1];
-            } else {
-                for (u32 axis = 0; axis < kAxes; ++axis)
-                    gradients[axis][corner] = edgeGradient(hash::of(seed, x, y, axes_[2].cell + (corner >> 2)), axis);
-            }
+            const u32 z = axes_.back().cell + (corner >> 2);
+            const auto gradient = gradientOf<kAxes>(kAxes == 2 ? hash::of(seed, x, y) : hash::of(seed, x, y, z));
+            for (u32 axis = 0; axis < kAxes; ++axis)
+                gradients[axis][corner] = gradient[axis];
         }
         for (u32 axis = 0; axis < kAxes; ++axis) {
 #pragma GCC unroll 1
@@ -87,8 +107,7 @@ public:
 
     template <class T>
     HWY_INLINE T fade(u32 axis, T local) const {
-        const T t = axes_[axis].start + local * axes_[axis].step, t2 = t * t, t4 = t2 * t2;
-        return 6 * t4 * t - 15 * t4 + 10 * t2 * t;
+        return faded(axes_[axis].start + local * axes_[axis].step);
     }
 
     template <class T>
@@ -99,12 +118,10 @@ public:
             for (u32 axis = 1; axis < kAxes; ++axis)
                 corners[corner] += term(axis, corner, local[axis]);
         }
-        for (u32 axis = 0, count = kCorners / 2; axis < kAxes; ++axis, count /= 2) {
-            const T t = fade(axis, local[axis]);
-            for (u32 i = 0; i < count; ++i)
-                corners[i] = corners[2 * i] * (1 - t) + corners[2 * i + 1] * t;
-        }
-        return corners[0];
+        std::array<T, kAxes> fades;
+        for (u32 axis = 0; axis < kAxes; ++axis)
+            fades[axis] = fade(axis, local[axis]);
+        return blendCorners(corners, fades);
     }
 
 private:
@@ -112,24 +129,93 @@ private:
     std::array<std::array<float, kCorners>, kAxes> firsts_, steps_;
 };
 
+/// Kept rolled, this loop becomes one vector.
+template <class Visit>
+HWY_INLINE void forEachLane(Visit visit) {
+    WOGLAC_INDEPENDENT_LANES
+#pragma GCC unroll 1
+    for (u32 lane = 0; lane < kWidth; ++lane)
+        visit(lane);
+}
+
+/// `PerlinChunk::at` for one vector, each of whose lanes has a chunk of its own.
+template <u32 kAxes>
+HWY_INLINE Floats perlinScattered(const Lanes& lanes, u32 first) {
+    constexpr u32 kCorners = 1 << kAxes;
+    const u32 *seeds = lanes.in[kAxes] + first, *scales = lanes.in[kAxes + 1] + first;
+    std::array<std::array<u32, kWidth>, kCorners> hashes;
+    std::array<Floats, kAxes> starts, steps, locals, fades;
+    forEachLane([&](u32 lane) HWY_ATTR { hashes[0][lane] = hash::scramble(seeds[lane]); });
+    for (u32 axis = 0; axis < kAxes; ++axis) {
+        std::array<u32, kWidth> cells;
+        std::array<float, kWidth> start, step, local;
+        forEachLane([&, at = lanes.in[axis] + first](u32 lane) HWY_ATTR {
+            const LatticeAxis along(at[lane] + shiftAlong(axis, seeds[lane]), scales[lane]);
+            cells[lane] = along.cell;
+            start[lane] = along.start;
+            step[lane] = along.step;
+            local[lane] = static_cast<float>(static_cast<i32>(at[lane] & 15));
+        });
+        starts[axis] = load(start.data());
+        steps[axis] = load(step.data());
+        locals[axis] = load(local.data());
+        fades[axis] = faded(starts[axis] + locals[axis] * steps[axis]);
+        // `hash::of`, in which the corners share the steps for the earlier axes.
+        for (u32 corner = 0; corner < 1u << axis; ++corner)
+            forEachLane([&](u32 lane) HWY_ATTR {
+                hashes[corner + (1 << axis)][lane] = hash::step(cells[lane] + 1, hashes[corner][lane]);
+                hashes[corner][lane] = hash::step(cells[lane], hashes[corner][lane]);
+            });
+    }
+
+    std::array<Floats, kCorners> corners;
+    for (u32 corner = 0; corner < kCorners; ++corner) {
+        std::array<std::array<float, kWidth>, kAxes> gradients;
+        forEachLane([&](u32 lane) HWY_ATTR { hashes[corner][lane] = hash::finish(hashes[corner][lane]); });
+        forEachLane([&](u32 lane) HWY_ATTR {
+            const std::array<float, kAxes> gradient = gradientOf<kAxes>(hashes[corner][lane]);
+            for (u32 axis = 0; axis < kAxes; ++axis)
+                gradients[axis][lane] = gradient[axis];
+        });
+        for (u32 axis = 0; axis < kAxes; ++axis) {
+            const Floats gradient = load(gradients[axis].data());
+            const Floats term = (starts[axis] - static_cast<float>(corner >> axis & 1)) * gradient +
+                                locals[axis] * (steps[axis] * gradient);
+            corners[corner] = axis == 0 ? term : corners[corner] + term;
+        }
+    }
+    return blendCorners(corners, fades);
+}
+
 template <u32 kAxes>
 HWY_INLINE void perlinAnywhere(const Lanes* lanes, u32 count) {
-    std::optional<PerlinChunk<kAxes>> chunk;
-    std::array<u32, kAxes + 2> known{};
-    for (u32 lane = 0; lane < count; ++lane) {
-        std::array<u32, kAxes + 2> args;
-        std::array<float, kAxes> local;
-        for (u32 i = 0; i < args.size(); ++i)
-            args[i] = lanes->in[i][lane] & (i < kAxes ? ~15u : ~0u);
-        for (u32 axis = 0; axis < kAxes; ++axis)
-            local[axis] = static_cast<float>(lanes->in[axis][lane] & 15);
-        if (!chunk || args != known)
-            chunk = PerlinChunk<kAxes>(args.data());
-        known = args;
-        lanes->out[0][lane] = asBits(chunk->at(local));
+    if (count > 1) {
+        for (u32 first = 0; first < count; first += kWidth)
+            store(reinterpret_cast<float*>(lanes->out[0] + first), perlinScattered<kAxes>(*lanes, first));
+        return;
+    }
+    std::array<u32, kAxes + 2> args;
+    std::array<float, kAxes> local;
+    for (u32 i = 0; i < args.size(); ++i)
+        args[i] = lanes->in[i][0];
+    for (u32 axis = 0; axis < kAxes; ++axis)
+        local[axis] = static_cast<float>(args[axis] & 15);
+    lanes->out[0][0] = asBits(PerlinChunk<kAxes>(args.data()).at(local));
+}
+
+template <bool kGivesCell>
+HWY_INLINE void latticeEach(const Lanes* lanes, u32 count) {
+    for (u32 first = 0; first < count; first += kWidth) {
+        const u32 *at = lanes->in[0] + first, *scales = lanes->in[1] + first;
+        forEachLane([&, out = lanes->out[0] + first](u32 lane) HWY_ATTR {
+            const LatticeAxis along(at[lane], scales[lane]);
+            out[lane] = kGivesCell ? along.cell : asBits(along.at(static_cast<i32>(at[lane] & 15)));
+        });
     }
 }
 
+void latticeCellEach(const Lanes* lanes, u32 count) { latticeEach<true>(lanes, count); }
+void latticeFractionEach(const Lanes* lanes, u32 count) { latticeEach<false>(lanes, count); }
 void perlin2DAnywhere(const Lanes* lanes, u32 count) { perlinAnywhere<2>(lanes, count); }
 void perlin3DAnywhere(const Lanes* lanes, u32 count) { perlinAnywhere<3>(lanes, count); }
 
@@ -269,6 +355,8 @@ std::array<float, 2> perlinGradient(u16 hash) {
     return std::bit_cast<std::array<float, 2>>(bits);
 }
 
+Lanewise* find::latticeCell() { return WOGLAC_SIMD(latticeCellEach); }
+Lanewise* find::latticeFraction() { return WOGLAC_SIMD(latticeFractionEach); }
 Lanewise* find::perlin2D() { return WOGLAC_SIMD(perlin2DAnywhere); }
 Lanewise* find::perlin3D() { return WOGLAC_SIMD(perlin3DAnywhere); }
 Prepare* find::perlin2DTile() { return WOGLAC_SIMD(fillTile2D); }

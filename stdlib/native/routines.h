@@ -42,6 +42,8 @@ using Prepare = void(const u32* args, void* out);
     X(simplex2D,       3, 1, 90)  /* x, y in cells; seed */                                                            \
     X(simplex3D,       4, 1, 150) /* x, y, z in cells; seed */                                                         \
     X(simplex3DBounds, 8, 2, 20)  /* lowest x, y, z; highest x, y, z; seed; whether wanted */                          \
+    X(latticeCell,     2, 1, 20)  /* a coordinate in blocks; scale */                                                  \
+    X(latticeFraction, 2, 1, 20)  /* the same */                                                                       \
     X(perlin2D,        4, 1, 30)  /* x, y in blocks; seed; scale */                                                    \
     X(perlin3D,        5, 1, 40)  /* x, y, z in blocks; seed; scale */
 

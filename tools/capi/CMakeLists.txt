@@ -1,4 +1,4 @@
-add_library(libwoglac SHARED boundary.cpp hosted_store.cpp hosted_world.cpp)
+add_library(libwoglac SHARED boundary.cpp hosted_store.cpp hosted_world.cpp whole_world.cpp)
 add_library(woglac::woglac ALIAS libwoglac)
 target_link_libraries(libwoglac PRIVATE woglac_world woglac_runtime)
 target_include_directories(libwoglac INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

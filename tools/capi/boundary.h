@@ -36,9 +36,9 @@ std::span<const T> arrayOf(const T* items, std::size_t count, std::string_view n
     return {count > 0 ? required(items, name) : items, count};
 }
 
-inline void checkFlags(uint64_t flags, uint64_t known) {
+inline void checkFlags(uint64_t flags, uint64_t known, std::string_view name = "options.flags") {
     if ((flags & ~known) != 0)
-        badArgument("options.flags has bits that release {} does not know: {:#x}", woglac_version(), flags & ~known);
+        badArgument("{} has bits that release {} does not know: {:#x}", name, woglac_version(), flags & ~known);
 }
 
 /// Reads options that a host may have compiled against another release's header. Members that it lacks are zero, and

@@ -2,6 +2,7 @@
 
 #include "compiler/support/stack.h"
 #include "compiler/support/text.h"
+#include "tools/world/info.h"
 
 #include <fmt/format.h>
 
@@ -98,21 +99,18 @@ void deliver(const Diagnostics& diagnostics, const woglac_options& options) {
     }
 }
 
-std::unique_ptr<engine::Engine> start(World& world, const woglac_options& options) {
-    std::unique_ptr<engine::Engine> engine = world.isValid() ? world.start(world.exports()) : nullptr;
+std::unique_ptr<Generator> start(World& world, const woglac_options& options) {
+    std::unique_ptr<Generator> generator = world.isValid() ? world.startGenerator(platform::usableCores()) : nullptr;
     if (options.on_diagnostic != nullptr)
         deliver(world.diagnostics(), options);
-    if (!engine)
+    if (!generator)
         throw Refusal(WOGLAC_ERROR_PROGRAM, std::string(trimmed(world.diagnostics().toString())));
-    return engine;
+    return generator;
 }
 
 } // namespace
 
-BlockList::BlockList(BlockMapping mapping, const BlockMapping& more) : mapping_(std::move(mapping)) {
-    mapping_.insert(more.begin(), more.end());
-    for (u16 id : {kAir, kUndefinedBlock})
-        mapping_.emplace(kFixedUids[id], id);
+BlockList::BlockList(BlockMapping mapping, const BlockMapping& more) : mapping_(withFixedBlocks(std::move(mapping), more)) {
     for (const auto& [uid, id] : mapping_)
         blocks_.push_back({uid.c_str(), id});
 }
@@ -120,7 +118,7 @@ BlockList::BlockList(BlockMapping mapping, const BlockMapping& more) : mapping_(
 HostedWorld::HostedWorld(const woglac_options& options)
     : onWarning_(options.on_warning), context_(options.context),
       world_(worldOptions(options, [this](std::string_view message) { warn(message); })),
-      engine_(start(world_, options)), workers_(*engine_, platform::usableCores()), blocks_(world_.mapping()) {
+      generator_(start(world_, options)), blocks_(world_.mapping()) {
     for (const ir::Output& output : outputs()) {
         const std::size_t bytes = payloadBytes(output);
         const u32 records = bytes > 0 ? recordCount(output.dim) : 0;
@@ -128,11 +126,20 @@ HostedWorld::HostedWorld(const woglac_options& options)
     }
 }
 
-const ir::Output& HostedWorld::checkRequest(const woglac_export* what, const void* buffer, std::size_t capacity) const {
+const std::string& HostedWorld::info() {
+    std::call_once(described_, [this] { info_ = withStack([this] { return infoOf(world_); }); });
+    return info_;
+}
+
+u32 HostedWorld::indexOf(const woglac_export* what) const {
     const std::less<> isBefore;
     if (isBefore(required(what, "the export"), exports_.data()) || !isBefore(what, exports_.data() + exports_.size()))
         badArgument("the export is not one of this world's");
-    const ir::Output& output = outputs()[what - exports_.data()];
+    return static_cast<u32>(what - exports_.data());
+}
+
+const ir::Output& HostedWorld::checkRequest(const woglac_export* what, const void* buffer, std::size_t capacity) const {
+    const ir::Output& output = outputs()[indexOf(what)];
     if (what->chunk_bytes == 0)
         badArgument("'{}' is a {}, which cannot be generated", output.name, nameOf(output.type));
     required(buffer, "buffer");
@@ -188,7 +195,7 @@ woglac_status woglac_generate(woglac_world* world, const woglac_export* what, in
     return guarded([&] {
         HostedWorld& hosted = *required(world, "world")->hosted;
         const ir::Output& output = hosted.checkRequest(what, buffer, capacity);
-        hosted.workers().withWorker([&](engine::Worker& worker) {
+        hosted.generator().withWorker({}, [&](engine::Worker& worker) {
             worker.generate(output, chunkOrigin({x, y, z}), static_cast<std::byte*>(buffer));
         });
     });

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "runtime/world/worker_pool.h"
 #include "tools/capi/boundary.h"
 #include "tools/world/world.h"
 
@@ -27,12 +26,15 @@ public:
     explicit HostedWorld(const woglac_options& options);
 
     const World& world() const { return world_; }
-    std::span<const ir::Output> outputs() const { return engine_->plan().outputs; }
+    std::span<const ir::Output> outputs() const { return generator_->outputs(); }
     std::span<const woglac_export> exports() const { return exports_; }
     const BlockList& blocks() const { return blocks_; }
-    WorkerPool& workers() { return workers_; }
+    Generator& generator() { return *generator_; }
+    const std::string& info();
 
-    /// Refuses an export that is not this world's or has no records, and a buffer that cannot hold its chunks.
+    /// Refuses an export that is not this world's.
+    u32 indexOf(const woglac_export* what) const;
+    /// Also one that has no records, and a buffer that cannot hold its chunks.
     const ir::Output& checkRequest(const woglac_export* what, const void* buffer, std::size_t capacity) const;
 
     /// Any thread may call it.
@@ -44,8 +46,9 @@ private:
     std::mutex warning_;
 
     World world_;
-    std::unique_ptr<engine::Engine> engine_;
-    WorkerPool workers_;
+    std::unique_ptr<Generator> generator_;
+    std::once_flag described_;
+    std::string info_;
     BlockList blocks_;
     std::vector<woglac_export> exports_; ///< One for each of the outputs.
 };

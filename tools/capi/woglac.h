@@ -148,6 +148,74 @@ const woglac_block* woglac_block_at(const woglac_world* world, size_t index);
 woglac_status woglac_generate(woglac_world* world, const woglac_export* what, int32_t x, int32_t y, int32_t z,
                               void* buffer, size_t capacity);
 
+/// Compiles all kernels now, as for a loading screen, so that no later call stops to. `flags` may have WOGLAC_BARE, and
+/// any `step` above 1 stands for them all. If `on_progress` is set, it is called after each kernel, on this thread, and
+/// returns whether to go on. Several threads that call this at once share the work.
+woglac_status woglac_compile_kernels(woglac_world* world, uint32_t step, uint64_t flags,
+                                     bool (*on_progress)(void* context, size_t done, size_t total), void* context);
+
+// The whole world
+
+enum {
+    WOGLAC_BARE = 1,   ///< Every spawn is block.undefined, so that far terrain does not pay for structures.
+    WOGLAC_COMPACT = 2 ///< A chunk whose records are all equal is given as that one record.
+};
+
+/// Writes the exact values of 16 x 16 x 16 blocks that lie `step` apart, a power of two from 1 to 4096. x, y and z are
+/// rounded down to a multiple of 16 steps. It needs `chunk_bytes`, or with a step above 1 room for 256 records if the
+/// export has one for each chunk column. `*size` is how much it wrote or, if the buffer is too small, what it needs.
+woglac_status woglac_generate_coarse(woglac_world* world, const woglac_export* what, int32_t x, int32_t y, int32_t z,
+                                     uint32_t step, uint64_t flags, void* buffer, size_t capacity, size_t* size);
+
+/// The column that lies i steps along x and j along y is number i + 16 j.
+typedef struct woglac_surface {
+    int32_t heights[256]; ///< `z_low - 1` for a column without a block.
+    uint16_t blocks[256]; ///< 0 for such a column.
+} woglac_surface;
+
+/// Finds the highest block that is neither air nor undefined in each of 16 x 16 columns, rounded as above. It looks at
+/// every z from `z_low` to `z_high`, which are at most 65,536 apart. `flags` may have WOGLAC_BARE.
+woglac_status woglac_find_surface(woglac_world* world, const woglac_export* what, int32_t x, int32_t y, int32_t z_low,
+                                  int32_t z_high, uint32_t step, uint64_t flags, woglac_surface* surface);
+
+/// Both corners are inside. It encloses the boxes of block statements; without any, `low` is above `high`.
+typedef struct woglac_bounds {
+    int32_t low[3], high[3];
+} woglac_bounds;
+
+typedef struct woglac_piece {
+    const char* component;
+    woglac_bounds bounds;
+} woglac_piece;
+
+typedef struct woglac_marker {
+    const char* name;
+    const char* component;
+    int32_t position[3];
+    const char* facing; ///< As in "x+", or null for a node without a side.
+} woglac_marker;
+
+/// May grow. It and its arrays last until the callback returns, and its strings as long as the world.
+typedef struct woglac_structure {
+    const char* rule;
+    int32_t origin[3];
+    woglac_bounds bounds;
+    const woglac_piece* pieces;
+    size_t piece_count;
+    const woglac_marker* markers;
+    size_t marker_count;
+} woglac_structure;
+
+/// Calls `visit`, on this thread, for each finished structure that starts in a rectangle of at most 4,096 blocks a
+/// side, corners included: spawn by spawn, of those that the export reads, and each in painting order.
+/// `visit` must return normally. It may use the world.
+woglac_status woglac_list_structures(woglac_world* world, const woglac_export* what, int32_t x0, int32_t y0, int32_t x1,
+                                     int32_t y1, void (*visit)(void* context, const woglac_structure* structure),
+                                     void* context);
+
+/// Sets `*json` to the object that the pipe gives for `getInfo`. It lasts as long as the world.
+woglac_status woglac_get_info(woglac_world* world, const char** json);
+
 // Stores
 
 enum { WOGLAC_STORE_READ_ONLY = 1 };

@@ -2,15 +2,18 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
 add_executable(woglac
+  area_flags.cpp
   command_line.cpp
   common_flags.cpp
   console.cpp
   inspect.cpp
   listings.cpp
+  locate.cpp
   main.cpp
   pregen.cpp
   render.cpp
   serve.cpp
+  stats.cpp
   store.cpp
   store_flags.cpp
   store_info.cpp)

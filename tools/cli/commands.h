@@ -11,6 +11,8 @@ void declarePregen(Command& root);
 void declareStore(Command& root);
 void declareRender(Command& root);
 void declareProbe(Command& root);
+void declareLocate(Command& root);
+void declareStats(Command& root);
 void declareCheck(Command& root);
 void declareExplain(Command& root);
 

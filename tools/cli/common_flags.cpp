@@ -11,14 +11,6 @@ namespace {
 
 constexpr unsigned kMostThreads = 1024;
 
-i64 parseSeed(const std::string& text) {
-    if (const std::optional<i64> seed = parseWhole<i64>(text))
-        return *seed;
-    if (const std::optional<u64> seed = parseWhole<u64>(text))
-        return static_cast<i64>(*seed);
-    throw UsageError(fmt::format("--seed: {:?} is not a 64-bit integer", text));
-}
-
 Setting parseSetting(const std::string& text) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos)
@@ -62,7 +54,7 @@ void CommonFlags::addTo(Command& command) {
     command.option("-d,--lookupDirectory", "DIR", "Where to look for sources and .vox files; repeatable",
                    [this](const std::string& folder) { world.source.lookupDirectories.push_back(folder); });
     command.option("-s,--seed", "N", "The world seed (default 0)",
-                   [this](const std::string& text) { world.seed = parseSeed(text); });
+                   [this](const std::string& text) { world.seed = parseSeed("--seed", text); });
     command.option("-m,--blockMapping", "UID=ID,...", "Block IDs, as in block.dirt=10,block.stone=11; repeatable",
                    [this](const std::string& items) { world.blockMappings.push_back(items); });
     command.flag("--autoMapping", "Give unmapped blocks free IDs, and print those on stderr", world.autoMapping);
@@ -102,6 +94,21 @@ WorldOptions CommonFlags::withAutoMapping() const {
     WorldOptions options = world;
     options.autoMapping = true;
     return options;
+}
+
+i64 parseSeed(std::string_view flag, std::string_view text) {
+    if (const std::optional<i64> seed = parseWhole<i64>(text))
+        return *seed;
+    if (const std::optional<u64> seed = parseWhole<u64>(text))
+        return static_cast<i64>(*seed);
+    throw UsageError(fmt::format("{}: {:?} is not a 64-bit integer", flag, text));
+}
+
+i64 parseCount(std::string_view flag, std::string_view text, i64 least, i64 most) {
+    const std::optional<i64> count = parseWhole<i64>(text);
+    if (!count || *count < least || *count > most)
+        throw UsageError(fmt::format("{}: {:?} is not a whole number from {} to {}", flag, text, least, most));
+    return *count;
 }
 
 Int3 parsePosition(std::string_view flag, std::string_view text) {

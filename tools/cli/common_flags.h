@@ -19,6 +19,8 @@ struct CommonFlags {
     WorldOptions withAutoMapping() const;
 };
 
+i64 parseSeed(std::string_view flag, std::string_view text);
+i64 parseCount(std::string_view flag, std::string_view text, i64 least, i64 most);
 /// The value of a flag such as `--from X,Y,Z`.
 Int3 parsePosition(std::string_view flag, std::string_view text);
 

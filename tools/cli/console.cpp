@@ -18,6 +18,19 @@ void printError(std::string_view message) { printLine(fmt::format("woglac: error
 
 void printWarning(std::string_view message) { printLine(fmt::format("woglac: warning: {}", message)); }
 
+void showProgress(std::string_view text) {
+    static const bool isTerminal = platform::isTerminal(platform::Stream::Errors);
+    if (isTerminal)
+        std::fputs(fmt::format("\x1b[K{}\r", text).c_str(), stderr);
+}
+
+std::function<void(std::string_view)> aboveProgress(void (*print)(std::string_view)) {
+    return [print](std::string_view line) {
+        showProgress("");
+        print(line);
+    };
+}
+
 int printResult(std::string_view text) {
     platform::Piece whole{reinterpret_cast<const std::byte*>(text.data()), text.size()};
     std::span rest(&whole, text.empty() ? 0 : 1);

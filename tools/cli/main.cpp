@@ -20,6 +20,8 @@ int run(int argc, char** argv) {
             declareStore(root);
             declareRender(root);
             declareProbe(root);
+            declareLocate(root);
+            declareStats(root);
             declareCheck(root);
             declareExplain(root);
         });

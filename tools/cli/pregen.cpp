@@ -50,12 +50,9 @@ std::vector<passes::Wanted> chooseExports(const World& world, const std::set<std
 
 double secondsSince(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
-/// A line on a terminal that is written over and over. Elsewhere it is nothing.
 class ProgressLine {
 public:
     void show(const PregenProgress& progress) {
-        if (!isTerminal_)
-            return;
         std::string text = fmt::format("{} of {} chunks ({}%)", progress.done(), progress.total,
                                        progress.done() * 100 / std::max<u64>(progress.total, 1));
         // Skipping costs next to nothing, so the rate is that of generating, from when it began.
@@ -67,26 +64,10 @@ public:
             const auto left = static_cast<u64>(static_cast<double>(progress.total - progress.done()) / rate) + 1;
             text += fmt::format(", {:.0f} a second, {}:{:02}:{:02} left", rate, left / 3600, left / 60 % 60, left % 60);
         }
-        write(text);
-    }
-
-    void clear() const {
-        if (isTerminal_)
-            write("");
-    }
-
-    /// Keeps a printer's lines clear of this one.
-    auto above(void (*print)(std::string_view)) const {
-        return [this, print](std::string_view line) {
-            clear();
-            print(line);
-        };
+        showProgress(text);
     }
 
 private:
-    static void write(std::string_view text) { std::fputs(fmt::format("\x1b[K{}\r", text).c_str(), stderr); }
-
-    const bool isTerminal_ = platform::isTerminal(platform::Stream::Errors);
     u64 generatedAtStart_ = 0;
     Clock::time_point start_;
 };
@@ -98,9 +79,9 @@ int pregen(PregenFlags flags) {
     if (flags.exports.empty())
         flags.exports = {"resultBlock"};
     ProgressLine line;
-    flags.common.world.engine.warn = line.above(printLine);
-    flags.store.onWarning = line.above(printWarning);
-    flags.store.onFailure = line.above(printError);
+    flags.common.world.engine.warn = aboveProgress(printLine);
+    flags.store.onWarning = aboveProgress(printWarning);
+    flags.store.onFailure = aboveProgress(printError);
 
     World world(flags.common.world);
     const auto engine = world.isValid() ? world.start(chooseExports(world, flags.exports)) : nullptr;
@@ -121,7 +102,7 @@ int pregen(PregenFlags flags) {
         return stopSignal == 0;
     };
     const PregenProgress progress = pregenerate(*engine, store, chunks, {flags.common.threads, onProgress});
-    line.clear();
+    showProgress("");
     engine->warnings().summarise();
     store.close();
     if (store.hasFailed()) {

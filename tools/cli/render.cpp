@@ -1,6 +1,7 @@
 #include "tools/render/render.h"
-#include "compiler/support/text.h"
 
+#include "compiler/support/text.h"
+#include "tools/cli/area_flags.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
 #include "tools/render/watch.h"
@@ -13,45 +14,28 @@ namespace {
 
 using render::View;
 
-struct Corner {
-    Int3 position;
-    bool hasHeight;
-};
+constexpr std::size_t kMostSeeds = 16;
 
 struct RenderFlags {
     CommonFlags common;
+    AreaFlags where;
     render::Request request;
     std::string output;
     std::optional<std::string> palette;
-    std::optional<Corner> from, to;
+    std::vector<i64> seeds;
     bool watches = false;
 };
 
-Corner parseCorner(std::string_view flag, const std::string& text) try {
-    const bool hasHeight = std::ranges::count(text, ',') != 1;
-    return {parsePosition(flag, hasHeight ? text : text + ",0"), hasHeight};
-} catch (const UsageError&) {
-    throw UsageError(fmt::format("{}: {:?} is not X,Y,Z or X,Y in 32-bit integers", flag, text));
-}
-
-int parseScale(const std::string& text) {
-    const std::optional<int> scale = parseWhole<int>(text);
-    if (!scale || *scale < 1 || *scale > render::kLargestScale)
-        throw UsageError(fmt::format("--scale: {:?} is not a whole number from 1 to {}", text, render::kLargestScale));
-    return *scale;
-}
-
 render::Request requestOf(const RenderFlags& flags) {
+    if (flags.seeds.size() > kMostSeeds)
+        throw UsageError(fmt::format("--seeds: there are {}, above the limit of {}", flags.seeds.size(), kMostSeeds));
     render::Request request = flags.request;
     request.threads = flags.common.threads;
-    if (flags.from.has_value() != flags.to.has_value())
-        throw UsageError("--from and --to go together");
-    if (flags.from) {
-        if (flags.from->hasHeight != flags.to->hasHeight)
-            throw UsageError("give a Z in both of --from and --to, or in neither");
-        request.area = Box::spanning(flags.from->position, flags.to->position);
-        request.hasHeights = flags.from->hasHeight;
-    }
+    request.area = flags.where.area();
+    request.hasHeights = flags.where.hasHeights();
+    request.step = flags.where.step;
+    request.isBare = flags.where.isBare;
+    request.worlds = std::max(static_cast<int>(flags.seeds.size()), 1);
     return request;
 }
 
@@ -75,17 +59,33 @@ std::optional<render::Palette> readPalette(const std::string& path, const World&
 }
 
 int renderOnce(const RenderFlags& flags, const render::Request& request, render::Watch& watch) try {
-    World world(flags.common.withAutoMapping());
-    watch.add(world.analysis().files, world.analysis().missedPaths);
-    const auto palette = flags.palette ? readPalette(*flags.palette, world, watch) : render::Palette();
-    if (watch.includes(flags.output))
-        throw std::runtime_error(fmt::format("cannot write '{}': it is one of the inputs", flags.output));
+    std::optional<render::Palette> palette;
+    std::optional<render::Image> image;
+    std::string text;
+    for (const i64 seed : flags.seeds.empty() ? std::vector{flags.common.world.seed} : flags.seeds) {
+        WorldOptions options = flags.common.withAutoMapping();
+        options.seed = seed;
+        World world(options);
+        watch.add(world.analysis().files, world.analysis().missedPaths);
+        if (!image)
+            palette = flags.palette ? readPalette(*flags.palette, world, watch) : render::Palette();
+        watch.requireOutside(flags.output);
 
-    const auto picture = world.isValid() && palette ? render::draw(world, request, *palette) : std::nullopt;
-    if (!report(world) || !picture)
-        return 1;
-    picture->image.save(flags.output);
-    return printResult(fmt::format("{}: {}\n{}", flags.output, picture->caption, picture->legend));
+        auto picture = world.isValid() && palette ? render::draw(world, request, *palette) : std::nullopt;
+        // The warnings are the same for all seeds.
+        if (!image || !picture)
+            report(world);
+        if (!picture)
+            return 1;
+        if (image)
+            image->append(picture->image);
+        else
+            image = std::move(picture->image);
+        text += fmt::format("{}: {}{}\n{}", flags.output, flags.seeds.empty() ? "" : fmt::format("seed {}, ", seed),
+                            picture->caption, picture->legend);
+    }
+    image->save(flags.output);
+    return printResult(text);
 } catch (const std::runtime_error& error) {
     printError(error.what());
     return 1;
@@ -117,17 +117,18 @@ void declareRender(Command& root) {
     command.choice("--view", "A map, a vertical cut or an isometric view (default top)",
                    std::array{named(View::Top), named(View::Slice), named(View::Iso)},
                    [&view = flags->request.view](const Named<View>& choice) { view = choice.value; });
-    command.option("--from", "X,Y[,Z]", "A corner block of the area; without Z, the surface is found",
-                   [=](const std::string& text) { flags->from = parseCorner("--from", text); });
-    command.option("--to", "X,Y[,Z]", "The opposite corner block",
-                   [=](const std::string& text) { flags->to = parseCorner("--to", text); });
+    flags->where.addTo(command, "without Z, the surface is found", "1, or more for a large area");
+    command.option("--seeds", "N,N,...", "Draw the worlds of these seeds side by side", [=](const std::string& text) {
+        for (const std::string_view item : splitAtCommas(text))
+            flags->seeds.push_back(parseSeed("--seeds", item));
+    });
     command.option("--field", "PATH",
                    fmt::format("Any global variable, or '{}' (default: the exported blocks)", kBiomePath),
                    [=](const std::string& path) { flags->request.field = path; });
     command.option("--palette", "FILE", "Lines such as 'block.stone #808080', which override the guessed colours",
                    [=](const std::string& path) { flags->palette = path; });
     command.option("--scale", "N", "Pixels for each block (default: what fits a screen)",
-                   [=](const std::string& text) { flags->request.scale = parseScale(text); });
+                   [=](const std::string& text) { flags->request.scale = parseCount("--scale", text, 1, render::kLargestScale); });
     command.flag("--watch", "Draw again whenever a source, a .vox file or the palette changes", flags->watches);
     command.action([flags] { return runRender(*flags); });
 }

@@ -5,6 +5,7 @@
 #include "tools/cli/console.h"
 #include "tools/cli/listings.h"
 #include "tools/cli/store_flags.h"
+#include "tools/world/info.h"
 
 namespace woglac::cli {
 namespace {
@@ -55,7 +56,7 @@ struct ServeFlags {
     CommonFlags common;
     Listings listings;
     StoreOptions store;
-    bool errorReplies = false;
+    bool errorReplies = false, compactReplies = false;
 };
 
 void checkStoreFlags(const StoreOptions& store) {
@@ -74,14 +75,15 @@ int serve(const ServeFlags& flags) {
     checkStoreFlags(flags.store);
     World world(common.world);
     // The process is about to end when this returns, and freeing the caches would only keep the client waiting.
-    static engine::Engine* engine = nullptr;
-    engine = world.isValid() ? world.start(world.exports()).release() : nullptr;
+    static Generator* generator = nullptr;
+    generator = world.isValid() ? world.startGenerator(common.threads).release() : nullptr;
     if (!report(world))
         return 1;
-    const std::span<const ir::Output> outputs = engine->plan().outputs;
+    const std::span<const ir::Output> outputs = generator->outputs();
 
     protocol::ServerOptions options{.threads = common.threads,
                                     .errorReplies = flags.errorReplies,
+                                    .compactReplies = flags.compactReplies,
                                     .splices = common.world.switches.splice,
                                     .groupsSquares = common.world.switches.squares,
                                     .complain = printError};
@@ -96,8 +98,9 @@ int serve(const ServeFlags& flags) {
     if (!added.empty())
         printLine("woglac: added to the block mapping: " + toString(added));
 
-    const bool wentWell = protocol::serve(*engine, options);
-    engine->warnings().summarise();
+    options.describe = [&] { return infoOf(world, added); };
+    const bool wentWell = protocol::serve(*generator, options);
+    generator->summariseWarnings();
     if (store != nullptr)
         return store->close();
     return wentWell ? 0 : 1;
@@ -109,6 +112,7 @@ void declareServe(Command& root) {
     const auto flags = std::make_shared<ServeFlags>();
     flags->common.addTo(root);
     root.flag("--errorReplies", "Also answer a bad request with 'error LINE MESSAGE'", flags->errorReplies);
+    root.flag("--compactReplies", "Send a chunk whose records are all equal as that one record", flags->compactReplies);
     flags->listings.addTo(root);
     addStoreFlags(root, flags->store, false);
     root.flag("--readOnly", "Serve from the store, but keep nothing new", flags->store.readOnly);

@@ -13,18 +13,24 @@ Image::Image(int width, int height)
     : width_(width), height_(height),
       pixels_(static_cast<std::size_t>(width) * height, {kBackground.red, kBackground.green, kBackground.blue}) {}
 
-void Image::set(int x, int y, Colour colour, int side) {
-    for (int row = y * side; row < (y + 1) * side; ++row)
-        std::fill_n(&pixels_[row * width_ + x * side], side, Pixel{colour.red, colour.green, colour.blue});
+void Image::set(int x, int y, Colour colour, int side) { fill(x * side, y * side, side, side, colour); }
+
+void Image::fill(int left, int top, int width, int height, Colour colour) {
+    const int first = std::clamp(left, 0, width_), last = std::clamp(left + width, first, width_);
+    for (int row = std::max(top, 0); row < std::min(top + height, height_); ++row)
+        std::fill_n(pixels_.begin() + (row * width_ + first), last - first, Pixel{colour.red, colour.green, colour.blue});
 }
 
 void Image::append(const Image& other) {
     constexpr int kGap = 8;
-    Image both(width_ + kGap + other.width_, height_);
-    for (int y = 0; y < height_; ++y) {
-        std::copy_n(&pixels_[y * width_], width_, &both.pixels_[y * both.width_]);
-        std::copy_n(&other.pixels_[y * other.width_], other.width_, &both.pixels_[y * both.width_ + width_ + kGap]);
-    }
+    Image both(width_ + kGap + other.width_, std::max(height_, other.height_));
+    const auto place = [&](const Image& part, int left) {
+        for (int y = 0; y < part.height_; ++y)
+            std::copy_n(&part.pixels_[y * part.width_], part.width_,
+                        &both.pixels_[(both.height_ - part.height_ + y) * both.width_ + left]);
+    };
+    place(*this, 0);
+    place(other, width_ + kGap);
     *this = std::move(both);
 }
 

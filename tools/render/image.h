@@ -17,7 +17,9 @@ public:
 
     /// Fills one square of a grid whose squares are `side` pixels wide.
     void set(int x, int y, Colour colour, int side = 1);
-    /// Puts another image of the same height to the right, after a gap.
+    /// Fills the part of a rectangle that lies in the image.
+    void fill(int left, int top, int width, int height, Colour colour);
+    /// Puts another image to the right, after a gap, with their lower edges level.
     void append(const Image& other);
 
     /// Replaces the file in one step, so that a viewer never reads half a picture. Throws a `std::runtime_error`.

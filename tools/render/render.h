@@ -19,6 +19,9 @@ struct Request {
     std::optional<Box> area;          ///< Otherwise one around the origin.
     bool hasHeights = false;          ///< Otherwise the area's z is chosen to show the surface.
     std::optional<int> scale;
+    std::optional<i32> step; ///< Otherwise 1, unless the area is then too large.
+    bool isBare = false;
+    int worlds = 1; ///< How many such pictures will stand side by side.
     unsigned threads = 1;
 };
 

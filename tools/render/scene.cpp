@@ -6,14 +6,6 @@ namespace {
 enum HeatMaterial : u16 { kAboveRelief, kNan, kMinusInfinity, kPlusInfinity, kColdest };
 constexpr int kHeatSteps = 255;
 
-Material materialOf(const ir::Output& output, const std::string& name, u32 value) {
-    switch (output.type) {
-    case Type::Block: return guessMaterial(name);
-    case Type::Bool: return {name, value != 0 ? Colour::of(0xf0b43c) : Colour{}};
-    default: return {name, distinctColour(value)};
-    }
-}
-
 u16 heatOf(float number, Extremes extremes) {
     if (!std::isfinite(number))
         return std::isnan(number) ? kNan : number < 0 ? kMinusInfinity : kPlusInfinity;
@@ -25,19 +17,27 @@ u16 heatOf(float number, Extremes extremes) {
 
 } // namespace
 
+Material materialOf(Type type, const std::string& name, u32 value) {
+    switch (type) {
+    case Type::Block: return guessMaterial(name);
+    case Type::Bool: return {name, value != 0 ? Colour::of(0xf0b43c) : Colour{}};
+    default: return {name, distinctColour(value)};
+    }
+}
+
 Scene namedScene(const ir::Output& output, const std::vector<std::string>& names, const Palette& palette) {
     Scene scene;
     for (const std::string& name : names) {
-        Material& material = scene.materials.emplace_back(materialOf(output, name, scene.materials.size()));
+        Material& material = scene.materials.emplace_back(materialOf(output.type, name, scene.materials.size()));
         material.colour = palette.find(name).value_or(material.colour);
         // Nothing lies behind a flat field.
         if (output.dim != Dim::Solid && material.colour.isVisible())
             material.colour.alpha = 255;
     }
-    scene.read = [&output](engine::Worker& worker, Int3 origin, Cells& cells) -> std::optional<u16> {
+    scene.fill = [&output](engine::Worker& worker, Int3, Int3 firstBlock, Cells& cells) -> std::optional<u16> {
         if (output.type == Type::Block && output.dim == Dim::Solid)
-            return worker.generateUnlessUniform(output, origin, reinterpret_cast<std::byte*>(cells.data()));
-        const Words words(worker, output, origin);
+            return worker.generateUnlessUniform(output, firstBlock, reinterpret_cast<std::byte*>(cells.data()));
+        const Words words(worker, output, firstBlock);
         // The biome map holds its indices as numbers.
         for (u32 cell = 0; cell < kChunkCells; ++cell)
             cells[cell] = output.type == Type::Float ? static_cast<u16>(words.number(cell)) : words[cell];
@@ -46,7 +46,7 @@ Scene namedScene(const ir::Output& output, const std::vector<std::string>& names
     return scene;
 }
 
-Extremes measureExtremes(Crew& crew, const ir::Output& output, int component, const Box& area) {
+Extremes measureExtremes(Crew& crew, const ir::Output& output, int component, const Box& area, const Lens& lens) {
     Box varying = area;
     if (output.dim != Dim::Solid)
         varying.high[2] = varying.low[2];
@@ -56,7 +56,7 @@ Extremes measureExtremes(Crew& crew, const ir::Output& output, int component, co
         Extremes extremes;
         for (int layer = 0; layer < grid.counts[2]; ++layer) {
             const Int3 origin = grid.origin(column, layer);
-            const Words words(worker, output, origin, component);
+            const Words words(worker, output, lens.aim(worker, origin), component);
             forEachCell(origin, varying, [&](u32 cell, Int3) {
                 if (const float number = words.number(cell); std::isfinite(number))
                     extremes = {std::min(extremes.lowest, number), std::max(extremes.highest, number)};
@@ -73,8 +73,8 @@ Scene heatScene(const ir::Output& output, int component, Extremes extremes, cons
     for (int step = 0; step <= kHeatSteps; ++step)
         scene.materials.push_back({"", heatColour(static_cast<float>(step) / kHeatSteps)});
 
-    scene.read = [=, &output](engine::Worker& worker, Int3 origin, Cells& cells) -> std::optional<u16> {
-        const Words words(worker, output, origin, component);
+    scene.fill = [=, &output](engine::Worker& worker, Int3 origin, Int3 firstBlock, Cells& cells) -> std::optional<u16> {
+        const Words words(worker, output, firstBlock, component);
         const i64 tallest = sideOf(area, 2) - 1;
         forEachCell(origin, area, [&](u32 cell, Int3 offset) {
             const u16 heat = heatOf(words.number(cell), extremes);

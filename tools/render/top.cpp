@@ -41,20 +41,21 @@ public:
 
     Drawing draw(const Scene& scene, int scale) const {
         Drawing drawing{Image(width_ * scale, depth_ * scale), std::vector<u64>(scene.materials.size())};
+        // Slopes even out over a long step, so a pixel counts for fewer blocks than it covers.
+        const float spacing = std::pow(static_cast<float>(scene.lens.step[0]), 0.75f), sunSlope = 1.5f * spacing;
         // For each column of this row and the one before it, the height below which the sun is hidden.
         std::vector<float> shadows(width_ + 1), earlier(shadows);
         for (int y = depth_ - 1; y >= 0; --y) {
             std::swap(shadows, earlier);
             for (int x = 0; x < width_; ++x) {
-                constexpr float kSunSlope = 1.5f;
                 const Spot& spot = spots_[y * width_ + x];
                 const auto height = static_cast<float>(spot.height);
-                const float depthInShadow = std::clamp(earlier[x] - kSunSlope - height, 0.0f, 2.0f);
-                shadows[x + 1] = std::max(earlier[x] - kSunSlope, height);
+                const float depthInShadow = std::clamp((earlier[x] - sunSlope - height) / spacing, 0.0f, 2.0f);
+                shadows[x + 1] = std::max(earlier[x] - sunSlope, height);
 
                 Light behind = Light::of(kBackground);
                 if (spot.height != Spot::kNoGround)
-                    behind = Light::of(scene.materials[spot.ground].colour) * lightAt(x, y, depthInShadow);
+                    behind = Light::of(scene.materials[spot.ground].colour) * lightAt(x, y, spacing, depthInShadow);
                 drawing.image.set(x, depth_ - 1 - y, spot.veil.over(behind).rounded(), scale);
                 ++drawing.counts[spot.first];
             }
@@ -75,12 +76,12 @@ private:
         }
     }
 
-    float lightAt(int x, int y, float depthInShadow) const {
+    float lightAt(int x, int y, float spacing, float depthInShadow) const {
         const i32 own = spots_[y * width_ + x].height;
         const auto rise = [&](int dx, int dy) {
             const i32 other =
                 spots_[std::clamp(y + dy, 0, depth_ - 1) * width_ + std::clamp(x + dx, 0, width_ - 1)].height;
-            return other == Spot::kNoGround ? 0 : static_cast<float>(std::clamp(other - own, -6, 6));
+            return other == Spot::kNoGround ? 0 : std::clamp(static_cast<float>(other - own) / spacing, -6.0f, 6.0f);
         };
         // Looking two blocks away as well keeps gentle slopes from breaking up into bare contour lines.
         float awayFromSun = 0;

@@ -27,11 +27,10 @@ void Watch::add(const std::vector<LoadedFile>& files, const std::vector<std::str
         entries_.push_back({path, nullptr, platform::stampOf(path)});
 }
 
-bool Watch::includes(const std::filesystem::path& path) const {
-    return std::ranges::any_of(entries_, [&](const Entry& entry) {
-        std::error_code isMissing;
-        return std::filesystem::equivalent(path, entry.path, isMissing);
-    });
+void Watch::requireOutside(const std::filesystem::path& path) const {
+    for (const Entry& entry : entries_)
+        if (std::error_code isMissing; std::filesystem::equivalent(path, entry.path, isMissing))
+            throw std::runtime_error("cannot write '" + path.string() + "': it is one of the inputs");
 }
 
 void Watch::waitForChange() {

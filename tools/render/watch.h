@@ -10,8 +10,8 @@ class Watch {
 public:
     void add(const std::vector<LoadedFile>& files, const std::vector<std::string>& missedPaths);
 
-    /// Whether writing to a path would destroy one of them.
-    bool includes(const std::filesystem::path& path) const;
+    /// Throws a `std::runtime_error` if writing to a path would destroy one of them.
+    void requireOutside(const std::filesystem::path& path) const;
 
     /// Returns once one differs from what was read, even if it changed before this call, and has come to rest.
     void waitForChange();

@@ -13,12 +13,25 @@ World::World(const WorldOptions& options)
     engineOptions_.skipsEmptyColumns = options.switches.sparse;
 }
 
-std::unique_ptr<engine::Engine> World::start(std::vector<passes::Wanted> wanted) {
-    std::optional<ir::Plan> compiled = plan(std::move(wanted));
+std::unique_ptr<engine::Engine> World::start(std::vector<passes::Wanted> wanted, ir::Variant variant) {
+    std::optional<ir::Plan> compiled = plan(std::move(wanted), variant);
     if (!compiled)
         return nullptr;
     return std::make_unique<engine::Engine>(std::move(*compiled),
                                             target_ ? codegen::makeJit(*target_, codeCache_) : nullptr, engineOptions_);
+}
+
+std::unique_ptr<Generator> World::startGenerator(unsigned threads) {
+    engineOptions_.cache = std::make_shared<engine::Cache>(engineOptions_.cacheBytes);
+    std::unique_ptr<engine::Engine> plain = start(exports());
+    if (!plain)
+        return nullptr;
+    const auto startVariant = [this](ir::Variant variant) {
+        const std::lock_guard lock(starting_);
+        std::unique_ptr<engine::Engine> engine = start(exports(), variant);
+        return engine ? std::move(engine) : throw std::runtime_error(diagnostics().toString());
+    };
+    return std::make_unique<Generator>(std::move(plain), startVariant, threads);
 }
 
 } // namespace woglac

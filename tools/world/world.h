@@ -2,7 +2,7 @@
 
 #include "compiler/codegen/target.h"
 #include "compiler/driver/compilation.h"
-#include "runtime/engine/engine.h"
+#include "runtime/world/generator.h"
 
 /// Where the front doors join the compiler to the runtime, which know nothing of each other.
 namespace woglac {
@@ -21,12 +21,15 @@ public:
     explicit World(const WorldOptions& options);
 
     /// An engine with one output for each wanted value. Gives nothing after an error.
-    std::unique_ptr<engine::Engine> start(std::vector<passes::Wanted> wanted);
+    std::unique_ptr<engine::Engine> start(std::vector<passes::Wanted> wanted, ir::Variant variant = {});
+    /// The exports at every detail, for as long as this world lives. Gives nothing after an error.
+    std::unique_ptr<Generator> startGenerator(unsigned threads);
 
 private:
     std::optional<codegen::Target> target_; ///< None for the interpreter.
     std::string codeCache_;
     engine::EngineOptions engineOptions_;
+    std::mutex starting_; ///< A generator's variants.
 };
 
 } // namespace woglac
