@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 # C is enabled for LLVM's package file, which probes C headers, and for the C example.
-project(woglac VERSION 1.0.0 LANGUAGES C CXX DESCRIPTION "A compiler and runtime for WOGLAC voxel worlds")
+project(woglac VERSION 1.1.0 LANGUAGES C CXX DESCRIPTION "A compiler and runtime for WOGLAC voxel worlds")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

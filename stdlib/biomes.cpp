@@ -47,7 +47,7 @@ Value valueOf(I32 biome, const std::vector<Group>& groups) {
 Term readLane(ir::FieldId map, BiomeLane::Channel channel, const ir::Place& place, I32 z = 0) {
     const ir::Kind kind = channel == BiomeLane::kWeight ? ir::Kind::F32 : ir::Kind::I32;
     return ir::make(nullptr, {ir::Op::Gather, kind, ir::ChannelRef{map, channel}},
-                {place.position[0], place.position[1], z, Mask(true)});
+                    {place.position[0], place.position[1], z, Mask(true)});
 }
 
 /// One of the two lists of the biomes around a place. In a tile, all cells have the same one.
@@ -85,7 +85,8 @@ public:
         u32 bits = 0;
         for (u32 other : biomes)
             bits |= 1u << (other % 32);
-        const I32 present = tile_ != nullptr ? word(offsetof(BiomeTile::List, present)) : I32(lane(BiomeLane::kPresent));
+        const I32 present =
+            tile_ != nullptr ? word(offsetof(BiomeTile::List, present)) : I32(lane(BiomeLane::kPresent));
         return (present & bits) != 0;
     }
 
@@ -109,8 +110,7 @@ private:
 
 Value nearest(Call& call) {
     Environment& environment = call.environment();
-    return valueOf(nearestBiome(environment.biomeMap(), environment.place()),
-                   groupByValue(environment.biomeValues(0)));
+    return valueOf(nearestBiome(environment.biomeMap(), environment.place()), groupByValue(environment.biomeValues(0)));
 }
 
 Value nearestSet(Call& call) {
@@ -124,13 +124,11 @@ Value nearestSet(Call& call) {
     const List list(environment, true);
     // Where no setter has any weight, ac-worldgen is left with the first biome that it visited.
     const I32 fallback = List(environment, false).biome(0);
-    const std::vector<Term> heaviest =
-        list.fold({fallback, F32(0.0f)}, [&](I32 i, std::span<const Term> best) {
-            const F32 weight = list.weight(i);
-            const Mask wins = isAmong(list.biome(i), setters) && weight > F32(best[1]);
-            return std::vector<Term>{ir::select(wins, list.biome(i), I32(best[0])),
-                                     ir::select(wins, weight, F32(best[1]))};
-        });
+    const std::vector<Term> heaviest = list.fold({fallback, F32(0.0f)}, [&](I32 i, std::span<const Term> best) {
+        const F32 weight = list.weight(i);
+        const Mask wins = isAmong(list.biome(i), setters) && weight > F32(best[1]);
+        return std::vector<Term>{ir::select(wins, list.biome(i), I32(best[0])), ir::select(wins, weight, F32(best[1]))};
+    });
     const I32 first = nearestBiome(environment.biomeMap(), environment.place());
     return valueOf(ir::select(isAmong(first, setters), first, I32(heaviest[0])), groupByValue(values));
 }
@@ -149,15 +147,14 @@ Value weighted(Call& call) {
                 select(list.mayHold(group.biomes), group.value, Value::build(size, [](int) { return F32(0.0f); }));
 
     const std::vector<Term> sums =
-        list.fold(std::vector<Term>(size + 1, F32(0.0f)),
-               [&](I32 i, std::span<const Term> so) {
-                   const F32 share = pow(list.weight(i), exponent);
-                   const Value value = valueOf(list.biome(i), groups);
-                   std::vector<Term> next(size + 1, F32(so[size]) + share);
-                   for (int c = 0; c < size; ++c)
-                       next[c] = F32(so[c]) + ir::select(share == 0.0f, F32(0.0f), value[c] * share);
-                   return next;
-               });
+        list.fold(std::vector<Term>(size + 1, F32(0.0f)), [&](I32 i, std::span<const Term> so) {
+            const F32 share = pow(list.weight(i), exponent);
+            const Value value = valueOf(list.biome(i), groups);
+            std::vector<Term> next(size + 1, F32(so[size]) + share);
+            for (int c = 0; c < size; ++c)
+                next[c] = F32(so[c]) + ir::select(share == 0.0f, F32(0.0f), value[c] * share);
+            return next;
+        });
     return Value::build(size, [&](int c) {
         const F32 mean = F32(sums[c]) / F32(sums[size]);
         // The weights are at most 25, and that of a point's own cell is at least 0.004. Up to their eighth powers, the

@@ -34,7 +34,8 @@ auto Compilation::runPasses(std::vector<passes::Wanted> wanted, ir::Variant vari
     const passes::PlanOptions options{hash::worldSeed(options_.seed),
                                       blockIds_,
                                       std::move(wanted),
-                                      options_.switches, variant,
+                                      options_.switches,
+                                      variant,
                                       options_.explains,
                                       options_.verifies};
     std::optional<decltype(run(options))> result;
@@ -47,7 +48,8 @@ auto Compilation::runPasses(std::vector<passes::Wanted> wanted, ir::Variant vari
 }
 
 std::optional<ir::Plan> Compilation::plan(std::vector<passes::Wanted> wanted, ir::Variant variant) {
-    return runPasses(std::move(wanted), variant, [&](const auto& options) { return passes::makePlan(program(), options); });
+    return runPasses(std::move(wanted), variant,
+                     [&](const auto& options) { return passes::makePlan(program(), options); });
 }
 
 std::optional<std::string> Compilation::printAfter(std::string_view pass) {

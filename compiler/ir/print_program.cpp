@@ -88,10 +88,12 @@ private:
             const Node& node = program_.nodes[index];
             const std::optional<Orientation>& turn = node.orientation;
             line("  node {} at {}{}{}{}{}{}{}{}", nodeName(index), operand(node.position),
-                 turn ? fmt::format(" ({} {})", kSideNames[static_cast<int>(turn->facing)], kSideNames[static_cast<int>(turn->up)]) : "",
+                 turn ? fmt::format(" ({} {})", kSideNames[static_cast<int>(turn->facing)],
+                                    kSideNames[static_cast<int>(turn->up)])
+                      : "",
                  flag(node.allowRotation, " allowRotation"), flag(!node.adjacent, " !adjacent"),
-                 flag(node.horizontalEdge, " horizontalEdge"), flag(node.verticalEdge, " verticalEdge"), flag(node.isMarker, " marker"),
-                 node.rule ? " -> " + program_.rules[*node.rule].body.path : "");
+                 flag(node.horizontalEdge, " horizontalEdge"), flag(node.verticalEdge, " verticalEdge"),
+                 flag(node.isMarker, " marker"), node.rule ? " -> " + program_.rules[*node.rule].body.path : "");
         }
         for (const Area& area : component.areas)
             line("  area {} ({}{}{}){}{}", list(area.corners, &Printer::operand), flag(area.mayOverlap, "#"),

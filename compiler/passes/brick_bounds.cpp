@@ -55,13 +55,13 @@ std::optional<Bounds> BrickBounds::given(Term value) {
         return ofSample(value);
     if (isRoutine(value, RoutineId::simplex3D))
         return ofSimplex(value);
-    if (isRoutine(value, RoutineId::perlin3D) && draft_.coversOwnTile(value))
+    if (isRoutine(value, RoutineId::perlin3D) && draft_.coversTile(value, draft_.own))
         return ofPerlin(value);
     return std::nullopt;
 }
 
 Bounds BrickBounds::ofCoarsePosition(int axis) const {
-    const I32 step(make(&draft_.graph, {Op::Step, Kind::I32, static_cast<Axis>(axis)}));
+    const I32 step = draft_.step(axis);
     const I32 first = draft_.own.origin[axis] + (draft_.own.local[axis] << 2) * step, last = first + step * 3;
     const Mask wraps = last < first;
     return {select(wraps, I32(INT32_MIN), first), select(wraps, I32(INT32_MAX), last)};

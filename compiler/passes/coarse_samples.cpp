@@ -1,6 +1,6 @@
-// How a sample is lowered where each cell may lie in another chunk. Reading it from its field would cost a tile for each
-// cell, so that is the last resort. A sample at a fixed distance is a coarse tile that starts that far away, and any
-// other is computed in line.
+// How a sample is lowered where each cell may lie in another chunk. Reading it from its field would cost a tile for
+// each cell, so that is the last resort. A sample at a fixed distance is a coarse tile that starts that far away, and
+// any other is computed in line.
 
 #include "compiler/passes/expressions.h"
 
@@ -55,7 +55,8 @@ Value Lowering::sampleCoarsely(ExprId expr, const Position& position) {
             return readStored(expr, draft_.own, place);
         const auto& [x, y, z] = draft_.own.position;
         if (draft_.switches.windows && !isCheap(value))
-            return readStored(expr, draft_.coarse, Place::at({x + (*distance)[0], y + (*distance)[1], z + (*distance)[2]}));
+            return readStored(expr, draft_.coarse,
+                              Place::at({x + (*distance)[0], y + (*distance)[1], z + (*distance)[2]}));
     }
     if (coarseInstances_ > kLeastInlined + kInlinedPerExpression * program_.exprs.size())
         return readStored(expr, draft_.own, place);

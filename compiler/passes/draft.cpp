@@ -69,13 +69,14 @@ Position Draft::windowStartOf(Term sample) const {
     return start;
 }
 
-bool Draft::coversOwnTile(Term noise) const {
+bool Draft::coversTile(Term noise, const Place& home) const {
     const RoutineId routine = noise.node().as<RoutineId>();
     const int axes = routine == RoutineId::perlin3D ? 3 : 2;
     if (routine != RoutineId::perlin2D && routine != RoutineId::perlin3D)
         return false;
     const Position position{I32(noise.arg(0)), I32(noise.arg(1)), I32(noise.arg(2))};
-    return samePosition(position, own.position, axes) && noise.arg(axes).isUniform() && noise.arg(axes + 1).isUniform();
+    return samePosition(position, home.position, axes) && noise.arg(axes).isUniform() &&
+           noise.arg(axes + 1).isUniform();
 }
 
 std::optional<u32> Draft::variableOf(ValueId value, std::optional<FieldId> within) const {

@@ -45,8 +45,9 @@ struct Draft {
     /// What `value` reads, if it is just some field's value at the kernel's own cell.
     std::optional<ChannelRef> readOfOwnCell(Term value) const;
 
-    /// Whether it is Perlin noise at the kernel's own cell, which is cheaper by the tile.
-    bool coversOwnTile(Term noise) const;
+    /// Whether it is Perlin noise at `home`, the kernel's own cell or its coarse one. That is cheaper by the tile.
+    bool coversTile(Term noise, const Place& home) const;
+    I32 step(int axis) { return I32(make(&graph, {Op::Step, Kind::I32, static_cast<Axis>(axis)})); }
     /// The first of the variables that a value is, or is part of. Two variables may lower to one value, so for a field
     /// it must be one that the field's source names.
     std::optional<u32> variableOf(ValueId value, std::optional<FieldId> within = std::nullopt) const;

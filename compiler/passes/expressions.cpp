@@ -335,7 +335,8 @@ FieldId Lowering::addBiomeMap(bool isScattered) {
     const auto given = [&](std::size_t axis) {
         return load<I32>(Ptr(make(&draft_.graph, {Op::Places, Kind::Ptr})), axis, draft_.own.cell(Shape::Solid));
     };
-    const Place site = isScattered ? Place::at({given(offsetof(Places, x)), given(offsetof(Places, y)), 0}) : draft_.own;
+    const Place site =
+        isScattered ? Place::at({given(offsetof(Places, x)), given(offsetof(Places, y)), 0}) : draft_.own;
 
     BiomeMap map{.gridSize = program_.biomeGridSize, .seed = draft_.worldSeed, .isScattered = isScattered};
     Definition conditions{.name = "biome conditions", .shape = isScattered ? Shape::Solid : Shape::Point};

@@ -49,7 +49,10 @@ private:
     Term lowerLeaf(Term leaf, Need need) {
         if (leaf.is(Op::Sample))
             return fetch(leaf, need);
-        if (draft_.switches.tables && draft_.coversOwnTile(leaf))
+        if (draft_.switches.tables && draft_.coversTile(leaf, draft_.own))
+            return tabulatedPerlin(leaf, need);
+        if (draft_.switches.tables && leaf.node().as<RoutineId>() == RoutineId::perlin3D &&
+            draft_.coversTile(leaf, draft_.coarse))
             return tabulatedPerlin(leaf, need);
         return selectTerm(isNeededHere(need), leaf, Term(leaf.kind(), 0));
     }
@@ -60,9 +63,13 @@ private:
             return load<F32>(prepare(draft_.graph, RoutineId::perlin2DTile, {x, y, noise.arg(2), noise.arg(3)}), 0,
                              draft_.own.cell(Shape::Flat));
         const auto [low, high] = wordsOf(need);
-        return load<F32>(
-            prepare(draft_.graph, RoutineId::perlin3DTile, {x, y, z, noise.arg(3), noise.arg(4), low, high}), 0,
-            draft_.own.cell(Shape::Solid));
+        const Term seed = noise.arg(3), scale = noise.arg(4);
+        const Ptr tile =
+            (noise.variance() & varies::kCoarse) == 0
+                ? prepare(draft_.graph, RoutineId::perlin3DTile, {x, y, z, seed, scale, low, high})
+                : prepare(draft_.graph, RoutineId::perlin3DCoarse,
+                          {x, y, z, seed, scale, low, high, draft_.step(0), draft_.step(1), draft_.step(2)});
+        return load<F32>(tile, 0, draft_.own.cell(Shape::Solid));
     }
 
     Term fetch(Term sample, Need need) {
@@ -70,20 +77,20 @@ private:
         const Field& field = draft_.plan.fields[from.field];
         const Position position{I32(sample.arg(0)), I32(sample.arg(1)), I32(sample.arg(2))};
         const Mask isWanted(sample.arg(3));
-        const auto loadFrom = [&](const Position& start, const Place& place) {
+        const auto loadFrom = [&](const Position& start, const Place& place, bool takesBricks) {
             const Channel& channel = field.channels[from.channel];
-            const std::array bricks = field.isPartial() ? wordsOf(need) : std::array{I32(~0u), I32(~0u)};
+            const std::array bricks = takesBricks ? wordsOf(need) : std::array{I32(~0u), I32(~0u)};
             return make(nullptr, {Op::Load, channel.kind, Array{channel.storage, channel.offset}},
                         {draft_.window(from.field, start, isWanted, bricks), place.cell(field.shape)});
         };
 
         const Access access = draft_.graph.accessOf(sample.node());
         if (access == Access::OwnCell || (access == Access::Shifted && draft_.switches.windows))
-            return loadFrom(draft_.windowStartOf(sample), draft_.own);
+            return loadFrom(draft_.windowStartOf(sample), draft_.own, field.growsByBricks());
         // A gather computes no more of a partial tile than its cells lie in.
         if (access == Access::OneChunk && !field.isPartial()) {
             const Place place = Place::at(position);
-            return loadFrom(place.origin, place);
+            return loadFrom(place.origin, place, false);
         }
         const Term gathered = make(&draft_.graph, {Op::Gather, sample.kind(), from},
                                    {position[0], position[1], position[2], isWanted && isNeededHere(need)});

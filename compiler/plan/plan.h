@@ -14,7 +14,7 @@ struct Computed {
     u32 verdictBytes = 0;
     /// A tile starts with its bounds alone, and each brick is computed when it is first read.
     bool isPartial = false;
-    /// A gather computes only the bricks that it reads, but anything else the whole tile, for an exact summary.
+    /// A read computes only the bricks that it needs, but a summary the whole tile, so as to be exact.
     bool isGatheredByBricks = false;
 };
 
@@ -100,6 +100,7 @@ struct Field {
         return std::get_if<Source>(&source);
     }
     bool isPartial() const { return as<Computed>() && as<Computed>()->isPartial; }
+    bool growsByBricks() const { return isPartial() || (as<Computed>() && as<Computed>()->isGatheredByBricks); }
 };
 
 /// Something that a client can ask for.

@@ -85,9 +85,10 @@ std::string toString(const Kernel& kernel) {
 }
 
 std::string toString(FieldId id, const Field& field) {
-    std::string text = fmt::format("field{} \"{}\": {} {}{}{}{}", indexOf(id), field.name,
-                                   kSourceNames[field.source.index()], kShapeNames[indexOf(field.shape)],
-                                   field.isPartial() ? ", partial" : "", field.usesFrame ? ", per frame" : "", field.isCoarse ? ", coarse" : "");
+    std::string text =
+        fmt::format("field{} \"{}\": {} {}{}{}{}", indexOf(id), field.name, kSourceNames[field.source.index()],
+                    kShapeNames[indexOf(field.shape)], field.isPartial() ? ", partial" : "",
+                    field.usesFrame ? ", per frame" : "", field.isCoarse ? ", coarse" : "");
     forEachReference(field, Overloaded{[&](FieldId from) { text += fmt::format(", from field{}", indexOf(from)); },
                                        [](KernelId) {}});
     if (field.tileBytes != 0)

@@ -108,9 +108,9 @@ struct ComponentCode {
     std::vector<BlockCode> blocks;
     std::vector<MarkerCode> markers;
     std::optional<KernelId> markersKernel; ///< `NodeWords` for each.
-    std::optional<KernelId> nodesKernel;  ///< `NodeWords` for each, if any has a rule.
-    std::optional<KernelId> areasKernel;  ///< `AreaWords` for each.
-    std::optional<KernelId> blocksKernel; ///< `BlockWords` for each.
+    std::optional<KernelId> nodesKernel;   ///< `NodeWords` for each, if any has a rule.
+    std::optional<KernelId> areasKernel;   ///< `AreaWords` for each.
+    std::optional<KernelId> blocksKernel;  ///< `BlockWords` for each.
 };
 
 /// A rule or a component that no spawn can reach has its name and place, and no code.

@@ -45,7 +45,8 @@ public:
 
     /// Compiles a kernel now, if there is a back end.
     void compile(ir::KernelId kernel);
-    /// Compiles kernel after kernel for as long as `goesOn`, which is told of each. Threads that call it share the work.
+    /// Compiles kernel after kernel for as long as `goesOn`, which is told of each. Threads that call it share the
+    /// work.
     void compileAll(const std::function<bool(std::size_t done, std::size_t total)>& goesOn);
 
     /// From now on, counts how many vectors each instruction computes in the interpreter. For one thread only.

@@ -46,7 +46,8 @@ OwnTile& Column::add(const OwnTile& tile) {
 struct Columns::Index : tsl::robin_map<u64, std::list<Column>::iterator, ColumnHash> {};
 
 Columns::Columns(Engine& engine)
-    : engine_(engine), cache_(*engine.cache()), fields_(engine.plan().fields.size()), index_(std::make_unique<Index>()) {
+    : engine_(engine), cache_(*engine.cache()), fields_(engine.plan().fields.size()),
+      index_(std::make_unique<Index>()) {
     cache_.addWorker(1);
 }
 

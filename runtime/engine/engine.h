@@ -19,9 +19,9 @@ class Engine {
 public:
     /// Without a back end, kernels are interpreted.
     Engine(ir::Plan plan, std::unique_ptr<ir::Backend> backend, const EngineOptions& options = {})
-        : plan_(std::move(plan)), code_(plan_, std::move(backend), options.tiering), 
-          cache_(options.cache ? options.cache : std::make_shared<Cache>(options.cacheBytes)), number_(cache_->addEngine()),
-          skipsEmptyColumns_(options.skipsEmptyColumns), warnings_(plan_, options.warn),
+        : plan_(std::move(plan)), code_(plan_, std::move(backend), options.tiering),
+          cache_(options.cache ? options.cache : std::make_shared<Cache>(options.cacheBytes)),
+          number_(cache_->addEngine()), skipsEmptyColumns_(options.skipsEmptyColumns), warnings_(plan_, options.warn),
           zeros_(std::max({sizeof(ir::BiomeTile) + sizeof(ir::BiomePlane),
                            plan_.structures.params.size() * sizeof(ir::ParamSlot),
                            plan_.structures.pinCount * sizeof(ir::PinSlot)})) {

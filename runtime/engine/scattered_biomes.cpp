@@ -72,14 +72,16 @@ void ScatteredBiomes::read(const ir::BiomeMap& map, BiomeLane::Channel channel, 
     std::copy_n(channels[channel]->begin(), count, lanes.out[0]);
 }
 
-const ScatteredBiomes::Vector& ScatteredBiomes::vectorAt(const ir::BiomeMap& map, const native::Lanes& lanes, u32 count) {
+const ScatteredBiomes::Vector& ScatteredBiomes::vectorAt(const ir::BiomeMap& map, const native::Lanes& lanes,
+                                                         u32 count) {
     const u32 *x = lanes.in[0], *y = lanes.in[1];
     vectors_.resize(kRememberedVectors);
     std::unique_ptr<Vector>& slot = vectors_[((x[0] * 0x9e3779b1 + y[0]) * 0x85ebca77 >> 20) % kRememberedVectors];
     if (!slot)
         slot = std::make_unique<Vector>();
     Vector& vector = *slot;
-    if (vector.lanes == count && std::equal(x, x + count, vector.x.begin()) && std::equal(y, y + count, vector.y.begin()))
+    if (vector.lanes == count && std::equal(x, x + count, vector.x.begin()) &&
+        std::equal(y, y + count, vector.y.begin()))
         return vector;
 
     // Neighbouring lanes often lie in one cell, and then visit the same ones.
@@ -132,7 +134,8 @@ void ScatteredBiomes::findCells(const ir::BiomeMap& map, std::span<Visits> place
     if (missing_.empty())
         return;
     for (std::size_t first = 0; first < missing_.size(); first += kBrickCells)
-        chooseBiomes(map, std::span(missing_).subspan(first, std::min<std::size_t>(missing_.size() - first, kBrickCells)));
+        chooseBiomes(map,
+                     std::span(missing_).subspan(first, std::min<std::size_t>(missing_.size() - first, kBrickCells)));
     for (const BiomeCell& cell : missing_)
         slotFor(map, cell.corner) = cell;
     for (Visits& visits : places)

@@ -78,7 +78,8 @@ void descend(Tiles& tiles, ir::FieldId id, const ir::Field& field, Int3 low, i32
             if (bottom > highest || bottom + 3 < low[2])
                 continue;
             const Bricks bricks = Bricks{descent.openPatches()} << slab * kPatches;
-            descent.passSlab(bottom, blocksIn(tiles.cells(id, origin, nullptr, bricks)) + slab * kPatches * kBrickCells);
+            descent.passSlab(bottom,
+                             blocksIn(tiles.cells(id, origin, nullptr, bricks)) + slab * kPatches * kBrickCells);
         }
     }
 }

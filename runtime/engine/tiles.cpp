@@ -18,12 +18,11 @@ Int3 cornerChunk(Int3 first, i32 corner) { return first + Int3{corner & 1, corne
 } // namespace
 
 Tiles::Tiles(Worker& worker)
-    : worker_(worker), plan_(worker.engine().plan()), columns_(worker.engine()), biomes_(worker), scatteredBiomes_(worker),
-      spawner_(worker) {
+    : worker_(worker), plan_(worker.engine().plan()), columns_(worker.engine()), biomes_(worker),
+      scatteredBiomes_(worker), spawner_(worker) {
     for (const ir::Field& field : plan_.fields) {
-        const auto* computed = field.as<ir::Computed>();
         briefs_.add({field.shape != ir::Shape::Solid && !field.usesFrame && !field.isCoarse, field.isPartial(),
-                     computed != nullptr && (computed->isPartial || computed->isGatheredByBricks), field.isCoarse});
+                     field.growsByBricks(), field.isCoarse});
     }
     setStep({1, 1, 1});
 }
@@ -91,9 +90,16 @@ std::pair<const std::byte*, Bricks> Tiles::cellsSoFar(ir::FieldId id, Int3 origi
 }
 
 const std::byte* Tiles::summary(ir::FieldId id, Int3 start, u32 channel, bool refines) {
-    if (!briefs_[id].isPartial)
-        return cells(id, start, nullptr) + plan_.fields[id].channels[channel].summaryOffset;
     const Int3 slip = slipOf(id, start);
+    const ir::Channel& summarised = plan_.fields[id].channels[channel];
+    if (!briefs_[id].isPartial) {
+        const bool mayStayOpen = readsLittle_ && briefs_[id].growsByBricks && isAligned(slip);
+        const OwnTile* open = mayStayOpen ? &growingTile(id, start) : nullptr;
+        if (open == nullptr || open->filled == kAllBricks)
+            return cells(id, start, nullptr) + summarised.summaryOffset;
+        summariseWhole(summarised.kind, open->verdicts->summary);
+        return reinterpret_cast<const std::byte*>(&open->verdicts->summary);
+    }
     if (isAligned(slip))
         return reinterpret_cast<const std::byte*>(&partialSummary(id, start, refines));
 

@@ -21,6 +21,9 @@ public:
     void setStep(Int3 step);
     Int3 step() const { return step_; }
 
+    /// Whether the caller is to read few of a chunk's bricks. Then no 3D tile is completed for an exact summary.
+    void setReadsLittle(bool readsLittle) { readsLittle_ = readsLittle; }
+
     /// A field's tile that starts anywhere, in which at least these bricks have been computed.
     const std::byte* cells(ir::FieldId field, Int3 start, const Frame* frame, Bricks bricks = kAllBricks) {
         const std::byte* shared = findShared(field, start);
@@ -91,6 +94,7 @@ private:
     Arena uniformMemory_;
     Int3 step_{};
     u64 stepKey_ = 0;
+    bool readsLittle_ = false;
 
     BiomeMapper biomes_;
     ScatteredBiomes scatteredBiomes_;

@@ -136,6 +136,7 @@ void Worker::generate(const ir::Output& output, Int3 origin, std::byte* payload)
 }
 
 std::optional<u16> Worker::generateUnlessUniform(const ir::Output& output, Int3 origin, std::byte* payload) {
+    tiles_.setReadsLittle(false);
     std::optional<u16> block;
     const auto work = [&] { block = produce(output, origin, payload); };
     stack_.run(std::ref(work));
@@ -167,6 +168,7 @@ void Worker::runErrand(const std::function<void()>& work) {
 }
 
 void Worker::findSurface(const ir::Output& output, Int3 low, i32 highest, Surface& surface) {
+    tiles_.setReadsLittle(true);
     const auto work = [&] { descend(tiles_, output.field, plan_.fields[output.field], low, highest, surface); };
     runErrand(std::ref(work));
 }

@@ -40,7 +40,8 @@ public:
     /// first column's lowest block.
     void findSurface(const ir::Output& output, Int3 low, i32 highest, Surface& surface);
 
-    /// A field's tile with at least these bricks, at an aligned origin. It lasts until anything else is asked of this worker.
+    /// A field's tile with at least these bricks, at an aligned origin. It lasts until anything else is asked of this
+    /// worker.
     const std::byte* tile(ir::FieldId field, Int3 origin, const Frame* frame, Bricks bricks = kAllBricks);
 
     /// Runs work that evaluates kernels itself, on this worker's stack. All that it uses is kept until it is done.

@@ -75,7 +75,8 @@ void Replier::answerStructures(const Request& request, Request::Structures reach
     forEachOutline(worker_, output, Box::spanning(from, to),
                    [&](const Outline& outline) { list.append(list.size() > 1 ? "," : "").append(toJson(outline)); });
     list += ']';
-    list.insert(0, fmt::format("structures {} {} {} {} {} {}\n", from[0], from[1], to[0], to[1], output.name, list.size()));
+    list.insert(
+        0, fmt::format("structures {} {} {} {} {} {}\n", from[0], from[1], to[0], to[1], output.name, list.size()));
     replies_.addText(list);
 }
 

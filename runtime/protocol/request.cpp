@@ -110,7 +110,8 @@ public:
             if (isStep(step))
                 options.stepBits = std::countr_zero(static_cast<u64>(step));
             else
-                require(false, "the step {} is not a power of two from 1 to {}", quoted(text.substr(kStep.size())), kLargestStep);
+                require(false, "the step {} is not a power of two from 1 to {}", quoted(text.substr(kStep.size())),
+                        kLargestStep);
         }
         return options;
     }
@@ -131,7 +132,8 @@ Request parseData(Words& words, bool hasType) {
         if (recordBytes(output->type) == 0)
             words.require(false, "'{}' is a {}, which cannot be sent", shownName(*output), nameOf(output->type));
         if (type != nameOf(output->type))
-            words.require(false, "'{}' has the type {}, not {}", shownName(*output), nameOf(output->type), quoted(type));
+            words.require(false, "'{}' has the type {}, not {}", shownName(*output), nameOf(output->type),
+                          quoted(type));
     }
     request.options = words.options();
     request.origin = request.options.detail().originOf(request.origin);
@@ -160,8 +162,9 @@ Request parseStructures(Words& words) {
     std::array<i64, 2> reach{};
     for (int axis = 0; axis < 2; ++axis) {
         reach[axis] = i64{words.coordinate()} - request.origin[axis];
-        words.require(std::abs(reach[axis]) < kLongestOutlinedSide, "the rectangle is {} blocks along {}, above the limit of {}",
-                      std::abs(reach[axis]) + 1, "xy"[axis], kLongestOutlinedSide);
+        words.require(std::abs(reach[axis]) < kLongestOutlinedSide,
+                      "the rectangle is {} blocks along {}, above the limit of {}", std::abs(reach[axis]) + 1,
+                      "xy"[axis], kLongestOutlinedSide);
     }
     words.output(request);
     request.kind = Request::Structures{static_cast<std::int16_t>(reach[0]), static_cast<std::int16_t>(reach[1])};

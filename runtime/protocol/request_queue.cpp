@@ -26,7 +26,8 @@ RequestQueue::Entry& RequestQueue::openSquare(const Request& request) {
     if (after != byKey_.begin() && std::prev(after)->first == key) {
         const u64 number = std::prev(after)->second;
         // A save does not wait for what is asked after it.
-        if (Entry& newest = squares_.at(number); newest.square.isOpen() && (saves_.empty() || number >= saves_.back().squaresBefore))
+        if (Entry& newest = squares_.at(number);
+            newest.square.isOpen() && (saves_.empty() || number >= saves_.back().squaresBefore))
             return newest;
     }
     if (nearest_)
@@ -128,8 +129,9 @@ void RequestQueue::close(bool discards) {
 /// Batches shrink towards the end, so that all workers finish together. All but plain data is dear by the column.
 bool RequestQueue::hasRoom(const Batch& batch) const {
     const std::vector<Request>& taken = batch.requests;
-    return taken.empty() || (taken.size() < std::min((waiting_ + taken.size()) / (2 * stretches_.size()), kRequestsInBatch) &&
-                             taken.back().isData() && taken.back().options.stepBits == 0 && !batch.isUrgent);
+    return taken.empty() ||
+           (taken.size() < std::min((waiting_ + taken.size()) / (2 * stretches_.size()), kRequestsInBatch) &&
+            taken.back().isData() && taken.back().options.stepBits == 0 && !batch.isUrgent);
 }
 
 RequestQueue::Stretch RequestQueue::nextStretch() {
@@ -160,7 +162,8 @@ void RequestQueue::takeNearest(Batch& batch) {
         for (const auto& [number, entry] : squares_)
             nearest_->push({distanceTo(focus_, entry.square.any(), true), {number}});
     }
-    while (!nearest_->empty() && hasRoom(batch) && (batch.requests.empty() || nearest_->top().stretch.square == batch.ticket)) {
+    while (!nearest_->empty() && hasRoom(batch) &&
+           (batch.requests.empty() || nearest_->top().stretch.square == batch.ticket)) {
         const auto [distance, stretch] = nearest_->top();
         nearest_->pop();
         const auto entry = squares_.find(stretch.square);

@@ -96,9 +96,7 @@ private:
                 submit();
                 queue_.addSave(lineNumber);
             },
-            [&](const Focus& focus) {
-                queue_.setFocus(focus);
-            },
+            [&](const Focus& focus) { queue_.setFocus(focus); },
             [&](const Cancel& cancel) {
                 submit();
                 queue_.cancel(cancel);
@@ -200,7 +198,9 @@ private:
             for (u64 i = 0; i < batch.infos && outlet_.isOpen(); ++i)
                 replies.addText(info());
             if (!batch.requests.empty() && !batch.isCancelled)
-                generator_.engine(batch.requests[0].options.detail().variant()).code().expect(batch.takenBefore, batch.waitingAfter);
+                generator_.engine(batch.requests[0].options.detail().variant())
+                    .code()
+                    .expect(batch.takenBefore, batch.waitingAfter);
             for (std::size_t i = 0; i < batch.requests.size() && outlet_.isOpen(); ++i) {
                 if (batch.isCancelled)
                     replier.answerCancelled(batch.requests[i]);

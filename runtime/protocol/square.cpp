@@ -9,10 +9,14 @@ constexpr u32 kSide = 16;
 /// So few are searched one by one, which leaves the square open.
 constexpr std::size_t kFewRequests = 256;
 
-u32 widthOf(const Request& request, bool ofSquare) { return (ofSquare ? kSide : 1) * kChunkSide << request.options.stepBits; }
+u32 widthOf(const Request& request, bool ofSquare) {
+    return (ofSquare ? kSide : 1) * kChunkSide << request.options.stepBits;
+}
 
 u32 placeOf(const Request& request) {
-    const auto along = [&](int axis) { return static_cast<u32>(request.origin[axis]) / kChunkSide >> request.options.stepBits; };
+    const auto along = [&](int axis) {
+        return static_cast<u32>(request.origin[axis]) / kChunkSide >> request.options.stepBits;
+    };
     return along(0) % kSide + along(1) % kSide * kSide;
 }
 
@@ -21,7 +25,9 @@ i32 heightOf(const Request& request) { return request.origin[2]; }
 } // namespace
 
 u64 Square::keyOf(const Request& request, bool groups) {
-    const auto along = [&](int axis) { return static_cast<u32>(request.origin[axis]) & (0 - widthOf(request, groups)); };
+    const auto along = [&](int axis) {
+        return static_cast<u32>(request.origin[axis]) & (0 - widthOf(request, groups));
+    };
     // The low four bits are free. Structures start anywhere, so they keep to themselves.
     const bool isRectangle = std::holds_alternative<Request::Structures>(request.kind);
     return u64{along(0)} << 32 | along(1) | (isRectangle ? 15 : request.options.stepBits);

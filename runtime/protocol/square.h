@@ -4,8 +4,8 @@
 
 namespace woglac::protocol {
 
-/// The waiting requests of one step for an aligned square of 16 × 16 columns. Neighbouring columns share tiles, so it is
-/// best answered in one go. Requests that have been taken stay where they are.
+/// The waiting requests of one step for an aligned square of 16 × 16 columns. Neighbouring columns share tiles, so it
+/// is best answered in one go. Requests that have been taken stay where they are.
 class Square {
 public:
     /// The same for all requests of a square. Without `groups`, each column is a square by itself.

@@ -20,7 +20,9 @@ struct Detail {
     }
 };
 
-constexpr bool isStep(i64 number) { return number >= 1 && number <= kLargestStep && std::has_single_bit(static_cast<u64>(number)); }
+constexpr bool isStep(i64 number) {
+    return number >= 1 && number <= kLargestStep && std::has_single_bit(static_cast<u64>(number));
+}
 
 constexpr i64 kTallestSurfaceSearch = 65536;
 

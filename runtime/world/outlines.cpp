@@ -36,7 +36,8 @@ Outline Outliner::outlineOfLast(u32 rule, Int3 origin) {
         Box bounds = Box::empty();
         const u32* words = component.blocksKernel ? worker_.evaluate(*component.blocksKernel, *frame) : nullptr;
         for (std::size_t i = 0; i < component.blocks.size(); ++i)
-            if (const ir::BlockCode& statement = component.blocks[i]; !statement.model || !statement.model->cubes.empty())
+            if (const ir::BlockCode& statement = component.blocks[i];
+                !statement.model || !statement.model->cubes.empty())
                 bounds = bounds.joined(structures::boxOf(statement, ir::wordsAs<ir::BlockWords>(words, i), *frame));
         outline.pieces.push_back({&component, frame->words.translation, bounds});
         outline.bounds = outline.bounds.joined(bounds);
@@ -44,8 +45,9 @@ Outline Outliner::outlineOfLast(u32 rule, Int3 origin) {
         words = component.markersKernel ? worker_.evaluate(*component.markersKernel, *frame) : nullptr;
         for (std::size_t i = 0; i < component.markers.size(); ++i) {
             const ir::MarkerCode& marker = component.markers[i];
-            outline.markers.push_back({&marker, &component, frame->toWorld(ir::wordsAs<ir::NodeWords>(words, i).position),
-                                       marker.facing ? std::optional(frame->words.rows * *marker.facing) : std::nullopt});
+            outline.markers.push_back(
+                {&marker, &component, frame->toWorld(ir::wordsAs<ir::NodeWords>(words, i).position),
+                 marker.facing ? std::optional(frame->words.rows * *marker.facing) : std::nullopt});
         }
     }
     return outline;
@@ -58,7 +60,8 @@ void forEachOutline(engine::Worker& worker, const ir::Output& output, const Box&
         Outliner outliner(worker, spawn);
         for (std::size_t column = 0; column < grid.columnCount(); ++column)
             for (const Outline& outline : outliner.startingIn(grid.origin(column, 0)))
-                if (const Box start{outline.origin, outline.origin}; area.meetsAlong(0, start) && area.meetsAlong(1, start))
+                if (const Box start{outline.origin, outline.origin};
+                    area.meetsAlong(0, start) && area.meetsAlong(1, start))
                     visit(outline);
     }
 }

@@ -20,6 +20,7 @@ namespace {
 
 /// A vector of this CPU. It holds a whole patch, or a part of one.
 using Floats = float __attribute__((vector_size(std::min(HWY_MAX_BYTES, 64))));
+using Words = u32 __attribute__((vector_size(sizeof(Floats))));
 constexpr u32 kWidth = sizeof(Floats) / sizeof(float);
 
 constexpr std::array<float, kPatchCells> kLaneX{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
@@ -34,23 +35,19 @@ HWY_INLINE Floats load(const float* from) {
 
 HWY_INLINE void store(float* to, Floats values) { std::memcpy(to, &values, sizeof values); }
 
-/// One component of the gradient along one of a cube's twelve edges.
-HWY_INLINE float edgeGradient(u32 hash, u32 axis) {
-    const u32 edge = hash % 12, first = edge / 4, second = first == 2 ? 0 : first + 1;
-    const u32 bit = axis == first ? 1 : 2;
-    return axis != first && axis != second ? 0.0f : (edge & bit) != 0 ? 1.0f : -1.0f;
-}
-
-template <u32 kAxes>
-HWY_INLINE std::array<float, kAxes> gradientOf(u32 hash) {
-    if constexpr (kAxes == 2)
-        return perlinGradient(static_cast<u16>(hash));
-    else
-        return {edgeGradient(hash, 0), edgeGradient(hash, 1), edgeGradient(hash, 2)};
+/// One component of the gradient along one of a cube's twelve edges. `Word` is a `u32`, or a vector of them.
+template <class Word>
+HWY_INLINE auto edgeGradient(Word edge, u32 axis) {
+    using Float = std::conditional_t<std::is_integral_v<Word>, float, Floats>;
+    const Word first = edge >> 2;
+    const Word sign = first == axis ? edge & 1 : edge & 2;
+    return first == (axis + 1) % 3 ? Float{} : sign != 0 ? Float{} + 1 : Float{} - 1;
 }
 
 /// Noises with different seeds shift their lattices apart, so that their cell borders do not line up.
-HWY_INLINE u32 shiftAlong(u32 axis, u32 seed) { return axis == 0 ? (seed & 0xffff) * 16 : axis == 1 ? (seed >> 16) * 16 : 0; }
+HWY_INLINE u32 shiftAlong(u32 axis, u32 seed) {
+    return axis == 0 ? (seed & 0xffff) * 16 : axis == 1 ? (seed >> 16) * 16 : 0;
+}
 
 template <class T>
 HWY_INLINE T faded(T t) {
@@ -84,10 +81,15 @@ public:
 #pragma GCC unroll 1
         for (u32 corner = 0; corner < kCorners; ++corner) {
             const u32 x = axes_[0].cell + (corner & 1), y = axes_[1].cell + (corner >> 1 & 1);
-            const u32 z = axes_.back().cell + (corner >> 2);
-            const auto gradient = gradientOf<kAxes>(kAxes == 2 ? hash::of(seed, x, y) : hash::of(seed, x, y, z));
-            for (u32 axis = 0; axis < kAxes; ++axis)
-                gradients[axis][corner] = gradient[axis];
+            if constexpr (kAxes == 2) {
+                const std::array<float, 2> gradient = perlinGradient(static_cast<u16>(hash::of(seed, x, y)));
+                gradients[0][corner] = gradient[0];
+                gradients[1][corner] = gradient[1];
+            } else {
+                const u32 edge = hash::of(seed, x, y, axes_[2].cell + (corner >> 2)) % 12;
+                for (u32 axis = 0; axis < kAxes; ++axis)
+                    gradients[axis][corner] = edgeGradient(edge, axis);
+            }
         }
         for (u32 axis = 0; axis < kAxes; ++axis) {
 #pragma GCC unroll 1
@@ -138,60 +140,101 @@ HWY_INLINE void forEachLane(Visit visit) {
         visit(lane);
 }
 
-/// `PerlinChunk::at` for one vector, each of whose lanes has a chunk of its own.
+/// `PerlinChunk` for one vector, each of whose lanes has a chunk of its own. It stays at one x and y.
 template <u32 kAxes>
-HWY_INLINE Floats perlinScattered(const Lanes& lanes, u32 first) {
-    constexpr u32 kCorners = 1 << kAxes;
-    const u32 *seeds = lanes.in[kAxes] + first, *scales = lanes.in[kAxes + 1] + first;
-    std::array<std::array<u32, kWidth>, kCorners> hashes;
-    std::array<Floats, kAxes> starts, steps, locals, fades;
-    forEachLane([&](u32 lane) HWY_ATTR { hashes[0][lane] = hash::scramble(seeds[lane]); });
-    for (u32 axis = 0; axis < kAxes; ++axis) {
-        std::array<u32, kWidth> cells;
-        std::array<float, kWidth> start, step, local;
-        forEachLane([&, at = lanes.in[axis] + first](u32 lane) HWY_ATTR {
-            const LatticeAxis along(at[lane] + shiftAlong(axis, seeds[lane]), scales[lane]);
-            cells[lane] = along.cell;
-            start[lane] = along.start;
-            step[lane] = along.step;
-            local[lane] = static_cast<float>(static_cast<i32>(at[lane] & 15));
-        });
-        starts[axis] = load(start.data());
-        steps[axis] = load(step.data());
-        locals[axis] = load(local.data());
-        fades[axis] = faded(starts[axis] + locals[axis] * steps[axis]);
-        // `hash::of`, in which the corners share the steps for the earlier axes.
-        for (u32 corner = 0; corner < 1u << axis; ++corner)
+class PerlinLanes {
+public:
+    static constexpr u32 kCorners = 1 << kAxes, kLast = kAxes - 1;
+
+    /// Takes the arrays of each axis, of the seeds and of the scales.
+    HWY_INLINE explicit PerlinLanes(const std::array<const u32*, kAxes + 2>& in) {
+        const u32 *seeds = in[kAxes], *scales = in[kAxes + 1];
+        std::array<Floats, kAxes> starts, steps;
+        std::array<std::array<u32, kWidth>, kCorners> hashes;
+        forEachLane([&](u32 lane) HWY_ATTR { hashes[0][lane] = hash::scramble(seeds[lane]); });
+        for (u32 axis = 0; axis < kAxes; ++axis) {
+            std::array<u32, kWidth> cells;
+            std::array<float, kWidth> start, step;
             forEachLane([&](u32 lane) HWY_ATTR {
-                hashes[corner + (1 << axis)][lane] = hash::step(cells[lane] + 1, hashes[corner][lane]);
-                hashes[corner][lane] = hash::step(cells[lane], hashes[corner][lane]);
+                const LatticeAxis along(in[axis][lane] + shiftAlong(axis, seeds[lane]), scales[lane]);
+                cells[lane] = along.cell;
+                start[lane] = along.start;
+                step[lane] = along.step;
             });
+            starts[axis] = load(start.data());
+            steps[axis] = load(step.data());
+            // `hash::of`, in which the corners share the steps for the earlier axes.
+            for (u32 corner = 0; corner < 1u << axis; ++corner)
+                forEachLane([&](u32 lane) HWY_ATTR {
+                    hashes[corner + (1 << axis)][lane] = hash::step(cells[lane] + 1, hashes[corner][lane]);
+                    hashes[corner][lane] = hash::step(cells[lane], hashes[corner][lane]);
+                });
+        }
+
+        for (u32 corner = 0; corner < kCorners; ++corner) {
+            const std::array<Floats, kAxes> gradient = gradientsOf(hashes[corner]);
+            const auto first = [&](u32 axis) HWY_ATTR {
+                return (starts[axis] - static_cast<float>(corner >> axis & 1)) * gradient[axis];
+            };
+            const auto term = [&](u32 axis)
+                                  HWY_ATTR { return first(axis) + localOf(in[axis]) * (steps[axis] * gradient[axis]); };
+            earlier_[corner] = kAxes == 2 ? term(0) : term(0) + term(1);
+            firsts_[corner] = first(kLast);
+            steps_[corner] = steps[kLast] * gradient[kLast];
+        }
+        for (u32 axis = 0; axis < kLast; ++axis)
+            fades_[axis] = faded(starts[axis] + localOf(in[axis]) * steps[axis]);
+        start_ = starts[kLast];
+        step_ = steps[kLast];
     }
 
-    std::array<Floats, kCorners> corners;
-    for (u32 corner = 0; corner < kCorners; ++corner) {
-        std::array<std::array<float, kWidth>, kAxes> gradients;
-        forEachLane([&](u32 lane) HWY_ATTR { hashes[corner][lane] = hash::finish(hashes[corner][lane]); });
-        forEachLane([&](u32 lane) HWY_ATTR {
-            const std::array<float, kAxes> gradient = gradientOf<kAxes>(hashes[corner][lane]);
-            for (u32 axis = 0; axis < kAxes; ++axis)
-                gradients[axis][lane] = gradient[axis];
-        });
-        for (u32 axis = 0; axis < kAxes; ++axis) {
-            const Floats gradient = load(gradients[axis].data());
-            const Floats term = (starts[axis] - static_cast<float>(corner >> axis & 1)) * gradient +
-                                locals[axis] * (steps[axis] * gradient);
-            corners[corner] = axis == 0 ? term : corners[corner] + term;
-        }
+    HWY_INLINE static Floats localOf(const u32* coordinates) {
+        using Ints = i32 __attribute__((vector_size(sizeof(Floats))));
+        Ints words;
+        std::memcpy(&words, coordinates, sizeof words);
+        return __builtin_convertvector(words & 15, Floats);
     }
-    return blendCorners(corners, fades);
-}
+
+    /// So far into the chunks along the last axis.
+    HWY_INLINE Floats at(Floats local) {
+        std::array<Floats, kCorners> corners;
+        for (u32 corner = 0; corner < kCorners; ++corner)
+            corners[corner] = earlier_[corner] + (firsts_[corner] + local * steps_[corner]);
+        fades_[kLast] = faded(start_ + local * step_);
+        return blendCorners(corners, fades_);
+    }
+
+private:
+    HWY_INLINE static std::array<Floats, kAxes> gradientsOf(std::array<u32, kWidth>& words) {
+        forEachLane([&](u32 lane) HWY_ATTR { words[lane] = hash::finish(words[lane]); });
+        Words hashes;
+        std::memcpy(&hashes, words.data(), sizeof hashes);
+        std::array<Floats, kAxes> gradients;
+        for (u32 axis = 0; axis < kAxes && kAxes == 3; ++axis)
+            gradients[axis] = edgeGradient(hashes % 12, axis);
+        for (u32 lane = 0; lane < kWidth && kAxes == 2; ++lane) {
+            const auto [x, y] = perlinGradient(static_cast<u16>(hashes[lane]));
+            gradients[0][lane] = x;
+            gradients[1][lane] = y;
+        }
+        return gradients;
+    }
+
+    std::array<Floats, kCorners> earlier_, firsts_, steps_;
+    std::array<Floats, kAxes> fades_;
+    Floats start_, step_;
+};
 
 template <u32 kAxes>
 HWY_INLINE void perlinAnywhere(const Lanes* lanes, u32 count) {
     if (count > 1) {
-        for (u32 first = 0; first < count; first += kWidth)
-            store(reinterpret_cast<float*>(lanes->out[0] + first), perlinScattered<kAxes>(*lanes, first));
+        for (u32 first = 0; first < count; first += kWidth) {
+            std::array<const u32*, kAxes + 2> in;
+            for (u32 i = 0; i < in.size(); ++i)
+                in[i] = lanes->in[i] + first;
+            store(reinterpret_cast<float*>(lanes->out[0] + first),
+                  PerlinLanes<kAxes>(in).at(PerlinLanes<kAxes>::localOf(in[kAxes - 1])));
+        }
         return;
     }
     std::array<u32, kAxes + 2> args;
@@ -268,6 +311,35 @@ void fillTile3D(const u32* args, void* out) {
                 const Floats below = edges[0] * restY + edges[1] * fadeY, above = edges[2] * restY + edges[3] * fadeY;
                 store(static_cast<float*>(out) + brick * kBrickCells + layer * kPatchCells + cell % kPatchCells,
                       below * rests[z] + above * fades[z]);
+            }
+        }
+    }
+}
+
+/// The heights that lie in one chunk share all but the last axis.
+void fillCoarseTile3D(const u32* args, void* out) {
+    const Bricks wanted = wantedBricks(args);
+    const u32* step = args + 7;
+    std::array<u32, kWidth> x, y, z, seeds, scales;
+    seeds.fill(args[3]);
+    scales.fill(args[4]);
+    for (u32 cell = 0; cell < kColumnCells; cell += kWidth) {
+        const u32 patch = cell / kPatchCells;
+        forEachLane([&](u32 lane) HWY_ATTR {
+            x[lane] = args[0] + (cornerOf(patch)[0] + (cell + lane) % 4) * step[0];
+            y[lane] = args[1] + (cornerOf(patch)[1] + (cell + lane) / 4 % 4) * step[1];
+        });
+        std::optional<PerlinLanes<3>> lanes;
+        for (Bricks bricks = wanted & bricksOn(patch); bricks != 0; bricks &= bricks - 1) {
+            const u32 brick = std::countr_zero(bricks);
+            for (u32 layer = 0; layer < 4; ++layer) {
+                const u32 height = args[2] + (brick / kPatches * 4 + layer) * step[2];
+                if (!lanes || (height ^ z[0]) >= kChunkSide) {
+                    z.fill(height);
+                    lanes = PerlinLanes<3>({x.data(), y.data(), z.data(), seeds.data(), scales.data()});
+                }
+                store(static_cast<float*>(out) + brick * kBrickCells + layer * kPatchCells + cell % kPatchCells,
+                      lanes->at(Floats{} + static_cast<float>(height % kChunkSide)));
             }
         }
     }
@@ -361,6 +433,7 @@ Lanewise* find::perlin2D() { return WOGLAC_SIMD(perlin2DAnywhere); }
 Lanewise* find::perlin3D() { return WOGLAC_SIMD(perlin3DAnywhere); }
 Prepare* find::perlin2DTile() { return WOGLAC_SIMD(fillTile2D); }
 Prepare* find::perlin3DTile() { return WOGLAC_SIMD(fillTile3D); }
+Prepare* find::perlin3DCoarse() { return WOGLAC_SIMD(fillCoarseTile3D); }
 Prepare* find::perlin3DBounds() { return WOGLAC_SIMD(boundBricks); }
 
 /// Takes the shifted origin and the scale.

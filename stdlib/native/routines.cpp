@@ -12,6 +12,7 @@ u32 resultWordsOf(RoutineId id) {
     switch (id) {
     case RoutineId::valueCell: return kWordsIn<ValueCell>;
     case RoutineId::perlin2DTile: return kColumnCells;
+    case RoutineId::perlin3DCoarse:
     case RoutineId::perlin3DTile: return kChunkCells;
     case RoutineId::perlin3DBounds: return kWordsIn<PerlinBounds>;
     case RoutineId::voronoiSites: return kWordsIn<VoronoiSites>;

@@ -52,6 +52,7 @@ using Prepare = void(const u32* args, void* out);
     X(perlin2DTile,    4, 1, 30)  /* as perlin2D, for the whole column at x, y */                                      \
     X(perlin3DTile,    7, 1, 30)  /* as perlin3D, for the chunk at x, y, z; then two words of bricks */                \
     X(perlin3DBounds,  7, 1, 30)  /* the same operands */                                                              \
+    X(perlin3DCoarse, 10, 1, 30)  /* the same, and the step along each axis */                                         \
     X(voronoiSites,    6, 1, 30)
 
 #define WOGLAC_TABLES(X) X(cellHashes, 0, 1, 0)

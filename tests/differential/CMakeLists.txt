@@ -6,4 +6,6 @@ target_compile_options(woglac_random_program PRIVATE -O0)
 add_executable(print_program print_program.cpp)
 target_link_libraries(print_program PRIVATE woglac_random_program)
 
-woglac_test(differential_test SOURCES differential_test.cpp LIBRARIES woglac_random_program woglac_test_world)
+woglac_test(differential_test
+  SOURCES coarse_test.cpp differential_test.cpp
+  LIBRARIES woglac_random_program woglac_test_support woglac_test_world)

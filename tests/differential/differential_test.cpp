@@ -11,12 +11,6 @@ namespace woglac::test {
 namespace {
 
 constexpr u32 kGroups = 8;
-constexpr u32 kPrograms = 48;
-
-u32 fromEnvironment(const char* name, u32 otherwise) {
-    const char* text = std::getenv(name);
-    return text != nullptr ? std::stoul(text) : otherwise;
-}
 
 std::vector<std::pair<std::string, WorldOptions>> setUpsFor(u32 seed) {
     std::vector<std::pair<std::string, WorldOptions>> setUps;
@@ -93,17 +87,14 @@ TEST(HardPrograms, GuardANoiseThatDependsOnAGuardedOne) {
 
 class RandomPrograms : public testing::TestWithParam<u32> {};
 
-/// `WOGLAC_PROGRAMS` and `WOGLAC_FIRST_PROGRAM` choose other seeds, for a long run.
 TEST_P(RandomPrograms, GiveTheSameBytesInEverySetUp) {
-    const u32 first = fromEnvironment("WOGLAC_FIRST_PROGRAM", 0);
-    for (u32 seed = first + GetParam(); seed < first + fromEnvironment("WOGLAC_PROGRAMS", kPrograms); seed += kGroups)
+    for (u32 seed : seedsOfGroup(GetParam(), kGroups))
         expectSameBytesInEverySetUp(randomProgram(seed), seed);
 }
 
 #ifdef __x86_64__
 TEST_P(RandomPrograms, CompileForAvx512OnAnyMachine) {
-    const u32 first = fromEnvironment("WOGLAC_FIRST_PROGRAM", 0);
-    for (u32 seed = first + GetParam(); seed < first + fromEnvironment("WOGLAC_PROGRAMS", kPrograms); seed += kGroups) {
+    for (u32 seed : seedsOfGroup(GetParam(), kGroups)) {
         const TestWorld world(randomProgram(seed).source);
         EXPECT_TRUE(list(world.plan(), codegen::Target::of(Cpu::Avx512), codegen::Listing::Assembly).find("zmm") !=
                     std::string::npos)
@@ -129,7 +120,7 @@ bool variesIn(const std::vector<Int3>& chunks, const TestWorld& world, const ir:
 
 TEST(RandomProgram, HasExportsThatVaryAndStructuresThatPaint) {
     int exports = 0, varying = 0, spawns = 0, painting = 0;
-    for (u32 seed = 0; seed < kPrograms; ++seed) {
+    for (u32 seed : seedsOfGroup(0, 1)) {
         const RandomProgram program = randomProgram(seed);
         const TestWorld world(program.source, interpreted());
         for (const ir::Output& output : world.plan().outputs) {

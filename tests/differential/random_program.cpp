@@ -96,4 +96,15 @@ RandomProgram randomProgram(u32 seed) {
     return {writer.source(), chooseChunks(writer.dice, home, hasSkyAndDepths ? -32 : 0, hasSkyAndDepths ? 64 : 32)};
 }
 
+std::vector<u32> seedsOfGroup(u32 group, u32 groups) {
+    const auto fromEnvironment = [](const char* name, u32 otherwise) {
+        const char* text = std::getenv(name);
+        return text != nullptr ? static_cast<u32>(std::stoul(text)) : otherwise;
+    };
+    std::vector<u32> seeds;
+    for (u32 index = group; index < fromEnvironment("WOGLAC_PROGRAMS", 48); index += groups)
+        seeds.push_back(fromEnvironment("WOGLAC_FIRST_PROGRAM", 0) + index);
+    return seeds;
+}
+
 } // namespace woglac::test

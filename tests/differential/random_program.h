@@ -17,4 +17,8 @@ struct RandomProgram {
 /// makes a failing program easy to cut down; `print_program SEED` shows it.
 RandomProgram randomProgram(u32 seed);
 
+/// One group's share of the seeds that the tests try. `WOGLAC_PROGRAMS` and `WOGLAC_FIRST_PROGRAM` choose others, for a
+/// long run.
+std::vector<u32> seedsOfGroup(u32 group, u32 groups);
+
 } // namespace woglac::test

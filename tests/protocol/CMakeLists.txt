@@ -1,1 +1,5 @@
-woglac_test(serve_test SOURCES serve_test.cpp LIBRARIES woglac_protocol woglac_test_support)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+woglac_test(serve_test
+  SOURCES serve_test.cpp streaming_test.cpp
+  LIBRARIES woglac_protocol woglac_test_support nlohmann_json::nlohmann_json)

@@ -45,8 +45,8 @@ TEST(PortableMath, RoundsAlmostPerfectlyForEveryKindOfFloat) {
         ASSERT_LE(worst, 1.0) << x << ", " << y;
         const auto isRoughly = [](float rough, float exact) {
             const auto finite = [](float value) { return std::clamp(value, -3e38f, 3e38f); };
-            return std::isnan(exact) ||
-                   std::abs(finite(rough) - finite(exact)) <= std::abs(finite(exact)) * native::kRoughError / 2 + 1e-31f;
+            return std::isnan(exact) || std::abs(finite(rough) - finite(exact)) <=
+                                            std::abs(finite(exact)) * native::kRoughError / 2 + 1e-31f;
         };
         ASSERT_TRUE(isRoughly(each(RoutineId::roughExp), each(RoutineId::exp))) << x;
         ASSERT_TRUE(isRoughly(each(RoutineId::roughLog), each(RoutineId::log))) << x;

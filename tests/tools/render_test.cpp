@@ -55,6 +55,47 @@ TEST_F(Render, AMapHasXToTheRightAndYUp) {
     EXPECT_THAT(legend, HasSubstr("block.b #0000ff // 50.0%\n block.g #00ff00 // 25.0%\n block.r #ff0000 // 25.0%\n"));
 }
 
+TEST_F(Render, EachViewAtAStepIsThatOfAWorldSoManyTimesSmaller) {
+    const std::string hills =
+        "export Block w = z > 9 + x / 4 ? block.air : y >= 0 ? block.b : x < 0 ? block.r : block.g;";
+    write(kAxes + hills);
+    const Png slice = draw("--view slice --from -20,1,0 --to 19,1,31"),
+              iso = draw("--view iso --from -20,-10,0 --to 19,9,31");
+    write("Float x = worldPos()::x() / 8; Float y = worldPos()::y() / 8; Float z = worldPos()::z() / 8;" + hills);
+    EXPECT_TRUE(draw("--view slice --from -160,8,0 --to 159,8,255 --step 8").bytes == slice.bytes);
+    EXPECT_TRUE(draw("--view iso --from -160,-80,0 --to 159,79,255 --step 8").bytes == iso.bytes);
+}
+
+TEST_F(Render, ALargeMapPicksItsStepAndStillFindsEachHeight) {
+    write(kAxes + "export Block w = z == 71 && x < 0 ? block.r : z < 3 ? block.g : block.air;");
+    const Png png = draw("--palette rgb.txt --from -16384,0 --to 16383,4095");
+    EXPECT_THAT(legend, HasSubstr("step 32, 1024 x 128 pixels"));
+    EXPECT_EQ(png.at(500, 60), kRed);
+    EXPECT_EQ(png.at(600, 60), kGreen);
+}
+
+TEST_F(Render, ABareViewHasNoStructures) {
+    write(kAxes + R"(component c { node (0, 0, 0) n; block (0, 0, 0) (9, 9, 0) = block.r; } rule s { rule -> c::n; }
+        export Block w = spawn2D(s, 1, #1, 5, worldPos2D() == 0) ?: z < 3 ? block.g : block.air;)");
+    for (const std::string flags :
+         {"--palette rgb.txt --from 0,0 --to 7,7", "--palette rgb.txt --from 0,0 --to 7,7 --step 2"}) {
+        EXPECT_EQ(draw(flags).at(0, 0), kRed);
+        EXPECT_EQ(draw(flags + " --bare").at(0, 0), kGreen);
+    }
+}
+
+TEST_F(Render, SeedsStandSideBySide) {
+    write("export Float v = perlin2D(1, #1);");
+    const std::string flags = "--field v --from 0,0 --to 19,9 --scale 1 ";
+    const Png both = draw(flags + "--seeds 7,-1");
+    EXPECT_THAT(legend, HasSubstr("out.png: seed -1, top view"));
+    const Png first = draw(flags + "-s 7"), second = draw(flags + "-s -1");
+    ASSERT_EQ(both.size, std::pair(48u, 10u));
+    for (u32 x = 0; x < 20; ++x)
+        EXPECT_EQ(std::pair(both.at(x, 4), both.at(28 + x, 4)), std::pair(first.at(x, 4), second.at(x, 4)));
+    EXPECT_NE(first.bytes, second.bytes);
+}
+
 TEST_F(Render, AMapShowsShadowsAndTheDepthOfWater) {
     write(kAxes + "export Block w = z < (x == 8 && y == 8 ? 9 : x > 20 ? 20 - x : 0) ? block.r :"
                   "z < 0 ? block.water : block.air;");
@@ -178,8 +219,11 @@ TEST_F(Render, WhatCannotBeDrawnIsRefusedAndNothingIsLost) {
              {"--field biome", "has no biomes"},
              {"--from 0,0", "go together"},
              {"--from 0,0 --to 1,1,1", "in both"},
-             {"--from -2147483648,0 --to 2147483647,0", "4294967296 blocks along x, above the limit of 4096"},
-             {"--view iso --from 0,0,0 --to 1000,1000,1000", "limit of 2^28"},
+             {"--from -2147483648,0 --to 2147483647,0", "1048576 samples along x, above the limit of 4096"},
+             {"--from 0,0 --to 4096,0 --step 1", "4097 blocks along x, above the limit of 4096"},
+             {"--view iso --from 0,0,0 --to 1000,1000,1000 --step 1", "limit of 2^28"},
+             {"--step 3", "not a power of two"},
+             {"--seeds 1,,2", "--seeds: \"\" is not"},
              {"--scale 64", "limit of 8192"}})
         EXPECT_THAT(refusal("render -o out.png " + flags), HasSubstr(message));
     EXPECT_THAT(refusal("render --field height -o ./w.woglac"), HasSubstr("one of the inputs"));

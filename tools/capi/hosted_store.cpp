@@ -49,8 +49,8 @@ struct woglac_store {
     /// `payload` has room for 4096 records. Gives the number of bytes written.
     std::size_t fetch(const ir::Output& output, Int3 origin, std::byte* payload) {
         ir::Produced chunk;
-        hosted->generator().withWorker({},
-            [&](engine::Worker& worker) { chunk = stored.fetch(worker, output, origin, payload); });
+        hosted->generator().withWorker(
+            {}, [&](engine::Worker& worker) { chunk = stored.fetch(worker, output, origin, payload); });
         if (chunk.onlyBlock)
             engine::fill(payload, ir::Storage::Half, kChunkCells, *chunk.onlyBlock);
         return chunk.bytes;

@@ -110,7 +110,8 @@ std::unique_ptr<Generator> start(World& world, const woglac_options& options) {
 
 } // namespace
 
-BlockList::BlockList(BlockMapping mapping, const BlockMapping& more) : mapping_(withFixedBlocks(std::move(mapping), more)) {
+BlockList::BlockList(BlockMapping mapping, const BlockMapping& more)
+    : mapping_(withFixedBlocks(std::move(mapping), more)) {
     for (const auto& [uid, id] : mapping_)
         blocks_.push_back({uid.c_str(), id});
 }

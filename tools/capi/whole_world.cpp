@@ -29,11 +29,18 @@ void show(const Outline& outline, const std::function<void(const woglac_structur
     std::vector<woglac_marker> markers;
     markers.reserve(outline.markers.size());
     for (const auto& [code, component, at, facing] : outline.markers)
-        markers.push_back({code->name.c_str(), component->frame.path.c_str(), {at[0], at[1], at[2]},
+        markers.push_back({code->name.c_str(),
+                           component->frame.path.c_str(),
+                           {at[0], at[1], at[2]},
                            facing ? kSideNames[indexOf(*facing)] : nullptr});
     const auto [x, y, z] = outline.origin;
-    visit({outline.rule->frame.path.c_str(), {x, y, z}, publicBounds(outline.bounds), pieces.data(), pieces.size(),
-           markers.data(), markers.size()});
+    visit({outline.rule->frame.path.c_str(),
+           {x, y, z},
+           publicBounds(outline.bounds),
+           pieces.data(),
+           pieces.size(),
+           markers.data(),
+           markers.size()});
 }
 
 } // namespace
@@ -41,7 +48,8 @@ void show(const Outline& outline, const std::function<void(const woglac_structur
 woglac_status woglac_compile_kernels(woglac_world* world, uint32_t step, uint64_t flags,
                                      bool (*on_progress)(void* context, size_t done, size_t total), void* context) {
     return guarded([&] {
-        engine::Engine& engine = required(world, "world")->hosted->generator().engine(detailOf(step, flags, WOGLAC_BARE).variant());
+        engine::Engine& engine =
+            required(world, "world")->hosted->generator().engine(detailOf(step, flags, WOGLAC_BARE).variant());
         engine.code().compileAll([&](std::size_t done, std::size_t total) {
             return on_progress == nullptr || on_progress(context, done, total);
         });
@@ -58,10 +66,12 @@ woglac_status woglac_generate_coarse(woglac_world* world, const woglac_export* w
         *required(size, "size") = payloadBytes(output);
         hosted.checkRequest(what, buffer, capacity);
         if (capacity < *size)
-            badArgument("at this step, a chunk of '{}' takes {} bytes, and the buffer has {}", output.name, *size, capacity);
+            badArgument("at this step, a chunk of '{}' takes {} bytes, and the buffer has {}", output.name, *size,
+                        capacity);
 
         auto* payload = static_cast<std::byte*>(buffer);
-        const std::optional<u16> block = hosted.generator().generate(index, detail.originOf({x, y, z}), detail, payload).onlyBlock;
+        const std::optional<u16> block =
+            hosted.generator().generate(index, detail.originOf({x, y, z}), detail, payload).onlyBlock;
         if (block)
             engine::fill(payload, ir::Storage::Half, kChunkCells, *block);
         if ((flags & WOGLAC_COMPACT) != 0 && isOneRecord({payload, *size}, recordBytes(output.type)))
@@ -77,7 +87,8 @@ woglac_status woglac_find_surface(woglac_world* world, const woglac_export* what
         const Detail detail = detailOf(step, flags, WOGLAC_BARE);
         required(surface, "surface");
         if (what->type != WOGLAC_TYPE_BLOCK)
-            badArgument("'{}' is a {}, and only a Block has a surface", what->name, nameOf(hosted.outputs()[index].type));
+            badArgument("'{}' is a {}, and only a Block has a surface", what->name,
+                        nameOf(hosted.outputs()[index].type));
         if (z_low > z_high || i64{z_high} - z_low > kTallestSurfaceSearch)
             badArgument("z_high, {}, is not from 0 to {} above z_low, {}", z_high, kTallestSurfaceSearch, z_low);
 

@@ -22,7 +22,8 @@ void AreaFlags::addTo(Command& command, const std::string& withoutHeights, const
                    [this](const std::string& text) {
                        step = parseWhole<i32>(text);
                        if (!isStep(step.value_or(0)))
-                           throw UsageError(fmt::format("--step: {:?} is not a power of two from 1 to {}", text, kLargestStep));
+                           throw UsageError(
+                               fmt::format("--step: {:?} is not a power of two from 1 to {}", text, kLargestStep));
                    });
     command.flag("--bare", "Leave out all structures", isBare);
 }

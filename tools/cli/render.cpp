@@ -127,8 +127,9 @@ void declareRender(Command& root) {
                    [=](const std::string& path) { flags->request.field = path; });
     command.option("--palette", "FILE", "Lines such as 'block.stone #808080', which override the guessed colours",
                    [=](const std::string& path) { flags->palette = path; });
-    command.option("--scale", "N", "Pixels for each block (default: what fits a screen)",
-                   [=](const std::string& text) { flags->request.scale = parseCount("--scale", text, 1, render::kLargestScale); });
+    command.option("--scale", "N", "Pixels for each block (default: what fits a screen)", [=](const std::string& text) {
+        flags->request.scale = parseCount("--scale", text, 1, render::kLargestScale);
+    });
     command.flag("--watch", "Draw again whenever a source, a .vox file or the palette changes", flags->watches);
     command.action([flags] { return runRender(*flags); });
 }

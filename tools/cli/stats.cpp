@@ -22,7 +22,9 @@ struct StatsFlags {
 void parseGrouping(std::string_view text, inspect::StatsRequest& request) {
     constexpr std::string_view kBands = "z:";
     request.isByBiome = text == kBiomePath;
-    request.bandHeight = text == "z" ? 1 : text.starts_with(kBands) ? parseWhole<i32>(text.substr(kBands.size())) : std::nullopt;
+    request.bandHeight = text == "z"                ? 1
+                         : text.starts_with(kBands) ? parseWhole<i32>(text.substr(kBands.size()))
+                                                    : std::nullopt;
     if (!request.isByBiome && request.bandHeight.value_or(0) < 1)
         throw UsageError(fmt::format("--by: {:?} is not 'biome', or a height of bands as in 'z:16'", text));
 }
@@ -64,14 +66,16 @@ void declareStats(Command& root) {
     const auto flags = std::make_shared<StatsFlags>();
     flags->common.addTo(command);
     flags->where.addTo(command, "a 2D field needs no Z", "1");
-    command.option("--field", "PATH", fmt::format("Any global variable, or '{}' (default: the exported blocks)", kBiomePath),
+    command.option("--field", "PATH",
+                   fmt::format("Any global variable, or '{}' (default: the exported blocks)", kBiomePath),
                    [=](const std::string& path) { flags->request.field = path; });
     command.option("--by", "z:N|biome", "Count each band of N heights, or each biome, by itself",
                    [=](const std::string& text) { parseGrouping(text, flags->request); });
     command.option("--only", "GLOB", "List only the names that match, as in '*_ore'; repeatable",
                    [=](const std::string& pattern) { flags->request.only.push_back(pattern); });
     command.flag("--csv", "Print the table with commas", flags->csv);
-    command.option("-o,--output", "FILE", "Also draw a chart, as a PNG", [=](const std::string& path) { flags->chart = path; });
+    command.option("-o,--output", "FILE", "Also draw a chart, as a PNG",
+                   [=](const std::string& path) { flags->chart = path; });
     command.action([flags] { return stats(*flags); });
 }
 

@@ -19,8 +19,9 @@ public:
     std::vector<Hit> run(Crew& crew) {
         for (i64 ring = 0; static_cast<double>(searchedBefore(ring)) <= farthest(); ++ring) {
             crew.forEach(
-                std::max<i64>(8 * ring, 1), [&](engine::Worker& worker, u64 index) { searchSquare(worker, ring, static_cast<i64>(index)); },
-                {}, kSquareSide * kSquareSide / kColumnCells);
+                std::max<i64>(8 * ring, 1),
+                [&](engine::Worker& worker, u64 index) { searchSquare(worker, ring, static_cast<i64>(index)); }, {},
+                kSquareSide * kSquareSide / kColumnCells);
             std::ranges::sort(found_);
             found_.resize(std::min(found_.size(), search_.count));
             best_ = found_;
@@ -35,11 +36,15 @@ private:
     i64 searchedBefore(i64 ring) const { return (ring - 1) * kSquareSide - quarry_.reach; }
 
     /// No hit that is further away counts.
-    double farthest() const { return best_.size() == search_.count ? best_.back().distance : static_cast<double>(search_.within); }
+    double farthest() const {
+        return best_.size() == search_.count ? best_.back().distance : static_cast<double>(search_.within);
+    }
 
     /// To the nearest block of a square that has this corner and side.
     double distanceTo(i64 x, i64 y, i64 side) const {
-        const auto gap = [&](i64 near, i64 low) { return static_cast<double>(near - std::clamp(near, low, low + side - 1)); };
+        const auto gap = [&](i64 near, i64 low) {
+            return static_cast<double>(near - std::clamp(near, low, low + side - 1));
+        };
         const double dx = gap(search_.near[0], x), dy = gap(search_.near[1], y);
         return std::sqrt(dx * dx + dy * dy);
     }
@@ -47,7 +52,8 @@ private:
     /// Squares count round their ring, one side after the other.
     void searchSquare(engine::Worker& worker, i64 ring, i64 index) {
         const i64 side = ring == 0 ? 0 : index / (2 * ring), along = ring == 0 ? 0 : index % (2 * ring) - ring;
-        const i64 east = std::array{along, ring, -along, -ring}[side], north = std::array{-ring, along, ring, -along}[side];
+        const i64 east = std::array{along, ring, -along, -ring}[side],
+                  north = std::array{-ring, along, ring, -along}[side];
         const i64 left = (search_.near[0] & -kSquareSide) + east * kSquareSide;
         const i64 front = (search_.near[1] & -kSquareSide) + north * kSquareSide;
         if (!std::in_range<i32>(left) || !std::in_range<i32>(front))

@@ -72,10 +72,11 @@ std::optional<Quarry> structuresOf(World& world, std::vector<passes::Wanted> sub
     if (spawns.empty())
         throw std::runtime_error(rule ? fmt::format("no spawn2D that an export reads starts with the rule '{}'", path)
                                       : fmt::format("'{}' reads no spawn2D", path));
-    quarry.finderFor = findersOfStructures(spawns, [&plan, rule](const Outline& outline, i32, const Quarry::Report& report) {
-        if (!rule || outline.rule == &plan.structures.rules[*rule])
-            report(outline.origin, outline.rule->frame.path);
-    });
+    quarry.finderFor =
+        findersOfStructures(spawns, [&plan, rule](const Outline& outline, i32, const Quarry::Report& report) {
+            if (!rule || outline.rule == &plan.structures.rules[*rule])
+                report(outline.origin, outline.rule->frame.path);
+        });
     return quarry;
 }
 
@@ -118,13 +119,16 @@ std::optional<Quarry> piecesOf(World& world, u32 component, std::string_view pat
         quarry.reach = std::max(quarry.reach, radius * kChunkSide * 3 / 2 + 2 * kChunkSide);
     }
     const ir::ComponentCode* wanted = &plan.structures.components[component];
-    quarry.finderFor = findersOfStructures(spawns, [=](const Outline& outline, i32 radius, const Quarry::Report& report) {
-        for (const Outline::Piece& piece : outline.pieces) {
-            const auto shows = [&](int axis) { return std::abs((piece.origin[axis] >> 4) - (outline.origin[axis] >> 4)) <= radius; };
-            if (piece.component == wanted && shows(0) && shows(1))
-                report(piece.origin, path);
-        }
-    });
+    quarry.finderFor =
+        findersOfStructures(spawns, [=](const Outline& outline, i32 radius, const Quarry::Report& report) {
+            for (const Outline::Piece& piece : outline.pieces) {
+                const auto shows = [&](int axis) {
+                    return std::abs((piece.origin[axis] >> 4) - (outline.origin[axis] >> 4)) <= radius;
+                };
+                if (piece.component == wanted && shows(0) && shows(1))
+                    report(piece.origin, path);
+            }
+        });
     return quarry;
 }
 

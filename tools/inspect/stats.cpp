@@ -19,7 +19,9 @@ using Key = std::pair<i32, u32>;
 using Histogram = std::map<Key, u64>;
 
 struct KeyHash {
-    std::size_t operator()(Key key) const { return (static_cast<u64>(key.first) << 32 | key.second) * 0x9e3779b97f4a7c15 >> 32; }
+    std::size_t operator()(Key key) const {
+        return (static_cast<u64>(key.first) << 32 | key.second) * 0x9e3779b97f4a7c15 >> 32;
+    }
 };
 
 Lens lensOf(const StatsRequest& request) { return {{request.detail.step, request.detail.step, request.detail.step}}; }
@@ -61,7 +63,8 @@ public:
 private:
     /// Visits each run of samples that have one group and one value.
     template <class Visit>
-    void forEachRun(engine::Worker& worker, const ChunkGrid& grid, std::size_t column, int component, Visit visit) const {
+    void forEachRun(engine::Worker& worker, const ChunkGrid& grid, std::size_t column, int component,
+                    Visit visit) const {
         std::array<i32, kColumnCells> biomes{};
         if (request_.isByBiome) {
             const Words words(worker, outputs_.back(), lens_.aim(worker, grid.origin(column, 0)));
@@ -99,13 +102,16 @@ using Groups = std::map<i32, Stats::Group>;
 /// A block's name may be written without its `block.`.
 bool matches(const std::string& name, const std::vector<std::string>& patterns) {
     return patterns.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
-               return fnmatch(pattern.c_str(), name.c_str(), 0) == 0 || fnmatch(("block." + pattern).c_str(), name.c_str(), 0) == 0;
+               return fnmatch(pattern.c_str(), name.c_str(), 0) == 0 ||
+                      fnmatch(("block." + pattern).c_str(), name.c_str(), 0) == 0;
            });
 }
 
 Groups countNames(Counter& counter, const Stats& stats, const StatsRequest& request) {
     // The biome map holds its indices as numbers.
-    const auto valueOf = [&](i32, u32 word) { return stats.type == Type::Float ? static_cast<u32>(asFloat(word)) : word; };
+    const auto valueOf = [&](i32, u32 word) {
+        return stats.type == Type::Float ? static_cast<u32>(asFloat(word)) : word;
+    };
     Groups groups;
     for (const auto& [key, count] : counter.count(0, valueOf)) {
         Stats::Group& group = groups[key.first];
@@ -175,10 +181,12 @@ void requireSuited(const StatsRequest& request, const Stats& stats, Dim dim) {
     if (dim != Dim::Solid && request.bandHeight)
         throw std::runtime_error(fmt::format("'{}' is {}, and so the same at all heights", stats.subject, nameOf(dim)));
     if (!stats.names && !request.only.empty())
-        throw std::runtime_error(fmt::format("--only picks names, but '{}' is a {}", stats.subject, nameOf(stats.type)));
+        throw std::runtime_error(
+            fmt::format("--only picks names, but '{}' is a {}", stats.subject, nameOf(stats.type)));
     for (const std::string& pattern : request.only)
         if (std::ranges::none_of(*stats.names, [&](const std::string& name) { return matches(name, {pattern}); }))
-            throw std::runtime_error(fmt::format("--only: {:?} matches no value that '{}' can have", pattern, stats.subject));
+            throw std::runtime_error(
+                fmt::format("--only: {:?} matches no value that '{}' can have", pattern, stats.subject));
 }
 
 } // namespace
@@ -187,15 +195,17 @@ void requireCountable(const StatsRequest& request) {
     const Box samples = lensOf(request).samplesIn(request.area);
     requireSides(samples, kLongestSide, "stats; --step takes fewer", "samples");
     if (samples.volume() > kMostSamples)
-        throw std::runtime_error(fmt::format("the area has {:.0f} samples, above the limit of 2^36 for stats; --step takes fewer",
-                                             samples.volume()));
+        throw std::runtime_error(fmt::format(
+            "the area has {:.0f} samples, above the limit of 2^36 for stats; --step takes fewer", samples.volume()));
     if (request.bandHeight && sideOf(request.area, 2) > kMostBands * *request.bandHeight)
-        throw std::runtime_error(fmt::format("the area has more than the limit of {} bands of {} blocks", kMostBands, *request.bandHeight));
+        throw std::runtime_error(
+            fmt::format("the area has more than the limit of {} bands of {} blocks", kMostBands, *request.bandHeight));
 }
 
 std::optional<Stats> gatherStats(World& world, const StatsRequest& request) {
     const ir::Program& program = world.program();
-    const std::optional<passes::Wanted> subject = request.field ? subjectAt(program, *request.field) : mainBlocks(program);
+    const std::optional<passes::Wanted> subject =
+        request.field ? subjectAt(program, *request.field) : mainBlocks(program);
     if (!subject)
         throw std::runtime_error("the program exports no Block; name what to count with --field");
     std::vector subjects{*subject};
@@ -206,7 +216,11 @@ std::optional<Stats> gatherStats(World& world, const StatsRequest& request) {
         return std::nullopt;
 
     const ir::Output& output = engine->plan().outputs[0];
-    Stats stats{output.name, output.type, request.isByBiome ? "biome" : request.bandHeight ? "z" : "", valueNames(world, *subject)};
+    Stats stats{output.name, output.type,
+                request.isByBiome    ? "biome"
+                : request.bandHeight ? "z"
+                                     : "",
+                valueNames(world, *subject)};
     requireSuited(request, stats, output.dim);
     Counter counter(*engine, request);
     Groups groups = stats.names ? countNames(counter, stats, request) : Groups();

@@ -23,13 +23,17 @@ std::string nameOfComponent(const Stats& stats, std::size_t component) {
 std::vector<Row> tableOf(const Stats& stats, const std::function<std::string(double)>& showShare) {
     std::vector<Row> rows{{stats.grouping, "name", "count", stats.names ? "share" : "nan"}};
     for (std::size_t i = 0; i < kPercentiles.size() && !stats.names; ++i)
-        rows[0].push_back(kPercentiles[i] == 0 ? "min" : kPercentiles[i] == 100 ? "max" : fmt::format("p{}", kPercentiles[i]));
+        rows[0].push_back(kPercentiles[i] == 0     ? "min"
+                          : kPercentiles[i] == 100 ? "max"
+                                                   : fmt::format("p{}", kPercentiles[i]));
     for (const Stats::Group& group : stats.groups) {
         for (const Stats::Count& count : group.counts)
-            rows.push_back({group.label, stats.names->at(count.value), fmt::to_string(count.count), showShare(shareOf(count, group))});
+            rows.push_back({group.label, stats.names->at(count.value), fmt::to_string(count.count),
+                            showShare(shareOf(count, group))});
         for (std::size_t component = 0; component < group.spreads.size(); ++component) {
             const auto& [nans, percentiles] = group.spreads[component];
-            rows.push_back({group.label, nameOfComponent(stats, component), fmt::to_string(group.samples), fmt::to_string(nans)});
+            rows.push_back(
+                {group.label, nameOfComponent(stats, component), fmt::to_string(group.samples), fmt::to_string(nans)});
             for (const float value : percentiles)
                 rows.back().push_back(fmt::to_string(value));
         }
@@ -53,7 +57,8 @@ std::map<u32, Colour> coloursFor(const Stats& stats) {
                 continue;
             const Colour guess = render::materialOf(stats.type, stats.names->at(value), value).colour;
             const Colour own = guess.isVisible() ? guess : Colour::of(0x46506a);
-            const bool isTaken = std::ranges::any_of(colours, [&](const auto& other) { return isClose(own, other.second); });
+            const bool isTaken =
+                std::ranges::any_of(colours, [&](const auto& other) { return isClose(own, other.second); });
             colours[value] = isTaken ? render::distinctColour(spare++) : own;
         }
     }
@@ -67,7 +72,8 @@ void chartCounts(const Stats& stats, Chart& chart) {
     for (Stats::Group group : stats.groups) {
         if (stats.grouping.empty()) {
             for (const Stats::Count& count : group.counts)
-                chart.rows.push_back({stats.names->at(count.value), {{0, 100 * shareOf(count, group), colours.at(count.value)}}});
+                chart.rows.push_back(
+                    {stats.names->at(count.value), {{0, 100 * shareOf(count, group), colours.at(count.value)}}});
             return;
         }
         std::ranges::sort(group.counts, {}, &Stats::Count::value);
@@ -88,14 +94,18 @@ void chartSpreads(const Stats& stats, Chart& chart) {
     for (const Stats::Group& group : stats.groups) {
         for (std::size_t component = 0; component < group.spreads.size(); ++component) {
             const bool isNamed = stats.grouping.empty() || stats.type != Type::Float;
-            Chart::Row& row = chart.rows.emplace_back(Chart::Row{group.label + (isNamed ? " " + nameOfComponent(stats, component) : "")});
+            Chart::Row& row = chart.rows.emplace_back(
+                Chart::Row{group.label + (isNamed ? " " + nameOfComponent(stats, component) : "")});
             const auto& values = group.spreads[component].percentiles;
             for (std::size_t pair = 0; pair < kPairs && !std::isnan(values[0]); ++pair)
-                row.bars.push_back({values[pair], values[values.size() - 1 - pair], colourOf(pair), static_cast<float>(pair + 1) / kPairs});
+                row.bars.push_back({values[pair], values[values.size() - 1 - pair], colourOf(pair),
+                                    static_cast<float>(pair + 1) / kPairs});
         }
     }
     for (std::size_t pair = 0; pair < kPairs; ++pair)
-        chart.legend.emplace_back(pair + 1 == kPairs ? "median" : fmt::format("{}% to {}%", kPercentiles[pair], 100 - kPercentiles[pair]), colourOf(pair));
+        chart.legend.emplace_back(
+            pair + 1 == kPairs ? "median" : fmt::format("{}% to {}%", kPercentiles[pair], 100 - kPercentiles[pair]),
+            colourOf(pair));
 }
 
 } // namespace

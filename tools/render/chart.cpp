@@ -94,8 +94,8 @@ Image draw(const Chart& chart) {
             write(image, left - kMargin - widthOf(row.label), middle, row.label);
         for (const auto& [from, to, colour, thickness] : row.bars) {
             const int height = std::max(static_cast<int>(static_cast<float>(pitch - pitch / 6) * thickness), 1);
-            image.fill(left + axis.pixelOf(from), middle - height / 2, std::max(axis.pixelOf(to) - axis.pixelOf(from), 1),
-                       height, colour);
+            image.fill(left + axis.pixelOf(from), middle - height / 2,
+                       std::max(axis.pixelOf(to) - axis.pixelOf(from), 1), height, colour);
         }
     }
     for (int line = top; const auto& [name, colour] : chart.legend) {

@@ -18,7 +18,8 @@ void Image::set(int x, int y, Colour colour, int side) { fill(x * side, y * side
 void Image::fill(int left, int top, int width, int height, Colour colour) {
     const int first = std::clamp(left, 0, width_), last = std::clamp(left + width, first, width_);
     for (int row = std::max(top, 0); row < std::min(top + height, height_); ++row)
-        std::fill_n(pixels_.begin() + (row * width_ + first), last - first, Pixel{colour.red, colour.green, colour.blue});
+        std::fill_n(pixels_.begin() + (row * width_ + first), last - first,
+                    Pixel{colour.red, colour.green, colour.blue});
 }
 
 void Image::append(const Image& other) {

@@ -41,13 +41,15 @@ i64 pictureSide(View view, const Box& samples) {
 int scaleFor(const Request& request, i32 step, const Box& samples) {
     const bool isIso = request.view == View::Iso;
     const std::string_view unit = step == 1 ? "blocks" : "samples";
-    requireSides(samples, isIso ? kLongestIsoSide : kLongestSide, fmt::format("the {} view", nameOf(request.view)), unit);
+    requireSides(samples, isIso ? kLongestIsoSide : kLongestSide, fmt::format("the {} view", nameOf(request.view)),
+                 unit);
     if (isIso && samples.volume() > kMostIsoBlocks)
         throw std::runtime_error(
             fmt::format("the area has {:.0f} {}, above the limit of 2^28 for the iso view", samples.volume(), unit));
 
     const i64 side = pictureSide(request.view, samples), across = side * request.worlds;
-    const int scale = request.scale.value_or(std::clamp<i64>(std::min(kComfortableSide / side, 2 * kComfortableSide / across), 1, 16));
+    const int scale = request.scale.value_or(
+        std::clamp<i64>(std::min(kComfortableSide / side, 2 * kComfortableSide / across), 1, 16));
     if (across * scale > kLongestPictureSide)
         throw std::runtime_error(
             fmt::format("at --scale {} the picture would be {} pixels across, above the limit of {}", scale,
@@ -60,7 +62,8 @@ i32 stepFor(const Request& request) {
     const Box area = areaOf(request);
     const bool isIso = request.view == View::Iso;
     const i64 longest = std::max({sideOf(area, 0), sideOf(area, 1), request.view == View::Top ? 1 : sideOf(area, 2)});
-    const bool fits = longest <= (isIso ? kLongestIsoSide : kLongestSide) && !(isIso && area.volume() > kMostIsoBlocks) &&
+    const bool fits = longest <= (isIso ? kLongestIsoSide : kLongestSide) &&
+                      !(isIso && area.volume() > kMostIsoBlocks) &&
                       pictureSide(request.view, area) * request.worlds <= kLongestPictureSide;
     if (request.step || fits)
         return request.step.value_or(1);
@@ -130,8 +133,10 @@ public:
             picture.image.append(panel.image);
             picture.legend += panel.legend;
         }
-        picture.caption = fmt::format("{} view of {} from {}{}{}, {} x {} pixels{}", nameOf(request_.view), output.name,
-                                      toString(lens_.blocksAt(area_)), step_ > 1 ? fmt::format(", step {}", step_) : "", request_.isBare ? ", bare" : "", picture.image.width(), picture.image.height(), remark_);
+        picture.caption =
+            fmt::format("{} view of {} from {}{}{}, {} x {} pixels{}", nameOf(request_.view), output.name,
+                        toString(lens_.blocksAt(area_)), step_ > 1 ? fmt::format(", step {}", step_) : "",
+                        request_.isBare ? ", bare" : "", picture.image.width(), picture.image.height(), remark_);
         return picture;
     }
 
@@ -224,7 +229,8 @@ std::optional<Picture> draw(World& world, const Request& request, const Palette&
     if (isSolid && !request.hasHeights && ground && ground->name != subjects[0].name)
         subjects.push_back(*ground);
 
-    const std::unique_ptr<engine::Engine> engine = world.start(subjects, Detail{stepFor(request), request.isBare}.variant());
+    const std::unique_ptr<engine::Engine> engine =
+        world.start(subjects, Detail{stepFor(request), request.isBare}.variant());
     if (!engine)
         return std::nullopt;
     Picture picture = Artist(world, *engine, subjects, request, palette).draw();

@@ -73,7 +73,8 @@ Scene heatScene(const ir::Output& output, int component, Extremes extremes, cons
     for (int step = 0; step <= kHeatSteps; ++step)
         scene.materials.push_back({"", heatColour(static_cast<float>(step) / kHeatSteps)});
 
-    scene.fill = [=, &output](engine::Worker& worker, Int3 origin, Int3 firstBlock, Cells& cells) -> std::optional<u16> {
+    scene.fill = [=, &output](engine::Worker& worker, Int3 origin, Int3 firstBlock,
+                              Cells& cells) -> std::optional<u16> {
         const Words words(worker, output, firstBlock, component);
         const i64 tallest = sideOf(area, 2) - 1;
         forEachCell(origin, area, [&](u32 cell, Int3 offset) {

@@ -55,8 +55,9 @@ std::string infoOf(World& world, const BlockMapping& moreBlocks) {
     }
     for (const ir::Biome& biome : program.biomes)
         biomes.push_back(biome.path);
-    return Json{{"version", WOGLAC_VERSION}, {"seed", world.options().seed}, {"exports", exports},
-                {"blocks", withFixedBlocks(world.mapping(), moreBlocks)},          {"inputs", inputsOf(world)},    {"biomes", biomes}}
+    return Json{{"version", WOGLAC_VERSION}, {"seed", world.options().seed},
+                {"exports", exports},        {"blocks", withFixedBlocks(world.mapping(), moreBlocks)},
+                {"inputs", inputsOf(world)}, {"biomes", biomes}}
         .dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
