@@ -93,7 +93,8 @@ Image draw(const Chart& chart) {
         if (index % ((kLine + pitch - 1) / pitch) == 0)
             write(image, left - kMargin - widthOf(row.label), middle, row.label);
         for (const auto& [from, to, colour, thickness] : row.bars) {
-            const int height = std::max(static_cast<int>(static_cast<float>(pitch - pitch / 6) * thickness), 1);
+            const int thickest = pitch - pitch / 6;
+            const int height = std::max(static_cast<int>(static_cast<float>(thickest) * thickness), 1);
             image.fill(left + axis.pixelOf(from), middle - height / 2,
                        std::max(axis.pixelOf(to) - axis.pixelOf(from), 1), height, colour);
         }
