@@ -24,7 +24,7 @@ statement
     ;
 
 // The only statement of an include's body.
-voxelMapping : signedNumber '->' ('block' expression ';' | 'node' nodeDetails);
+voxelMapping : ('*' | range (',' range)*) '->' ('block' expression ';' | 'node' nodeDetails);
 
 body       : ';' | '{';
 targetKind : 'biome' | 'rule' | 'component';
@@ -38,7 +38,7 @@ pragma     : 'pragma' path ('=' (('#' | '~')? signedNumber | truth=('true' | 'fa
 member : param | condition | expansion | node | area | block | include;
 
 param       : 'param' (type path ('?=' expression)? | path '=' expression) ';';
-condition   : 'condition' expression ('=' mean=signedNumber '+' '-' deviation=signedNumber)? ';';
+condition   : 'condition' expression ('=' range '+' '-' deviation=signedNumber)? ';';
 expansion   : '->' (path ('::' name)? | 'void') ('!' priority=signedNumber)? (':' ratio=signedNumber)? body;
 node        : 'node' arguments nodeDetails;
 nodeDetails : nodeFlags? name? ('->' path)? body;
@@ -63,15 +63,18 @@ primary
     : Number
     | ('#' | '~') signedNumber
     | BlockUid
+    | String
     | 'true'
     | 'false'
     | path arguments?
-    | 'biome' '(' path ',' name (',' expression)* ','? ')'
+    | 'biome' '(' path (',' name (',' expression)* ','?)? ')'
+    | isArea='area' arguments
     | '(' expression ')'
     ;
 
 arguments    : '(' (expression (',' expression)* ','?)? ')';
 signedNumber : '-'? Number;
+range        : signedNumber ('..' signedNumber)?;
 path         : name ('.' name)*;
 type         : 'Float' | 'Float2' | 'Float3' | 'Bool' | 'Block' | 'Rule' | 'ComponentNode';
 
@@ -88,7 +91,8 @@ Question   : '?';
 Colon      : ':';
 Minus      : '-';
 
-BlockUid   : 'block.' [A-Za-z0-9_.]+;
+// compiler/support/block_states.h reads the states, which flags have too.
+BlockUid   : 'block.' [A-Za-z0-9_.]+ ([ \t]* '[' ~[[\];{}]* ']'?)?;
 Identifier : [A-Za-z_] [A-Za-z0-9_]*;
 Number     : ([0-9]+ | [0-9]* '.' [0-9]+) ([eE] [+-]? [0-9]+)?;
 String     : '"' ~'"'* '"';

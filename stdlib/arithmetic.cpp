@@ -124,6 +124,9 @@ void defineArithmetic(Library& library) {
     componentwise(library, "mix", {"a", "b", "t"},
                   "Blends from `a` to `b` as `t` goes from 0 to 1, and carries on beyond: `a * (1 - t) + b * t`.",
                   lerp);
+    for (Type type : kVectorTypes)
+        library.overload(componentwiseSignature(type, {{type, "a"}, {type, "b"}, {Type::Float, "t"}}),
+                         byComponent(type, lerp));
 
     defineSmooth(library, "smoothMin", "Like `min`, but rounds the crease where `a` and `b` lie within `radius`.",
                  [](F32 a, F32 b, F32 radius) {

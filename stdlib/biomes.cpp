@@ -17,14 +17,14 @@ struct Group {
 /// The largest group comes last, since `valueOf` needs no test for it.
 std::vector<Group> groupByValue(const std::vector<BiomeValue>& values) {
     std::vector<Group> groups;
-    for (u32 biome = 0; biome < values.size(); ++biome) {
-        const Value& value = values[biome].value;
+    for (const BiomeValue& given : values) {
+        const Value& value = given.value;
         auto group = std::ranges::find_if(groups, [&](const Group& other) {
             return std::ranges::equal(other.value.terms(), value.terms(), &Term::sameAs);
         });
         if (group == groups.end())
             group = groups.insert(group, {value, {}});
-        group->biomes.push_back(biome);
+        group->biomes.push_back(given.biome);
     }
     std::ranges::sort(groups, {}, [](const Group& group) { return std::pair(group.biomes.size(), group.biomes[0]); });
     return groups;
@@ -57,7 +57,7 @@ public:
         : place_(environment.place()), map_(environment.biomeMap()), tile_(std::get_if<ir::Ptr>(&map_)),
           offset_(isWeighted ? offsetof(BiomeTile, weighted) : offsetof(BiomeTile, local)),
           start_(isWeighted ? BiomeLane::kWeighted : BiomeLane::kLocal),
-          longest_(std::min<std::size_t>(environment.program().biomes.size(), ir::kBiomeCellsInReach)) {}
+          longest_(std::min<std::size_t>(environment.program().biomeSets[0].biomes.size(), ir::kBiomeCellsInReach)) {}
 
     /// Goes through the list as `repeat` does.
     std::vector<Term> fold(std::vector<Term> first, const ir::LoopBody& body) const {
@@ -110,16 +110,20 @@ private:
 
 Value nearest(Call& call) {
     Environment& environment = call.environment();
+    if (const std::vector<F32> scores = environment.biomeScores(0); !scores.empty())
+        return nearestInSet(scores, environment.biomeValues(0));
     return valueOf(nearestBiome(environment.biomeMap(), environment.place()), groupByValue(environment.biomeValues(0)));
 }
 
 Value nearestSet(Call& call) {
     Environment& environment = call.environment();
     const std::vector<BiomeValue> values = environment.biomeValues(0);
+    if (const std::vector<F32> scores = environment.biomeScores(0); !scores.empty())
+        return nearestSetterInSet(scores, values);
     std::vector<u32> setters;
-    for (u32 biome = 0; biome < values.size(); ++biome)
-        if (values[biome].isSet)
-            setters.push_back(biome);
+    for (const BiomeValue& given : values)
+        if (given.isSet)
+            setters.push_back(given.biome);
 
     const List list(environment, true);
     // Where no setter has any weight, ac-worldgen is left with the first biome that it visited.
@@ -136,6 +140,8 @@ Value nearestSet(Call& call) {
 Value weighted(Call& call) {
     Environment& environment = call.environment();
     const F32 exponent = call[1].number();
+    if (const std::vector<F32> scores = environment.biomeScores(0); !scores.empty())
+        return weightedInSet(scores, environment.biomeValues(0), exponent);
     // Only a positive power is sure to keep a weight of 0 at 0.
     const List list(environment, exponent.known() > 0.0f);
 
@@ -181,9 +187,11 @@ I32 nearestBiome(const BiomeMapView& map, const ir::Place& place) {
 
 void defineBiomes(Library& library) {
     library.section("Biomes");
-    library.function("biomeParam_nearest",
-                     "Written `biome(param, nearest)`: the value of a biome param in the biome that "
-                     "weighs most here. 3D if the param's default is, and otherwise 2D.");
+    library.function(
+        "biomeParam_nearest",
+        "Written `biome(param, nearest)`: the value of a biome param in the biome that "
+        "weighs most here. 3D if any of the param's values is, or in edition 1 its default, and otherwise 2D. "
+        "`biome(name)` tells whether that is the biome of this name.");
     for (Type type : kAllTypes)
         library.overload(positional(type, DimRule::FirstOrFlat, {{type, "param", Role::BiomeParam}}), nearest);
 

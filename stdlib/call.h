@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/ir/place.h"
+#include "compiler/plan/plan.h"
 #include "stdlib/library.h"
 
 namespace woglac::stdlib {
@@ -49,6 +50,7 @@ inline Value select(Mask mask, const Value& a, const Value& b) {
 
 /// What one biome gives for a param.
 struct BiomeValue {
+    u32 biome;
     Value value;
     bool isSet;
 };
@@ -56,11 +58,13 @@ struct BiomeValue {
 /// The column's `ir::BiomeTile` or, for a place that is not in one column, the scattered map.
 using BiomeMapView = std::variant<ir::Ptr, ir::FieldId>;
 
-/// Whether, at what height and by which rule a column spawns, and what all columns share.
+/// Whether, at what height and by which rule a column spawns, and what all columns share. With `heights`, each block
+/// between those two spawns for itself.
 struct SpawnArguments {
     Mask spawns;
     I32 height, rule;
     I32 radius, seed;
+    std::optional<std::array<i32, 2>> heights;
 };
 
 /// What a built-in that is not pointwise may ask of the compiler. Arguments are named by their index.
@@ -76,7 +80,7 @@ public:
 
     /// An argument at any position.
     virtual Value sample(int arg, const ir::Position& position) = 0;
-    /// An argument computed in line, at the call's place or at one whose chunk is the same for all cells.
+    /// An argument computed in line.
     virtual Value valueIn(int arg, const ir::Place& place) = 0;
 
     // The values here of the fields that the runtime computes. Their arguments are values of the kernel's own cell.
@@ -85,8 +89,20 @@ public:
     virtual F32 extreme(F32 value, ir::Op minOrMax) = 0;
     virtual I32 spawn(const SpawnArguments& arguments) = 0;
 
+    virtual F32 findZ(int condition, int from, int to) = 0;
+    /// `stepsTo`, unless the caller is to sample each step.
+    virtual std::optional<I32> scan(int condition, i32 reach) = 0;
+    virtual F32 measure(int spawn, u32 areaName, i32 reach, ir::Areas::Measure measure) = 0;
+
+    virtual const Raster& picture(int arg) = 0;
+    virtual I32 pixel(int arg, u32 channel, I32 x, I32 y) = 0;
+    virtual I32 withoutStates(I32 block) = 0;
+
     virtual BiomeMapView biomeMap() = 0;
+    /// For each biome in the set of the param that an argument names.
     virtual std::vector<BiomeValue> biomeValues(int arg) = 0;
+    /// The same, but empty for the biomes of the grid.
+    virtual std::vector<F32> biomeScores(int arg) = 0;
     /// The local position of the node that an argument names.
     virtual ir::Position nodePosition(int arg) = 0;
 
@@ -102,6 +118,7 @@ public:
 
     /// An argument that is read here, or once. The others come through `environment()`.
     const Value& operator[](int arg) const { return args_[arg]; }
+    int size() const { return static_cast<int>(args_.size()); }
     Environment& environment() const { return *environment_; }
 
 private:

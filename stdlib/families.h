@@ -15,10 +15,13 @@ void defineElementary(Library& library);
 void defineVectors(Library& library);
 void defineLogic(Library& library);
 void defineSampling(Library& library);
+void defineSearches(Library& library);
 void defineRandom(Library& library);
 void defineLatticeNoise(Library& library);
 void defineSimplex(Library& library);
 void defineVoronoi(Library& library);
+void defineCurves(Library& library);
+void definePictures(Library& library);
 void defineBiomes(Library& library);
 void defineStructures(Library& library);
 
@@ -31,6 +34,30 @@ inline Signature pointwise(Type result, std::vector<Parameter> parameters) {
 
 inline Signature positional(Type result, DimRule dim, std::vector<Parameter> parameters) {
     return {.result = result, .parameters = std::move(parameters), .dim = dim};
+}
+
+inline Signature inEdition(u32 edition, Signature signature) {
+    signature.onlyInEdition = edition;
+    return signature;
+}
+
+/// Without `at`, it is the noise at the call's own place.
+using NoiseMeaning = std::function<Value(Call&, const std::optional<Value>& at)>;
+/// Adds a noise's short form, and the one that takes a position.
+void overloadNoise(Library& library, int axes, std::vector<Parameter> parameters, const NoiseMeaning& meaning);
+/// How its description ends.
+std::string noteOnAt(int axes);
+
+template <i32 kLowest, i32 kHighest>
+ir::Demand wholeBetween() {
+    return {"whole number from " + std::to_string(kLowest) + " to " + std::to_string(kHighest), [](float value) {
+                return static_cast<double>(value) >= kLowest && static_cast<double>(value) <= kHighest &&
+                       value == std::floor(value);
+            }};
+}
+
+inline Parameter constantParameter(std::string name, ir::Demand demand) {
+    return {Type::Float, std::move(name), Role::Constant, std::nullopt, std::move(demand)};
 }
 
 inline ir::StatedValues wholeNumbers(float lowest, float highest, std::string_view otherwise) {
@@ -68,5 +95,9 @@ F32 unit(I32 hash);
 Value toFloats(const ir::Position& position, int axes = 3);
 /// Truncates each component. A Float2 gets z = 0.
 ir::Position toPosition(const Value& v);
+/// The same, rounding down.
+ir::Position blockAt(const Value& v);
+/// A position in blocks, counted in cells of `scale` chunks.
+Value inCells(const Value& position, F32 scale);
 
 } // namespace woglac::stdlib

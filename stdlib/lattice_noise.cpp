@@ -30,8 +30,12 @@ Value valueNoise(Call& call) {
 }
 
 template <int kAxes>
-Value perlin(Call& call) {
+Value perlin(Call& call, const std::optional<Value>& at) {
     const I32 seed = hash::step(seedBits(call[1]), I32(call.environment().worldSeed()));
+    if (at && kAxes == 2)
+        return ir::lanewise(RoutineId::perlin2DAt, {(*at)[0], (*at)[1], seed, chunksPerCell(call[0])});
+    if (at)
+        return ir::lanewise(RoutineId::perlin3DAt, {(*at)[0], (*at)[1], (*at)[2], seed, chunksPerCell(call[0])});
     const auto& [x, y, z] = call.environment().place().position;
     if constexpr (kAxes == 2)
         return ir::lanewise(RoutineId::perlin2D, {x, y, seed, chunksPerCell(call[0])});
@@ -43,19 +47,22 @@ Value perlin(Call& call) {
 void defineLatticeNoise(Library& library) {
     library.section("Noise");
     const std::vector<Parameter> parameters{scaleParameter(), seedParameter()};
-    library
-        .function("perlin2D", "Smooth gradient noise from -0.71 to 0.71, mostly within 0.4 of 0. Its features are "
-                              "`scale` chunks wide, a whole number from 1 up. 2D.")
-        .overload(positional(Type::Float, DimRule::Flat, parameters), perlin<2>);
-    library
-        .function("perlin3D", "Smooth gradient noise from -1.04 to 1.04, mostly within 0.5 of 0. Its features are "
-                              "`scale` chunks wide, a whole number from 1 up. The cheapest smooth 3D noise.")
-        .overload(positional(Type::Float, DimRule::Solid, parameters), perlin<3>);
+    library.function("perlin2D",
+                     "Smooth gradient noise from -0.71 to 0.71, mostly within 0.4 of 0. Its features are "
+                     "`scale` chunks wide, a whole number from 1 up. It keeps its detail all over the world. " +
+                         noteOnAt(2));
+    overloadNoise(library, 2, parameters, perlin<2>);
+    library.function("perlin3D", "Smooth gradient noise from -1.04 to 1.04, mostly within 0.5 of 0. Its features are "
+                                 "`scale` chunks wide, a whole number from 1 up. It is the cheapest smooth 3D noise, "
+                                 "and keeps its detail all over the world. " +
+                                     noteOnAt(3));
+    overloadNoise(library, 3, parameters, perlin<3>);
 
     const std::vector<Parameter> withCorners{scaleParameter(), seedParameter(), {Type::Float, "v", Role::SampledLow}};
     library
-        .function("valueNoise2D", "Reads `v` at the corners of a grid of `scale` chunks, shifted by the seed, and "
-                                  "blends linearly between them. `v` is usually `randPC`. 2D.")
+        .function("valueNoise2D",
+                  "Reads `v` at the corners of a grid of `scale` chunks, shifted by the seed, and "
+                  "blends linearly between them. `v` is usually `randPC`. It keeps its detail all over the world. 2D.")
         .overload(positional(Type::Float, DimRule::Flat, withCorners), valueNoise);
     library.function("valueNoisePC", "`valueNoise2D` at the corner of each chunk column. PC.")
         .overload(positional(Type::Float, DimRule::PerChunk, withCorners), valueNoise);

@@ -24,12 +24,22 @@ Library& Library::overload(ir::Signature signature, Meaning meaning) {
     return *this;
 }
 
+void overloadNoise(Library& library, int axes, std::vector<Parameter> parameters, const NoiseMeaning& meaning) {
+    library.overload(positional(Type::Float, axes == 2 ? DimRule::Flat : DimRule::Solid, parameters),
+                     [=](Call& call) { return meaning(call, std::nullopt); });
+    parameters.push_back({axes == 2 ? Type::Float2 : Type::Float3, "at"});
+    library.overload(positional(Type::Float, DimRule::OfLast, parameters),
+                     [=](Call& call) { return meaning(call, call[call.size() - 1]); });
+}
+
+std::string noteOnAt(int axes) { return fmt::format("{}D, or with `at`, the value at that position.", axes); }
+
 const Library& library() {
     static const Library kLibrary = [] {
         Library built;
-        for (auto* define :
-             {defineArithmetic, defineElementary, defineVectors, defineLogic, defineSampling, defineRandom,
-              defineLatticeNoise, defineSimplex, defineVoronoi, defineBiomes, defineStructures})
+        for (auto* define : {defineArithmetic, defineElementary, defineVectors, defineLogic, defineSampling,
+                             defineSearches, defineRandom, defineLatticeNoise, defineSimplex, defineVoronoi,
+                             defineCurves, definePictures, defineBiomes, defineStructures})
             define(built);
         return built;
     }();
@@ -38,9 +48,12 @@ const Library& library() {
 
 std::string toString(const ir::Signature& signature) {
     std::string text = fmt::format("{} {}(", nameOf(signature.result), signature.name);
-    for (const Parameter& parameter : signature.parameters)
-        text += fmt::format("{}{} {}", text.back() == '(' ? "" : ", ", nameOf(parameter.type), parameter.name);
-    return text + ")";
+    for (const Parameter& parameter : signature.parameters) {
+        text += text.back() == '(' ? "" : ", ";
+        text += parameter.role == Role::Picture ? '"' + parameter.name + '"'
+                                                : fmt::format("{} {}", nameOf(parameter.type), parameter.name);
+    }
+    return text + (signature.repeated > 0 ? ", ...)" : ")");
 }
 
 } // namespace woglac::stdlib

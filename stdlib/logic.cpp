@@ -17,8 +17,11 @@ Mask equal(const Value& a, const Value& b) {
 
 void equality(Library& library, std::string name, std::string description, const Meaning& meaning) {
     library.function(std::move(name), std::move(description));
-    for (Type type : kAllTypes)
-        library.overload(pointwise(Type::Bool, {{type, "a"}, {type, "b"}}), meaning);
+    for (Type type : kAllTypes) {
+        Signature signature = pointwise(Type::Bool, {{type, "a"}, {type, "b"}});
+        signature.comparesBlocks = type == Type::Block;
+        library.overload(signature, meaning);
+    }
     for (Type type : kVectorTypes)
         library.overload(pointwise(Type::Bool, {{type, "a"}, {Type::Float, "b"}}), meaning);
 }
@@ -58,6 +61,9 @@ void defineLogic(Library& library) {
     library.function("bool", "False for `block.undefined` and true for every other block, air included.")
         .overload(pointwise(Type::Bool, {{Type::Block, "v"}}),
                   [](Call& call) { return call[0].word() != kUndefinedBlock; });
+    library.function("base", "The block without its states, as in `base(roof) == block.oak_stairs`.")
+        .overload(positional(Type::Block, DimRule::Highest, {{Type::Block, "v"}}),
+                  [](Call& call) { return call.environment().withoutStates(call[0].word()); });
 }
 
 } // namespace woglac::stdlib

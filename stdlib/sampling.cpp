@@ -78,6 +78,10 @@ Value toFloats(const ir::Position& position, int axes) {
 
 ir::Position toPosition(const Value& v) { return {toInt(v[0]), toInt(v[1]), v.size == 3 ? toInt(v[2]) : I32(0)}; }
 
+ir::Position blockAt(const Value& v) {
+    return toPosition(Value::build(v.size, [&](int axis) { return floor(v[axis]); }));
+}
+
 void defineSampling(Library& library) {
     definePositions(library);
     library.section("Sampling");
@@ -88,18 +92,22 @@ void defineSampling(Library& library) {
     for (Type type : kAllTypes) {
         const Parameter v{type, "v", Role::Sampled};
         for (Type position : {Type::Float3, Type::Float2})
-            library.overload(positional(type, DimRule::OfSecond, {v, {position, "position"}}),
+            library.overload(positional(type, DimRule::OfLast, {v, {position, "position"}}),
                              [](Call& call) { return call.environment().sample(0, toPosition(call[1])); });
         library.overload(inFrame(positional(type, DimRule::Lowest, {v, {Type::ComponentNode, "node"}})),
                          [](Call& call) { return call.environment().sample(0, nodeInWorld(call, 1)); });
     }
 
     library.function("sampleOffset", "The value of `v` at an offset from here, truncated to whole numbers. "
-                                     "3D if `v` is, and otherwise 2D.");
-    for (Type type : kAllTypes)
-        library.overload(positional(type, DimRule::FirstOrFlat,
-                                    {{type, "v", Role::Sampled}, blocksParameter(Type::Float3, "offset")}),
-                         [](Call& call) { return sampleBeside(call, toPosition(call[1])); });
+                                     "3D if `v` is or, in edition 2, if the offset is; otherwise 2D.");
+    for (Type type : kAllTypes) {
+        for (Type offset : {Type::Float3, Type::Float2}) {
+            const std::vector<Parameter> parameters{{type, "v", Role::Sampled}, blocksParameter(offset, "offset")};
+            const Meaning meaning = [](Call& call) { return sampleBeside(call, toPosition(call[1])); };
+            library.overload(inEdition(1, positional(type, DimRule::FirstOrFlat, parameters)), meaning);
+            library.overload(inEdition(2, positional(type, DimRule::HighestOrFlat, parameters)), meaning);
+        }
+    }
 
     library.function("as2D", "The value of `v` at z = 0, as a 2D field.");
     for (Type type : kAllTypes)

@@ -9,7 +9,8 @@ namespace {
 using native::kSiteCount;
 using Sites = native::VoronoiSites;
 
-enum Mode : i32 { kEdge = 0, kNearest = 1, kRatio = 2, kBlend = 10, kNearestColour = 11, kBorderBlend = 12 };
+using Mode = native::VoronoiMode;
+using enum native::VoronoiMode;
 
 /// The sites that can matter to the cells, each given by its index.
 struct SiteList {
@@ -52,9 +53,12 @@ SiteList sitesOfColumn(Environment& environment, I32 seed, I32 scale, F32 expone
 }
 
 /// What `RoutineId::voronoiSites` finds for a column, for each cell by itself.
-SiteList sitesOfEachCell(Environment& environment, I32 seed, I32 scale, F32 exponent, bool isColoured) {
-    const ir::Position& position = environment.place().position;
-    const std::array own{inCell(position[0], scale), inCell(position[1], scale)};
+SiteList sitesOfEachCell(Environment& environment, const std::optional<Value>& at, I32 seed, I32 scale, F32 exponent,
+                         bool isColoured) {
+    const ir::Position block = at ? blockAt(*at) : environment.place().position;
+    std::array own{inCell(block[0], scale), inCell(block[1], scale)};
+    for (int axis = 0; axis < 2 && at; ++axis)
+        own[axis].fraction = own[axis].fraction + ((*at)[axis] - floor((*at)[axis])) / (toFloat(scale) * 16.0f);
     const auto step = [](I32 site, int axis) {
         const I32 row = (site * 13) >> 6; // A fifth, up to 24.
         return (axis == 0 ? site - row * 5 : row) - 2;
@@ -62,8 +66,8 @@ SiteList sitesOfEachCell(Environment& environment, I32 seed, I32 scale, F32 expo
     const auto cell = [=](I32 site, int axis) { return own[axis].cell + step(site, axis); };
     SiteList list{kSiteCount, [=](I32 site, int axis) {
                       const I32 random = hash::of(seed, cell(site, 0), cell(site, 1));
-                      const F32 at = toFloat(step(site, axis)) + unit(axis == 0 ? random : random >> 16);
-                      return termOf(own[axis].fraction - at, exponent);
+                      const F32 position = toFloat(step(site, axis)) + unit(axis == 0 ? random : random >> 16);
+                      return termOf(own[axis].fraction - position, exponent);
                   }};
     if (isColoured)
         list.colour = [=, &environment](I32 site) {
@@ -73,7 +77,7 @@ SiteList sitesOfEachCell(Environment& environment, I32 seed, I32 scale, F32 expo
     return list;
 }
 
-Value voronoi(Call& call, bool isColoured) {
+Value voronoi(Call& call, const std::optional<Value>& at, bool isColoured) {
     Environment& environment = call.environment();
     ir::Graph& graph = environment.graph();
     const I32 mode = toInt(call[2].number());
@@ -85,9 +89,9 @@ Value voronoi(Call& call, bool isColoured) {
         exponent.isUniform() ? ir::select(is(kBlend) || is(kBorderBlend), F32(NAN), exponent) : F32(NAN);
     const bool hasTables = environment.tabulates() && native::isTameExponent(exponent.known().value_or(0));
     const I32 seed = hash::step(seedBits(call[1]), I32(environment.worldSeed())), scale = chunksPerCell(call[0]);
-    const SiteList sites = environment.place().isInOneColumn()
+    const SiteList sites = !at && environment.place().isInOneColumn()
                                ? sitesOfColumn(environment, seed, scale, exponent, prunable, isColoured)
-                               : sitesOfEachCell(environment, seed, scale, exponent, isColoured);
+                               : sitesOfEachCell(environment, at, seed, scale, exponent, isColoured);
     const I32 count = sites.count;
 
     const auto sumFor = [&](I32 site) { return sites.term(site, 0) + sites.term(site, 1); };
@@ -137,6 +141,14 @@ Value voronoi(Call& call, bool isColoured) {
     return result;
 }
 
+Value voronoi3D(Call& call, const std::optional<Value>& at) {
+    Environment& environment = call.environment();
+    const Value q = inCells(at.value_or(toFloats(environment.place().position)), call[0].number());
+    return ir::lanewise(
+        RoutineId::voronoi3D,
+        {q[0], q[1], q[2], hash::of(I32(environment.worldSeed()), seedBits(call[1])), toInt(call[2].number())});
+}
+
 } // namespace
 
 void defineVoronoi(Library& library) {
@@ -147,13 +159,15 @@ void defineVoronoi(Library& library) {
             scaleParameter(), seedParameter(), {Type::Float, "mode", Role::Once, stated}, {Type::Float, "exponent"}};
     };
     std::vector<Parameter> parameters = parametersWith({kEdge, kNearest, kRatio});
-    library
-        .function(
-            "voronoi2D",
-            "Cell noise, from one random site in each square of `scale` chunks. With `d1` and `d2` the distances to "
-            "the two nearest sites, in squares and at most 2, mode 0 gives `d2 - d1`, which is 0 on the borders, "
-            "mode 1 gives `d1`, and mode 2 gives `d1 / d2`. `exponent` picks the metric, as in `lengthExp`. 2D.")
-        .overload(positional(Type::Float, DimRule::Flat, parameters), [](Call& call) { return voronoi(call, false); });
+    library.function(
+        "voronoi2D",
+        "Cell noise, from one random site in each square of `scale` chunks. With `d1` and `d2` the distances to "
+        "the two nearest sites, in squares and at most 2, mode 0 gives `d2 - d1`, which is 0 on the borders, "
+        "mode 1 gives `d1`, and mode 2 gives `d1 / d2`. `exponent` picks the metric, as in `lengthExp`. It keeps its "
+        "detail all over the world. " +
+            noteOnAt(2));
+    overloadNoise(library, 2, parameters,
+                  [](Call& call, const std::optional<Value>& at) { return voronoi(call, at, false); });
 
     parameters = parametersWith({kEdge, kNearest, kRatio, kBlend, kNearestColour, kBorderBlend});
     parameters.push_back({Type::Float, "colour", Role::SampledLow});
@@ -161,7 +175,19 @@ void defineVoronoi(Library& library) {
         .function("voronoi2DColored",
                   "`voronoi2D` where each site also has a value of `colour`. Mode 10 blends the colours of the sites "
                   "near by, mode 11 gives the nearest site's, and mode 12 is the blend times `d1 / d2`. 2D.")
-        .overload(positional(Type::Float, DimRule::Flat, parameters), [](Call& call) { return voronoi(call, true); });
+        .overload(positional(Type::Float, DimRule::Flat, parameters),
+                  [](Call& call) { return voronoi(call, std::nullopt, true); });
+
+    parameters = parametersWith({kEdge, kNearest, kRatio, kNearestColour});
+    parameters.front() = {Type::Float, "scale", Role::Once};
+    parameters.pop_back();
+    library.function(
+        "voronoi3D",
+        "Cell noise, from one random site in each cube of `scale` chunks. Any scale is allowed. Modes 0, 1 "
+        "and 2 are those of `voronoi2D` with straight distances, and mode 11 gives a number from 0 to 1 that "
+        "belongs to the nearest site. It keeps its detail to about 2^22 blocks from the origin. " +
+            noteOnAt(3));
+    overloadNoise(library, 3, parameters, voronoi3D);
 }
 
 } // namespace woglac::stdlib

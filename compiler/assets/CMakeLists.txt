@@ -1,1 +1,3 @@
-woglac_library(woglac_assets SOURCES files.cpp vox.cpp PUBLIC woglac_support)
+find_package(PNG REQUIRED)
+
+woglac_library(woglac_assets SOURCES files.cpp picture.cpp vox.cpp PUBLIC woglac_support PRIVATE PNG::PNG)

@@ -10,6 +10,7 @@ namespace woglac {
 
 constexpr std::size_t kMaxSourceMiB = 16;
 constexpr std::size_t kMaxVoxMiB = 256;
+constexpr std::size_t kMaxPictureMiB = 1024;
 
 struct LoadedFile {
     std::string name; ///< As the command line or the source wrote it.
@@ -21,7 +22,7 @@ struct LoadedFile {
 /// It is asked for each place of the lookup in turn, the last being the name as written.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
 
-/// Finds and reads sources and `.vox` files, each once, and remembers every place where it looked.
+/// Finds and reads sources, models and pictures, each once, and remembers every place where it looked.
 class Files {
 public:
     Files(std::vector<std::string> lookupDirectories, FileReader reader, Diagnostics& diagnostics);

@@ -9,9 +9,9 @@
 #include <charconv>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <set>
 #include <span>
-#include <tuple>
 #include <utility>
 
 namespace woglac::vox {
@@ -136,10 +136,16 @@ public:
 
     bool isEmpty() const { return nodes_.empty(); }
 
-    Voxels flatten() {
+    /// How many times it shows a model.
+    u64 instances() {
+        weigh(0);
+        return nodes_.at(0).instances;
+    }
+
+    Voxels flatten(bool earlierWins) {
         placed_.reserve(weigh(0));
         place(0, {});
-        hideCoveredVoxels();
+        hideCoveredVoxels(earlierWins);
 
         Vector lowest;
         lowest.fill(std::numeric_limits<i64>::max());
@@ -163,6 +169,7 @@ private:
         bool isHidden = false;
         bool isEntered = false;
         u64 weight = 0; ///< The voxels and nodes that one visit reaches, once known.
+        u64 instances = 0;
     };
 
     struct Placed {
@@ -213,9 +220,11 @@ private:
         if (std::exchange(node.isEntered, true))
             fail("node {} of the scene graph contains itself", id);
         u64 weight = 1 + (node.model ? node.model->records.size() / 4 : 0);
-        if (isVisible(node))
-            for (u32 child : node.children)
-                weight += withStack([&] { return weigh(child); });
+        node.instances = node.model ? 1 : 0;
+        for (u32 child : isVisible(node) ? node.children : std::vector<u32>()) {
+            weight += withStack([&] { return weigh(child); });
+            node.instances += nodes_.at(child).instances;
+        }
         if (weight > kMaxSceneVoxels)
             fail("its scene has more than the limit of 2^26 ({}) voxels", kMaxSceneVoxels);
         return node.weight = weight;
@@ -241,10 +250,10 @@ private:
             });
     }
 
-    /// Of the voxels at one position, keeps the one visited last.
-    void hideCoveredVoxels() {
-        std::ranges::sort(placed_, [](const Placed& a, const Placed& b) {
-            return std::tie(a.position, b.order) < std::tie(b.position, a.order);
+    /// Keeps one of the voxels at each position.
+    void hideCoveredVoxels(bool earlierWins) {
+        std::ranges::sort(placed_, {}, [=](const Placed& voxel) {
+            return std::pair(voxel.position, earlierWins ? voxel.order : ~voxel.order);
         });
         placed_.erase(std::ranges::unique(placed_, {}, &Placed::position).begin(), placed_.end());
         std::ranges::sort(placed_, {}, &Placed::order);
@@ -262,27 +271,25 @@ private:
     std::vector<Placed> placed_;
 };
 
-/// Checks the header, and returns the children of the main chunk.
-ByteView mainChunks(std::string_view bytes) {
-    if (!bytes.starts_with("VOX "))
-        fail("it does not start with 'VOX ', as a MagicaVoxel file does");
-    Reader file(bytesOf(bytes.substr(4)), {"the file"});
-    if (const u32 version = file.read<u32>(); version != 150 && version != 200)
-        fail("its version is {}, and only 150 and 200 are known", version);
-    const Chunk main = takeChunk(file);
-    if (main.tag != "MAIN")
-        fail("its first chunk is not MAIN");
-    return main.children;
-}
+/// The chunks of a file that matter here.
+struct Contents {
+    explicit Contents(std::string_view bytes) {
+        if (!bytes.starts_with("VOX "))
+            fail("it does not start with 'VOX ', as a MagicaVoxel file does");
+        Reader file(bytesOf(bytes.substr(4)), {"the file"});
+        version = file.read<u32>();
+        if (version != 150 && version != 200)
+            fail("its version is {}, and only 150 and 200 are known", version);
+        const Chunk main = takeChunk(file);
+        if (main.tag != "MAIN")
+            fail("its first chunk is not MAIN");
+        for (Reader chunks(main.children, {"a chunk"}); !chunks.isAtEnd();)
+            add(takeChunk(chunks));
+        if (models.empty())
+            fail("it holds no model");
+    }
 
-} // namespace
-
-Voxels read(std::string_view bytes) {
-    std::vector<Model> models;
-    std::vector<Chunk> sceneChunks;
-    std::optional<Vector> size;
-    for (Reader chunks(mainChunks(bytes), {"a chunk"}); !chunks.isAtEnd();) {
-        const Chunk chunk = takeChunk(chunks);
+    void add(const Chunk& chunk) {
         if (chunk.tag == "SIZE") {
             Reader content(chunk.content, {"a SIZE chunk"});
             size = {content.read<u32>(), content.read<u32>(), content.read<u32>()};
@@ -292,18 +299,76 @@ Voxels read(std::string_view bytes) {
             Reader content(chunk.content, {"an XYZI chunk"});
             models.push_back({*size, content.takeTable(4)});
         } else if (chunk.tag == "nTRN" || chunk.tag == "nGRP" || chunk.tag == "nSHP" || chunk.tag == "LAYR") {
-            sceneChunks.push_back(chunk);
+            scene.push_back(chunk);
+        } else if (chunk.tag == "IMAP") {
+            order = chunk.content;
+        } else if (chunk.tag == "RGBA") {
+            colours = chunk.content;
         }
     }
-    if (models.empty())
-        fail("it holds no model");
-    if (models.size() > 1)
-        if (SceneGraph graph(sceneChunks, models); !graph.isEmpty())
-            return graph.flatten();
 
+    /// For each stored index, the one that an edition knows it by.
+    std::array<u8, 256> indices(u32 edition) const {
+        std::array<u8, 256> shown;
+        std::iota(shown.begin(), shown.end(), 0);
+        if (edition == 1 || !order)
+            return shown;
+        const ByteView stored = Reader(*order, {"the IMAP chunk"}).take(256);
+        for (std::size_t swatch = stored.size(); swatch-- > 0;)
+            shown[stored[swatch]] = static_cast<u8>(swatch + 1);
+        return shown;
+    }
+
+    u32 version = 0;
+    std::optional<Vector> size; ///< The latest.
+    std::vector<Model> models;
+    std::vector<Chunk> scene;
+    std::optional<ByteView> order, colours;
+};
+
+Voxels storedVoxels(const Contents& file, u32 edition) {
+    if (file.models.size() > 1 || edition > 1) {
+        SceneGraph graph(file.scene, file.models);
+        if (!graph.isEmpty() && (file.models.size() > 1 || graph.instances() != 1))
+            return graph.flatten(edition > 1 && file.version == 200);
+    }
     Voxels voxels;
-    models.front().forEachVoxel([&](Int3 voxel, u8 index) { voxels[index].push_back(voxel); });
+    file.models.front().forEachVoxel([&](Int3 voxel, u8 index) { voxels[index].push_back(voxel); });
     return voxels;
+}
+
+/// The editor's own palette: a cube of six levels without its black, and then ramps of red, green, blue and grey.
+u32 defaultColour(u32 index) {
+    constexpr std::array<u32, 10> kLevels{0xee, 0xdd, 0xbb, 0xaa, 0x88, 0x77, 0x55, 0x44, 0x22, 0x11};
+    constexpr std::array<u32, 4> kRamps{0x010000, 0x000100, 0x000001, 0x010101};
+    if (index >= 216)
+        return kLevels[(index - 216) % 10] * kRamps[(index - 216) / 10];
+    const u32 rest = (216 - index) % 216;
+    return (rest / 36 << 16 | rest / 6 % 6 << 8 | rest % 6) * 0x33;
+}
+
+} // namespace
+
+Voxels read(std::string_view bytes, u32 edition) {
+    const Contents file(bytes);
+    Voxels stored = storedVoxels(file, edition), voxels;
+    for (u32 index = 0; const u8 shown : file.indices(edition)) {
+        const std::vector<Int3> moved = std::move(stored[index++]);
+        voxels[shown].insert(voxels[shown].end(), moved.begin(), moved.end());
+    }
+    return voxels;
+}
+
+std::array<u32, 256> readColours(std::string_view bytes, u32 edition) {
+    const Contents file(bytes);
+    const ByteView table = file.colours ? Reader(*file.colours, {"the RGBA chunk"}).take(1024) : ByteView();
+    std::array<u32, 256> colours{};
+    for (u32 stored = 0; const u8 shown : file.indices(edition)) {
+        const u32 at = 4 * ((stored + 255) % 256);
+        colours[shown] = table.empty() ? defaultColour(stored) : table[at] << 16 | table[at + 1] << 8 | table[at + 2];
+        ++stored;
+    }
+    return colours;
 }
 
 } // namespace woglac::vox

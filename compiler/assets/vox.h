@@ -22,6 +22,12 @@ struct FormatError : std::runtime_error {
 
 /// One model keeps its raw coordinates. Several are flattened through the scene graph and moved so that their lowest
 /// corner is the origin; without a scene graph, the first is taken. Throws `FormatError`.
-Voxels read(std::string_view bytes);
+///
+/// From edition 2 on, all is as the editor shows it: indices go through the palette's order, a model that the scene
+/// shows other than once counts as several, and in version 200 the earlier of two objects that overlap wins.
+Voxels read(std::string_view bytes, u32 edition);
+
+/// The colour of each index that `read` gives, as 0xrrggbb. Throws `FormatError`.
+std::array<u32, 256> readColours(std::string_view bytes, u32 edition);
 
 } // namespace woglac::vox

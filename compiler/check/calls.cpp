@@ -28,6 +28,10 @@ std::span<const syntax::Function* const> preludeOverloads(std::string_view name)
     return function == prelude().end() ? std::span<const syntax::Function* const>{} : function->overloads;
 }
 
+bool isPlainCall(const syntax::Expr& expr) {
+    return expr.kind == syntax::ExprKind::Call && expr.args[0]->kind != syntax::ExprKind::FileName;
+}
+
 std::string listOf(std::span<const Type> types) {
     std::vector<std::string_view> names(types.size());
     std::ranges::transform(types, names.begin(), [](Type type) { return nameOf(type); });
@@ -68,16 +72,16 @@ Expressions::Value Expressions::call(const syntax::Expr& expr, const Site& site)
 
 Expressions::Value Expressions::callBuiltin(std::string_view name, std::span<const Value> args,
                                             const syntax::Expr& expr, const Site& site) {
-    const std::optional<ir::BuiltinId> id = findBuiltin(name, typesOf(args));
+    const std::optional<ir::BuiltinId> id = context_.findBuiltin(name, typesOf(args));
     if (!id)
         return {};
     const ir::Signature& signature = stdlib::library().signatures()[*id];
-    if (!args.empty() && signature.parameters[0].role == ir::Role::BiomeParam && expr.kind != syntax::ExprKind::Biome)
+    if (!args.empty() && isSpecial(signature.parameters[0].role) && isPlainCall(expr))
         return {};
     if (site.isDryRun())
         return {signature.result};
     const ExprId result = context_.intern(ir::ExprKind::Call, signature.result, *id, site.spanOf(expr), idsOf(args));
-    if (!signature.isPointwise)
+    if (!signature.isPointwise || signature.objection)
         context_.callSites.push_back({result, site.spanOf(expr)});
     return {signature.result, result};
 }
@@ -93,9 +97,10 @@ void Expressions::reportFailedCall(const syntax::Expr& expr, const ScopeChain& s
         isFunction |= overloadsIn(*at->scope, name) != nullptr;
     if ((isFunction && !types) || (!builtin && context_.symbols.isExcused(name, searched)))
         return;
-    if (builtin && name.starts_with("biomeParam_")) {
+    if (builtin && (name.starts_with("biomeParam_") || name.starts_with("area_"))) {
         context_.diagnostics.error(expr.span, "'{}' cannot be called by name", name)
-            .hint("write 'biome(param, {})'", name.substr(name.find('_') + 1));
+            .hint("write '{}, {}{})'", name[0] == 'b' ? "biome(param" : "area(spawn, name",
+                  name.substr(name.find('_') + 1), name[0] == 'b' ? "" : ", reach");
         return;
     }
 
@@ -114,7 +119,8 @@ void Expressions::reportFailedCall(const syntax::Expr& expr, const ScopeChain& s
     }
     if (builtin)
         for (ir::BuiltinId id : builtin->overloads)
-            error.hint("there is {}", stdlib::toString(library.signatures()[id]));
+            if (library.signatures()[id].isIn(context_.program.edition))
+                error.hint("there is {}", stdlib::toString(library.signatures()[id]));
     for (const syntax::Function* function : preludeOverloads(expr.text))
         error.hint("there is {}", function->signature());
     for (const PreludeFunction& function : prelude())

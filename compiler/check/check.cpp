@@ -5,20 +5,27 @@
 namespace woglac::check {
 
 void check(const Sources& sources, const SourceOptions& options, Files& files, Analysis& analysis) {
-    Context context(analysis.diagnostics, sources.lostNames);
-    if (!declare(context, sources.statements, files))
+    Context context(analysis.diagnostics, files, sources.lostNames);
+    context.lints = options.lint;
+    if (!declare(context, sources.statements))
         return;
     analysis.settings = readSettings(context, options.settings);
     resolve(context);
     takeEffect(context);
+    assignBiomeSets(context);
+    if (!analysis.diagnostics.hasErrors())
+        findLayouts(context);
     traceDependencies(context);
-    analysis.awaitingIds = judge(findKnownValues(context, options.lint), context.program, {}, analysis.diagnostics);
+    analysis.awaitingIds = judge(findKnownValues(context), context.program, {}, analysis.diagnostics);
     if (analysis.diagnostics.hasErrors())
         return;
 
+    addBlockVariants(context);
     warnOfEmptyGroups(context);
-    if (options.lint)
+    if (options.lint) {
         lint(context);
+        lintEdition(context);
+    }
     context.program.files = analysis.diagnostics.fileNames();
     analysis.program = std::move(context.program);
 }

@@ -9,8 +9,8 @@
 
 namespace woglac::check {
 
-Context::Context(Diagnostics& messages, std::unordered_set<std::string_view> lostNames)
-    : diagnostics(messages), symbols(messages, std::move(lostNames)),
+Context::Context(Diagnostics& messages, Files& assets, std::unordered_set<std::string_view> lostNames)
+    : diagnostics(messages), files(assets), symbols(messages, std::move(lostNames)),
       interned_(0, ByContent{&program.exprs}, ByContent{&program.exprs}) {
     for (std::string_view uid : kFixedUids) {
         blocks_.emplace(uid, program.blockUids.size());
@@ -45,11 +45,22 @@ ExprId Context::number(float value, Span span) {
     return intern(ir::ExprKind::Literal, Type::Float, std::bit_cast<u32>(value), span);
 }
 
-ExprId Context::block(std::string_view uid, Span span) {
+u32 Context::uidIndex(std::string_view uid, Span firstUse) {
     const auto [entry, isNew] = blocks_.try_emplace(std::string(uid), program.blockUids.size());
     if (isNew)
-        program.blockUids.push_back({entry->first, span});
-    return intern(ir::ExprKind::Literal, Type::Block, entry->second, span);
+        program.blockUids.push_back({entry->first, firstUse});
+    return entry->second;
+}
+
+ExprId Context::block(std::string_view uid, Span span) {
+    return intern(ir::ExprKind::Literal, Type::Block, uidIndex(uid, span), span);
+}
+
+u32 Context::areaNamed(std::string_view name) {
+    const auto [entry, isNew] = areas_.try_emplace(name, program.areaNames.size());
+    if (isNew)
+        program.areaNames.emplace_back(name);
+    return entry->second;
 }
 
 ExprId Context::call(std::string_view name, std::vector<ExprId> args, Span span) {
@@ -98,11 +109,12 @@ ir::FrameBody& Context::bodyOf(const Symbol& frame) {
                                            : expansions[frame.index].body;
 }
 
-std::optional<ir::BuiltinId> findBuiltin(std::string_view name, std::span<const Type> types) {
+std::optional<ir::BuiltinId> Context::findBuiltin(std::string_view name, std::span<const Type> types) const {
     const stdlib::Library& library = stdlib::library();
     if (const stdlib::Function* function = library.find(name))
         for (ir::BuiltinId id : function->overloads)
-            if (std::ranges::equal(library.signatures()[id].parameters, types, {}, &ir::Parameter::type))
+            if (const ir::Signature& signature = library.signatures()[id];
+                signature.isIn(program.edition) && signature.takes(types))
                 return id;
     return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/assets/files.h"
 #include "compiler/check/symbols.h"
 #include "compiler/ir/program.h"
 #include "stdlib/library.h"
@@ -13,6 +14,9 @@ using ir::ExprId;
 
 /// Stands where an error left no expression.
 constexpr ExprId kNoExpr = ~ExprId{0};
+
+constexpr std::size_t kMaxBiomeValues = std::size_t{1} << 24;
+constexpr std::string_view kEditionHint = "'pragma edition = 2;' corrects this, and changes the world";
 
 /// A statement, with what the passes have learnt of it.
 struct Step {
@@ -32,7 +36,8 @@ struct Step {
     }
 };
 
-/// Where a built-in that is not pointwise is called. One expression may stand in many places, each due its message.
+/// Where a built-in is called that is not pointwise, or that demands something of its arguments. One expression may
+/// stand in many places, each due its message.
 struct CallSite {
     ExprId call;
     Span span;
@@ -43,12 +48,13 @@ struct FramelessUse {
     ExprId value;
     Span span;
     std::string what;
+    u32 biome = 0; ///< If it is a condition.
 };
 
 /// The state that the checker's passes share.
 class Context {
 public:
-    Context(Diagnostics& messages, std::unordered_set<std::string_view> lostNames);
+    Context(Diagnostics& messages, Files& assets, std::unordered_set<std::string_view> lostNames);
     Context(const Context&) = delete;
 
     /// Returns the one ID of that expression.
@@ -58,6 +64,10 @@ public:
     /// Calls the built-in that fits the arguments, which must exist.
     ExprId call(std::string_view name, std::vector<ExprId> args, Span span);
     u32 param(std::string_view name, Type type);
+    u32 uidIndex(std::string_view uid, Span firstUse);
+    u32 areaNamed(std::string_view name);
+    /// The overload of a built-in that takes exactly these types, in the program's edition.
+    std::optional<ir::BuiltinId> findBuiltin(std::string_view name, std::span<const Type> types) const;
 
     /// Resolves what a statement applies to, which must be of one of the `allowed` kinds, into `step.target`.
     /// `what` names the statement in a message.
@@ -66,6 +76,8 @@ public:
     ir::FrameBody& bodyOf(const Symbol& frame);
 
     Diagnostics& diagnostics;
+    Files& files;
+    bool lints = false;
     Symbols symbols;
     ir::Program program;
     std::deque<Step> steps; ///< In text order.
@@ -75,6 +87,11 @@ public:
     std::map<u32, ExprId> inputValues; ///< What the host set, by variable.
     /// The nodes of each group, by component and name, in their order of effect.
     std::map<std::pair<u32, std::string_view>, std::vector<u32>> groups;
+
+    /// By `Symbol::index`. The param behind `biome(name)` has that biome's symbol.
+    std::vector<const Symbol*> biomeSymbols, biomeParamSymbols;
+    std::set<u32> biomeSetNamespaces;
+    bool saysSeedStructures = false;
 
     std::vector<CallSite> callSites;
     std::vector<FramelessUse> framelessUses;
@@ -94,10 +111,9 @@ private:
     std::unordered_set<ExprId, ByContent, ByContent> interned_;
     std::map<std::string, u32, std::less<>> blocks_;
     std::map<std::pair<std::string_view, Type>, u32> params_;
+    std::map<std::string_view, u32> areas_{{"", 0}};
 };
 
-/// The overload of a built-in that takes exactly these types.
-std::optional<ir::BuiltinId> findBuiltin(std::string_view name, std::span<const Type> types);
 using stdlib::signatureOf;
 
 } // namespace woglac::check

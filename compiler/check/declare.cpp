@@ -1,7 +1,5 @@
-#include "compiler/assets/vox.h"
+#include "compiler/check/includes.h"
 #include "compiler/check/passes.h"
-
-#include <cmath>
 
 namespace woglac::check {
 namespace {
@@ -12,17 +10,19 @@ constexpr std::string_view kDeclareFirst = "what receives a definition, an expan
 // Each of these bounds a product, which a short source could otherwise make as large as it likes.
 constexpr std::size_t kMaxScopePath = 4096; // Every member has a copy of it.
 constexpr std::size_t kMaxNodes = std::size_t{1} << 20;
-constexpr std::size_t kMaxBiomeValues = std::size_t{1} << 24;
 
 /// Has been reported.
 struct PastLimit {};
 
 class Declarer {
 public:
-    Declarer(Context& context, Files& files)
-        : context_(context), symbols_(context.symbols), program_(context.program), files_(files) {}
+    using Statements = std::span<const syntax::Statement* const>;
 
-    void add(const syntax::Statement& statement) {
+    explicit Declarer(Context& context)
+        : context_(context), symbols_(context.symbols), program_(context.program), includes_(context) {}
+
+    void add(const syntax::Statement& statement, Statements following) {
+        following_ = following;
         chains_.resize(statement.depth + 1);
         Step& step = context_.steps.emplace_back(Step{&statement, chains_.back()});
         std::visit([&](const auto& form) { declare(step, form); }, statement.form);
@@ -31,8 +31,6 @@ public:
     }
 
 private:
-    using Model = std::shared_ptr<const vox::Voxels>;
-
     void limit(std::size_t count, std::size_t most, std::string_view what, Span span) {
         if (count <= most)
             return;
@@ -57,6 +55,10 @@ private:
             table.push_back(std::move(entry));
         };
         if (kind == Kind::Biome)
+            context_.biomeSymbols.push_back(&symbol);
+        if (kind == Kind::Namespace)
+            symbol.index = namespaces_++;
+        else if (kind == Kind::Biome)
             append(program_.biomes, ir::Biome{symbol.path()});
         else if (kind == Kind::Rule)
             append(program_.rules, ir::Rule{{symbol.path(), symbol.span}});
@@ -103,6 +105,7 @@ private:
                 .hint("add '?= value'");
         Symbol& symbol = create(step, Kind::BiomeParam, param.name);
         symbol.index = program_.biomeParams.size();
+        context_.biomeParamSymbols.push_back(&symbol);
         program_.biomeParams.push_back({symbol.path(), kNoExpr, {}});
         return symbol;
     }
@@ -127,9 +130,9 @@ private:
     }
 
     void declare(Step& step, const syntax::Node& node) {
-        const bool isVoxels = std::holds_alternative<syntax::Number>(node.where);
+        const bool isVoxels = std::holds_alternative<syntax::PaletteIndices>(node.where);
         const u32 first = program_.nodes.size();
-        const u32 count = isVoxels ? findVoxels(step, std::get<syntax::Number>(node.where)) : 1;
+        const u32 count = isVoxels ? findVoxels(step, std::get<syntax::PaletteIndices>(node.where)) : 1;
         limit(first + count, kMaxNodes, "nodes in the program", step.statement->span);
         program_.nodes.resize(first + count, {.span = step.statement->span, .position = kNoExpr});
 
@@ -157,42 +160,30 @@ private:
     }
 
     void declare(Step& step, const syntax::Block& block) {
-        if (const auto* index = std::get_if<syntax::Number>(&block.where))
-            findVoxels(step, *index);
+        if (const auto* indices = std::get_if<syntax::PaletteIndices>(&block.where))
+            findVoxels(step, *indices);
     }
 
     void declare(Step& step, const syntax::Include& include) {
-        const bool isInComponent = context_.findTarget(step, "an include", {Kind::Component});
-        model_ = isInComponent ? loadModel(include.file) : nullptr;
-        modelName_ = include.file.text;
-        openAnonymous(step, Kind::Braces).isBroken |= !model_;
-    }
-
-    Model loadModel(const syntax::Name& name) {
-        const LoadedFile* file = files_.load(name.text, name.span, kMaxVoxMiB);
-        if (!file)
-            return nullptr;
-        const auto [entry, isNew] = models_.try_emplace(file);
-        try {
-            if (isNew)
-                entry->second = std::make_shared<const vox::Voxels>(vox::read(*file->bytes));
-        } catch (const vox::FormatError& error) {
-            context_.diagnostics.error(name.span, "cannot read '{}': {}", file->path, error.what());
+        std::vector<const syntax::PaletteIndices*> lines;
+        for (const syntax::Statement* line : following_) {
+            if (line->depth <= step.statement->depth)
+                break;
+            const auto* node = std::get_if<syntax::Node>(&line->form);
+            const auto* block = std::get_if<syntax::Block>(&line->form);
+            if (line->depth == step.statement->depth + 1 && (node || block))
+                lines.push_back(&std::get<syntax::PaletteIndices>(node ? node->where : block->where));
         }
-        return entry->second;
+        includes_.skip();
+        const bool isRead =
+            context_.findTarget(step, "an include", {Kind::Component}) && includes_.open(include.file, lines);
+        openAnonymous(step, Kind::Braces).isBroken |= !isRead;
     }
 
     /// Gives a statement of the current include its voxels, and returns their count.
-    u32 findVoxels(Step& step, syntax::Number index) {
-        if (!model_)
-            return 0;
-        const bool isIndex = index.value >= 0 && index.value < 256 && index.value == std::floor(index.value);
-        if (!isIndex || (*model_)[static_cast<int>(index.value)].empty()) {
-            context_.diagnostics.warning(index.span, "'{}' has no voxel of palette index {}", modelName_, index.value);
-            return 0;
-        }
-        step.voxels = {model_, &(*model_)[static_cast<int>(index.value)]};
-        return step.voxels->size();
+    u32 findVoxels(Step& step, const syntax::PaletteIndices& indices) {
+        step.voxels = includes_.voxelsOf(indices);
+        return step.voxels ? step.voxels->size() : 0;
     }
 
     /// Creates a symbol in the scope that the path's prefix names.
@@ -231,21 +222,37 @@ private:
     Context& context_;
     Symbols& symbols_;
     ir::Program& program_;
-    Files& files_;
+    Includes includes_;
+    Statements following_; ///< Those after the current one.
+    u32 namespaces_ = 0;
     std::vector<const ScopeChain*> chains_{&symbols_.root()}; ///< By depth.
     std::map<std::pair<const Symbol*, std::string_view>, u32> repeats_;
-    std::map<const LoadedFile*, Model> models_;
-    Model model_; ///< Of the latest include.
-    std::string_view modelName_;
 };
+
+/// Models are read before any pragma takes effect, so this looks ahead. Bare braces are still the root's.
+u32 editionOf(Declarer::Statements statements) {
+    u32 edition = 1, braces = 0;
+    for (const syntax::Statement* statement : statements) {
+        braces = std::min(braces, statement->depth);
+        if (statement->depth > braces)
+            continue;
+        braces += std::holds_alternative<syntax::Braces>(statement->form) ? 1 : 0;
+        if (const auto* pragma = std::get_if<syntax::Pragma>(&statement->form);
+            pragma && pragma->name.text == "edition")
+            edition = pragma->value == decltype(pragma->value)(2.0f) ? 2 : 1;
+    }
+    return edition;
+}
 
 } // namespace
 
-bool declare(Context& context, std::span<const syntax::Statement* const> statements, Files& files) {
-    Declarer declarer(context, files);
+bool declare(Context& context, std::span<const syntax::Statement* const> statements) {
+    context.program.edition = editionOf(statements);
+    context.program.seedStructures = context.program.edition > 1;
+    Declarer declarer(context);
     try {
-        for (const syntax::Statement* statement : statements)
-            declarer.add(*statement);
+        for (std::size_t i = 0; i < statements.size(); ++i)
+            declarer.add(*statements[i], statements.subspan(i + 1));
     } catch (const PastLimit&) {
         return false;
     }

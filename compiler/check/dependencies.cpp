@@ -22,6 +22,8 @@ public:
         for (u32 vertex : components.order)
             if (vertex < program_.exprs.size())
                 infer(vertex, values.graph().successors(vertex));
+            else if (const auto [part, set] = values.partOf(vertex); part == Part::BiomeChoice && set != 0)
+                program_.biomeSets[set].dim = highestDim(values.graph().successors(vertex));
         checkFramelessUses();
 
         // A cycle of values would show again in the wider graphs.
@@ -32,6 +34,14 @@ public:
     }
 
 private:
+    Dim highestDim(std::span<const u32> vertices) const {
+        Dim highest = Dim::Constant;
+        for (u32 vertex : vertices)
+            if (vertex < program_.exprs.size())
+                highest = std::max(highest, program_.exprs[vertex].dim);
+        return highest;
+    }
+
     /// `sources` are the vertices that it is computed from. They have been inferred, unless they lie on a cycle.
     void infer(ExprId id, std::span<const u32> sources) {
         ir::Expr& expr = program_.exprs[id];
@@ -43,7 +53,13 @@ private:
         switch (expr.kind) {
         case ir::ExprKind::Literal: context_.isKnown[id] = true; break;
         case ir::ExprKind::Param: frameSources_[id] = id; break;
-        case ir::ExprKind::BiomeParam: expr.dim = dimOf(program_.biomeParams[expr.index].defaultValue); break;
+        case ir::ExprKind::BiomeParam: {
+            const ir::BiomeParam& param = program_.biomeParams[expr.index];
+            expr.dim = param.set != 0          ? std::max(highestDim(sources), program_.biomeSets[param.set].dim)
+                       : program_.edition == 1 ? dimOf(param.defaultValue)
+                                               : highestDim(sources);
+            break;
+        }
         case ir::ExprKind::Variable:
             expr.dim = dimOf(program_.variables[expr.index].value);
             context_.isKnown[id] = !sources.empty() && isKnown(sources[0]);
@@ -52,7 +68,7 @@ private:
             const ir::Signature& signature = signatureOf(expr);
             std::vector<Dim> dims(expr.args.size());
             std::ranges::transform(expr.args, dims.begin(), dimOf);
-            expr.dim = ir::applyRule(signature.dim, dims);
+            expr.dim = ir::applyRule(readsBiomeSet(expr) ? ir::DimRule::Highest : signature.dim, dims);
             context_.isKnown[id] = signature.isPointwise && std::ranges::all_of(expr.args, isKnown);
             frameSources_[id] = signature.usesFrame ? id : kNoExpr;
             spawns = signature.spawns;
@@ -63,6 +79,12 @@ private:
             if (!spawns && frameSources_[id] == kNoExpr && source < program_.exprs.size())
                 frameSources_[id] = frameSources_[source];
         expr.usesFrame = frameSources_[id] != kNoExpr;
+    }
+
+    /// Without a grid, nothing makes the choice 2D.
+    bool readsBiomeSet(const ir::Expr& call) const {
+        return !call.args.empty() && isA(ir::ExprKind::BiomeParam, call.args[0]) &&
+               program_.biomeParams[program_.exprs[call.args[0]].index].set != 0;
     }
 
     void checkFramelessUses() {
@@ -97,19 +119,41 @@ private:
             *std::ranges::find_if(knot, [&](u32 vertex) { return isA(ir::ExprKind::BiomeParam, vertex); }), knot);
         const auto variable =
             std::ranges::find_if(cycle, [&](u32 vertex) { return isA(ir::ExprKind::Variable, vertex); });
-        const Span span = variable != cycle.end()
-                              ? program_.variables[program_.exprs[*variable].index].span
-                              : context_.biomeValueSpans.at({program_.exprs[cycle[0]].index, cycle[1]});
+        const Span span = variable != cycle.end() ? program_.variables[program_.exprs[*variable].index].span
+                                                  : spanOfBiomeValue(cycle[0], cycle[1]);
         context_.diagnostics.error(span, "a cycle through a biome: {}", describe(graph, cycle));
+    }
+
+    Span spanOfBiomeValue(ExprId param, u32 value) const {
+        const auto found = context_.biomeValueSpans.find({program_.exprs[param].index, value});
+        return found != context_.biomeValueSpans.end() ? found->second : program_.spans[param];
     }
 
     void findStructureCycles() {
         const DependencyGraph graph(program_, Reach::Structures);
-        // Rules may well lead back to themselves, so only a knot with a spawn in it is at fault.
-        for (const std::vector<u32>& knot : graph.graph().components().knots)
-            if (const auto spawn = std::ranges::find_if(knot, [&](u32 v) { return isSpawn(v); }); spawn != knot.end())
-                context_.diagnostics.error(program_.spans[*spawn], "a structure reads its own spawn2D, in a cycle: {}",
+        // Rules may well lead back to themselves, so only a knot with a layout or a spawn in it is at fault.
+        for (const std::vector<u32>& knot : graph.graph().components().knots) {
+            const auto spawn = std::ranges::find_if(knot, [&](u32 v) { return isSpawn(v); });
+            const auto layout = std::ranges::find_if(knot, [&](u32 v) { return graph.partOf(v).part == Part::Layout; });
+            if (layout != knot.end())
+                reportLayoutCycle(graph, *layout, knot);
+            else if (spawn != knot.end())
+                context_.diagnostics.error(program_.spans[*spawn], "a structure reads its own {}, in a cycle: {}",
+                                           nameOf(graph, *spawn),
                                            describe(graph, graph.graph().cycleThrough(*spawn, knot)));
+        }
+    }
+
+    void reportLayoutCycle(const DependencyGraph& graph, u32 layout, std::span<const u32> knot) {
+        const std::vector<u32> cycle = graph.graph().cycleThrough(layout, knot);
+        const ExprId spawn = program_.layouts[graph.partOf(layout).index].spawn;
+        const std::vector<LayoutRead> reads = needsOfLayout(program_, ir::ValueSources(program_), spawn).reads;
+        const LayoutRead& read = *std::ranges::find(reads, graph.partOf(cycle[1]).index, &LayoutRead::value);
+        context_.diagnostics
+            .error(read.span, "{} is part of a layout that reads its own area(), in a cycle: {}", read.what,
+                   describe(graph, cycle))
+            .hint("a spawn's arguments, conditions, nodes and areas are settled before its area() has a value")
+            .hint("let this line read the ground as it is without area(), or move the read into a block statement");
     }
 
     void findNodeCycles() {
@@ -154,6 +198,7 @@ private:
         switch (part) {
         case Part::Rule: return "rule " + program_.rules[index].body.path;
         case Part::Component: return "component " + program_.components[index].body.path;
+        case Part::Layout: return "the layout";
         case Part::BiomeChoice: return "the biomes' conditions";
         default: break;
         }
@@ -162,7 +207,7 @@ private:
         case ir::ExprKind::Variable: return program_.variables[expr.index].path;
         case ir::ExprKind::Param: return "param " + program_.params[expr.index].name;
         case ir::ExprKind::BiomeParam: return "biome param " + program_.biomeParams[expr.index].path;
-        default: return isSpawn(vertex) ? signatureOf(expr).name : "";
+        default: return isSpawn(vertex) ? signatureOf(expr).name : readsAreas(expr) ? "area()" : "";
         }
     }
 

@@ -1,14 +1,13 @@
 #include "compiler/check/dependency_graph.h"
 
-#include "compiler/check/context.h"
-
 namespace woglac::check {
 
 DependencyGraph::DependencyGraph(const ir::Program& program, Reach reach)
     : program_(program), reach_(reach), passed_(program.params.size()) {
-    const u32 exprs = program.exprs.size();
-    const u32 firstComponent = 2 * exprs + program.rules.size();
-    firsts_ = {0, exprs, 2 * exprs, firstComponent, firstComponent + static_cast<u32>(program.components.size())};
+    const std::array counts{program.exprs.size(), program.exprs.size(), program.rules.size(), program.components.size(),
+                            program.layouts.size()};
+    for (std::size_t part = 0; part < counts.size(); ++part)
+        firsts_[part + 1] = firsts_[part] + static_cast<u32>(counts[part]);
     if (reach == Reach::NodePositions)
         forEachBody(program, [&](const ir::FrameBody& body) {
             forEachParamValue(body, [&](u32 param, ExprId value) { passed_[param].push_back(value); });
@@ -24,10 +23,8 @@ DependencyGraph::DependencyGraph(const ir::Program& program, Reach reach)
     addEach(program.exprs, &DependencyGraph::linkReferents);
     addEach(program.rules, &DependencyGraph::linkRule);
     addEach(program.components, &DependencyGraph::linkComponent);
-    graph_.addVertex();
-    for (const ir::Biome& biome : program.biomes)
-        for (const ir::BiomeCondition& condition : biome.conditions)
-            link(Part::Value, condition.value);
+    addEach(program.layouts, &DependencyGraph::linkLayout);
+    addEach(program.biomeSets, &DependencyGraph::linkBiomeChoice);
 }
 
 DependencyGraph::Vertex DependencyGraph::partOf(u32 vertex) const {
@@ -54,7 +51,14 @@ void DependencyGraph::linkDefinition(const ir::Expr& expr, Part part) {
 void DependencyGraph::linkValue(const ir::Expr& expr) {
     linkDefinition(expr, Part::Value);
     if (expr.kind == ir::ExprKind::BiomeParam)
-        link(Part::BiomeChoice, 0);
+        link(Part::BiomeChoice, program_.biomeParams[expr.index].set);
+    if (readsAreas(expr)) {
+        link(Part::Value, expr.args.back());
+        for (u32 index = 0; index < program_.layouts.size(); ++index)
+            if (program_.layouts[index].spawn == ir::definitionOf(program_, expr.args[0]))
+                link(Part::Layout, index);
+        return;
+    }
     for (ExprId arg : expr.args)
         link(Part::Value, arg);
     if (expr.args.empty() || reach_ == Reach::Values)
@@ -123,6 +127,25 @@ void DependencyGraph::linkComponent(const ir::Component& component) {
         if (!block.voxels)
             for (ExprId corner : block.corners)
                 link(Part::Value, corner);
+    }
+}
+
+void DependencyGraph::linkLayout(const ir::Layout& layout) {
+    if (reach_ != Reach::Structures)
+        return;
+    for (const LayoutRead& read : needsOfLayout(program_, ir::ValueSources(program_), layout.spawn).reads) {
+        link(Part::Value, read.value);
+        if (program_.exprs[read.value].type == Type::ComponentNode)
+            link(Part::Referents, read.value);
+    }
+}
+
+void DependencyGraph::linkBiomeChoice(const ir::BiomeSet& set) {
+    for (u32 biome : set.biomes) {
+        for (const ir::BiomeCondition& condition : program_.biomes[biome].conditions)
+            link(Part::Value, condition.value);
+        for (ExprId need : program_.biomes[biome].needs)
+            link(Part::Value, need);
     }
 }
 

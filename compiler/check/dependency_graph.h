@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir/program.h"
+#include "compiler/check/layouts.h"
 #include "compiler/support/digraph.h"
 
 namespace woglac::check {
@@ -22,7 +22,8 @@ public:
         Referents, ///< The rules or nodes that an expression may stand for.
         Rule,      ///< With its expansions.
         Component,
-        BiomeChoice, ///< Which biome lies where.
+        Layout,      ///< What an `area()` leads to instead of its spawn. It leads on only with `Reach::Structures`.
+        BiomeChoice, ///< Which biome of a set lies where.
     };
 
     struct Vertex {
@@ -45,10 +46,12 @@ private:
     void linkBody(const ir::FrameBody& body);
     void linkRule(const ir::Rule& rule);
     void linkComponent(const ir::Component& component);
+    void linkLayout(const ir::Layout& layout);
+    void linkBiomeChoice(const ir::BiomeSet& set);
 
     const ir::Program& program_;
     Reach reach_;
-    std::array<u32, 5> firsts_;
+    std::array<u32, 6> firsts_{};
     std::vector<std::vector<ir::ExprId>> passed_; ///< For each structure param, every value that it is given.
     Digraph graph_;
 };

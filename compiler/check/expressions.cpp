@@ -53,9 +53,15 @@ Expressions::Value Expressions::evaluateForm(const syntax::Expr& expr, const Sit
     case Operator: return operation(expr, site);
     case Select: return select(expr, site);
     case Biome: return biome(expr, site);
+    case Area: return area(expr, site);
+    case FileName:
+        context_.diagnostics.error(expr.span, "a string can stand only as the file's name in image() and imageColor()")
+            .hint("strings only name files; a block is written as in block.stone");
+        return {};
     case Call: break;
     }
-    return call(expr, site);
+    const bool namesFile = !expr.args.empty() && expr.args[0]->kind == FileName;
+    return namesFile && (expr.text == "image" || expr.text == "imageColor") ? picture(expr, site) : call(expr, site);
 }
 
 bool Expressions::evaluateAll(syntax::Exprs exprs, const Site& site, std::vector<Value>& values) {
@@ -145,38 +151,6 @@ Expressions::Value Expressions::select(const syntax::Expr& expr, const Site& sit
         context_.diagnostics.error(expr.span, "the two sides of '?:' must have one type, but are a {} and a {}",
                                    nameOf(*chosen.type), nameOf(*args.back().type));
     return result;
-}
-
-Expressions::Value Expressions::biome(const syntax::Expr& expr, const Site& site) {
-    const syntax::Expr& name = *expr.args[0];
-    std::vector<Value> args(1);
-    if (Symbol* param = context_.symbols.find(Kind::BiomeParam, {name.text, name.span}, *site.step->scopes)) {
-        site.need(*param);
-        args[0] = leaf(ir::ExprKind::BiomeParam, param->type, param->index, name, site);
-    }
-    const bool isTyped = evaluateAll(expr.args.subspan(1), site, args);
-
-    const bool isWeighted = expr.text == "weighted";
-    if (!isWeighted && expr.text != "nearest" && expr.text != "nearestSet") {
-        context_.diagnostics.error(expr.span, "'{}' is no way to read a biome param", expr.text)
-            .hint("the ways are 'nearest', 'nearestSet' and 'weighted'");
-        return {};
-    }
-    if (!isTyped)
-        return {};
-    const Value result = callBuiltin(fmt::format("biomeParam_{}", expr.text), args, expr, site);
-    if (result.type)
-        return result;
-    if (!isWeighted)
-        context_.diagnostics.error(expr.span, "'{}' takes no further argument", expr.text);
-    else if (args.size() != 2 || args[1].type != Type::Float)
-        context_.diagnostics.error(expr.span, "'weighted' takes one further argument, a Float exponent");
-    else
-        context_.diagnostics
-            .error(expr.span, "'weighted' blends numbers and vectors, but '{}' is a {}", name.text,
-                   nameOf(*args[0].type))
-            .hint("use 'nearest' or 'nearestSet'");
-    return {};
 }
 
 std::vector<Type> Expressions::typesOf(std::span<const Value> values) {

@@ -62,6 +62,9 @@ private:
     Value operation(const syntax::Expr& expr, const Site& site);
     Value select(const syntax::Expr& expr, const Site& site);
     Value biome(const syntax::Expr& expr, const Site& site);
+    Value isBiome(const syntax::Expr& expr, const Site& site);
+    Value area(const syntax::Expr& expr, const Site& site);
+    Value picture(const syntax::Expr& expr, const Site& site);
     Value call(const syntax::Expr& expr, const Site& site);
 
     /// Gives an error value, without a message, if no overload fits.
@@ -73,6 +76,8 @@ private:
     Callee& calleeOf(const Symbol& function);
     Callee& calleeOf(const syntax::Function& function, Step& step);
     Value leaf(ir::ExprKind kind, Type type, u32 index, const syntax::Expr& expr, const Site& site);
+    /// Stands for an entry of one of the program's tables.
+    Value index(u32 number, const syntax::Expr& expr, const Site& site);
 
     static std::vector<Type> typesOf(std::span<const Value> values);
     static std::vector<ExprId> idsOf(std::span<const Value> values);
@@ -85,6 +90,10 @@ private:
     std::map<const syntax::Function*, Callee> callees_;
     std::vector<const Callee*> beingChecked_;
     u32 inlinedOperations_ = 0;
+    std::map<const Symbol*, u32> biomeTests_;
+    /// Nothing stands for a file that cannot be read.
+    std::map<std::pair<const LoadedFile*, std::string_view>, std::optional<u32>> pictures_;
+    std::map<const syntax::Expr*, std::optional<u32>> picturesByCall_;
 };
 
 } // namespace woglac::check

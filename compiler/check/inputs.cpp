@@ -1,4 +1,5 @@
 #include "compiler/check/passes.h"
+#include "compiler/support/block_states.h"
 #include "compiler/support/lookalikes.h"
 #include "compiler/support/spelling.h"
 #include "compiler/support/text.h"
@@ -36,15 +37,23 @@ std::optional<Constant> parseNumbers(std::string_view text, std::size_t count) {
     return Constant{fmt::to_string(fmt::join(numbers, ",")), numbers};
 }
 
-std::optional<Constant> parse(std::string_view text, Type type) {
+std::optional<Constant> parseBlock(std::string_view text) {
     constexpr std::string_view kPrefix = "block.";
     const auto isUidCharacter = [](u8 c) { return c < 0x80 && (std::isalnum(c) || c == '_' || c == '.'); };
-    if (type != Type::Bool && type != Type::Block)
-        return parseNumbers(text, componentCount(type));
-    const bool isValid =
-        type == Type::Bool ? text == "true" || text == "false"
-                           : text.starts_with(kPrefix) && text != kPrefix && std::ranges::all_of(text, isUidCharacter);
-    return isValid ? std::optional(Constant{std::string(text)}) : std::nullopt;
+    const std::string_view base = trimmed(withoutStates(text));
+    if (!base.starts_with(kPrefix) || base == kPrefix || !std::ranges::all_of(base, isUidCharacter))
+        return std::nullopt;
+    try {
+        return Constant{canonicalUid(text)};
+    } catch (const BadStates&) {
+        return std::nullopt;
+    }
+}
+
+std::optional<Constant> parse(std::string_view text, Type type) {
+    if (type == Type::Bool)
+        return text == "true" || text == "false" ? std::optional(Constant{std::string(text)}) : std::nullopt;
+    return type == Type::Block ? parseBlock(text) : parseNumbers(text, componentCount(type));
 }
 
 /// The spelling of a default that is written as a constant, or else nothing.
@@ -107,7 +116,7 @@ void reportUnknownInput(Context& context, std::string_view name, const std::map<
 
 std::map<std::string, std::string> readSettings(Context& context, std::span<const Setting> settings) {
     constexpr std::array kExamples{"a number", "two numbers, as in 1,2", "three numbers, as in 1,2,3", "true or false",
-                                   "a block, as in block.stone"};
+                                   "a block, as in block.stone or block.log[axis=x]"};
     const std::map<std::string, const Step*> inputs = findInputs(context);
     std::map<std::string, Constant> values;
     for (const Setting& setting : settings) {

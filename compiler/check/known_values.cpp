@@ -16,20 +16,24 @@ using Numbers = std::array<float, 3>;
 
 bool isWhole(float value) { return value == std::floor(value); }
 
-bool hasLimit(ir::Role role) {
-    return role == ir::Role::Scale || role == ir::Role::MaxRadius || role == ir::Role::Octaves;
+bool hasLimit(const ir::Parameter& parameter) {
+    return parameter.role == ir::Role::Scale || parameter.role == ir::Role::MaxRadius || parameter.demand;
 }
 
-std::string badOctaves() { return fmt::format("must be a constant whole number from 1 to {}", kMaxOctaves); }
+std::string wordingOfDemand(const ir::Parameter& parameter) {
+    return fmt::format("must be {}{}", parameter.role == ir::Role::Constant ? "a constant " : "a ",
+                       parameter.demand->wording);
+}
 
 /// How a value passes its limit, or nothing.
-std::string faultOf(ir::Role role, float value) {
+std::string faultOf(const ir::Parameter& parameter, float value) {
+    const ir::Role role = parameter.role;
     if (role == ir::Role::Scale && value < 1)
         return fmt::format("is {}, but a scale counts chunks and must be at least 1", value);
     if (role == ir::Role::MaxRadius && value >= kMaxSpawnRadius + 1)
         return fmt::format("is {}, more than the limit of {} chunks", value, kMaxSpawnRadius);
-    if (role == ir::Role::Octaves && !(value >= 1 && value <= kMaxOctaves && isWhole(value)))
-        return badOctaves();
+    if (parameter.demand && !parameter.demand->accepts(value))
+        return wordingOfDemand(parameter);
     return {};
 }
 
@@ -60,7 +64,7 @@ public:
 
     void checkArgument(const KnownValues::Argument& argument, const Numbers& value, bool warnsOfUnstated) {
         const ir::Parameter& parameter = parameterOf(argument);
-        if (const std::string fault = faultOf(parameter.role, value[0]); !fault.empty())
+        if (const std::string fault = faultOf(parameter, value[0]); !fault.empty())
             return refuse(argument, fault);
         if (!warnsOfUnstated || !parameter.stated)
             return;
@@ -86,7 +90,7 @@ public:
 
 private:
     const ir::Parameter& parameterOf(const KnownValues::Argument& argument) const {
-        return signatureOf(program_.exprs[argument.call]).parameters[argument.index];
+        return signatureOf(program_.exprs[argument.call]).parameter(argument.index);
     }
 
     std::string titleOf(const KnownValues::Argument& argument) const {
@@ -108,21 +112,27 @@ private:
 
 } // namespace
 
-KnownValues findKnownValues(Context& context, bool warnsOfUnstated) {
+KnownValues findKnownValues(Context& context) {
+    const bool warnsOfUnstated = context.lints;
     const ir::Program& program = context.program;
     const auto isKnown = [&](ExprId id) { return id != kNoExpr && context.isKnown[id]; };
     KnownValues values{.warnsOfUnstated = warnsOfUnstated};
     Reporter reporter(program, context.diagnostics);
     for (const auto& [id, span] : context.callSites) {
         const ir::Expr& call = program.exprs[id];
+        std::vector<std::size_t> known;
         for (std::size_t index = 0; index < call.args.size(); ++index) {
-            const ir::Parameter& parameter = signatureOf(call).parameters[index];
-            const bool matters = hasLimit(parameter.role) || (warnsOfUnstated && parameter.stated);
+            const ir::Parameter& parameter = signatureOf(call).parameter(index);
+            const bool matters = hasLimit(parameter) || (warnsOfUnstated && parameter.stated);
             if (matters && isKnown(call.args[index]))
                 values.arguments.push_back({id, index, span});
-            else if (parameter.role == ir::Role::Octaves)
-                reporter.refuse({id, index, span}, badOctaves());
+            else if (parameter.role == ir::Role::Constant)
+                reporter.refuse({id, index, span}, wordingOfDemand(parameter));
+            if (signatureOf(call).objection && parameter.type == Type::Float && isKnown(call.args[index]))
+                known.push_back(index);
         }
+        if (signatureOf(call).objection)
+            values.calls.push_back({id, std::move(known), span});
     }
     for (const ir::Component& component : program.components)
         for (const ir::BlockStatement& block : component.blocks)
@@ -141,6 +151,17 @@ KnownValues judge(const KnownValues& values, const ir::Program& program, std::sp
             reporter.checkArgument(argument, *value, values.warnsOfUnstated);
         else
             undecided.arguments.push_back(argument);
+    }
+    for (const KnownValues::Call& use : values.calls) {
+        const ir::Expr& call = program.exprs[use.call];
+        std::vector<std::optional<float>> args(call.args.size());
+        for (const std::size_t index : use.known)
+            if (const std::optional<Numbers> value = folder.numbers(call.args[index]))
+                args[index] = value->front();
+        if (const std::string objection = signatureOf(call).objection(args); !objection.empty())
+            diagnostics.error(use.span, "this {} {}", signatureOf(call).name, objection);
+        else if (std::ranges::any_of(use.known, [&](std::size_t index) { return !args[index]; }))
+            undecided.calls.push_back(use);
     }
     for (const KnownValues::Corners& statement : values.blockStatements) {
         const std::optional<Numbers> from = folder.numbers(statement.corners[0]);

@@ -12,12 +12,18 @@ struct KnownValues {
         std::size_t index;
         Span span;
     };
+    struct Call {
+        ir::ExprId call;
+        std::vector<std::size_t> known; ///< Which of its arguments.
+        Span span;
+    };
     struct Corners {
         std::array<ir::ExprId, 2> corners;
         Span span;
     };
 
     std::vector<Argument> arguments;
+    std::vector<Call> calls; ///< Those that may have an objection.
     std::vector<Corners> blockStatements;
     bool warnsOfUnstated = false;
 };

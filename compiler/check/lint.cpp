@@ -34,13 +34,15 @@ public:
             for (std::size_t index = 0; index < program_.exprs[call].args.size(); ++index)
                 checkArgument(program_.exprs[call], index, span);
         for (const FramelessUse& condition : context_.framelessUses)
-            if (varying_[condition.value])
+            if (varying_[condition.value] && program_.biomes[condition.biome].set == 0)
                 context_.diagnostics.warning(condition.span, "{} is 3D, but is read only at z = 0", condition.what);
         for (const auto& [setting, span] : context_.biomeValueSpans) {
             const ir::BiomeParam& param = program_.biomeParams[setting.first];
-            if (varying_[setting.second] && program_.exprs[param.defaultValue].dim != Dim::Solid)
+            if (varying_[setting.second] && program_.exprs[param.defaultValue].dim != Dim::Solid &&
+                program_.edition == 1 && param.set == 0)
                 context_.diagnostics.warning(span, "this value of '{}' is 3D, but is read only at z = 0", param.path)
-                    .hint("a biome param is 3D only if its default is");
+                    .hint("a biome param is 3D only if its default is")
+                    .hint(kEditionHint);
         }
     }
 
@@ -55,8 +57,8 @@ private:
         const ir::Signature& signature = signatureOf(expr);
         if (signature.name == "worldPos" && expr.args.empty())
             return kZ;
-        if (signature.dim == ir::DimRule::OfSecond)
-            return varying_[expr.args[1]] ? kAll : 0;
+        if (signature.dim == ir::DimRule::OfLast)
+            return varying_[expr.args.back()] ? kAll : 0;
         if (signature.dim == ir::DimRule::Solid)
             return kAll;
 
@@ -72,12 +74,17 @@ private:
 
     void checkArgument(const ir::Expr& call, std::size_t index, Span span) {
         const ir::Signature& signature = signatureOf(call);
-        const ir::Parameter& parameter = signature.parameters[index];
+        const ir::Parameter& parameter = signature.parameter(index);
         const ExprId arg = call.args[index];
         const auto warn = [&](bool isTrap, std::string_view where) {
-            if (isTrap && warned_.emplace(span.file, span.line, span.column, index).second)
+            if (!isTrap || !warned_.emplace(span.file, span.line, span.column, index).second)
+                return;
+            Diagnostic& warning =
                 context_.diagnostics.warning(span, "the argument '{}' of {} is {}, but is read only at {}",
                                              parameter.name, signature.name, nameOf(program_.exprs[arg].dim), where);
+            if (signature.onlyInEdition == 1 &&
+                (parameter.role == ir::Role::AtSpawn || parameter.role == ir::Role::Plain))
+                warning.hint(kEditionHint);
         };
         switch (parameter.role) {
         case ir::Role::Once:

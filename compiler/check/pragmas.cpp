@@ -21,13 +21,28 @@ void setNodeFlag(Context& context, u32 node, float value) {
     context.program.nodes[node].*Flag = value != 0;
 }
 
-constexpr std::array<Pragma, 11> kPragmas{{
+constexpr std::string_view kCount = "a whole number from 0 to 1000000";
+bool isCount(float value) { return value >= 0 && value <= 1e6f && value == std::floor(value); }
+
+constexpr std::array<Pragma, 15> kPragmas{{
+    // `declare` has acted on this one.
+    {"edition", Kind::Root, Type::Float, [](Context&, u32, float) {}, "1 or 2",
+     [](float edition) { return edition == 1 || edition == 2; }},
     {"biomeGridSize", Kind::Root, Type::Float,
      [](Context& context, u32, float size) { context.program.biomeGridSize = static_cast<u32>(size); },
      "a power of two from 16 to 8192",
      [](float size) { return size >= 16 && size <= 8192 && size == std::ldexp(1.0f, std::ilogb(size)); }},
     {"seedStructures", Kind::Root, Type::Bool,
-     [](Context& context, u32, float value) { context.program.seedStructures = value != 0; }},
+     [](Context& context, u32, float value) {
+         context.program.seedStructures = value != 0;
+         context.saysSeedStructures = true;
+     }},
+    {"biomeSet", Kind::Namespace, Type::Bool,
+     [](Context& context, u32 index, float value) {
+         context.biomeSetNamespaces.erase(index);
+         if (value != 0)
+             context.biomeSetNamespaces.insert(index);
+     }},
     {"depthFirstProbability", Kind::Rule, Type::Float,
      [](Context& context, u32 rule, float value) { context.program.rules[rule].depthFirstProbability = value; }},
     {"priority", Kind::Expansion, Type::Float,
@@ -37,6 +52,16 @@ constexpr std::array<Pragma, 11> kPragmas{{
      "a number that is not negative", [](float ratio) { return ratio >= 0; }},
     {"allowMirroring", Kind::Component, Type::Bool,
      [](Context& context, u32 index, float value) { context.program.components[index].allowMirroring = value != 0; }},
+    {"minCount", Kind::Component, Type::Float,
+     [](Context& context, u32 index, float count) {
+         context.program.components[index].minCount = static_cast<u32>(count);
+     },
+     kCount, isCount},
+    {"maxCount", Kind::Component, Type::Float,
+     [](Context& context, u32 index, float count) {
+         context.program.components[index].maxCount = static_cast<u32>(count);
+     },
+     kCount, isCount},
     {"allowRotation", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::allowRotation>},
     {"adjacent", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::adjacent>},
     {"horizontalEdge", Kind::Node, Type::Bool, setNodeFlag<&ir::Node::horizontalEdge>},

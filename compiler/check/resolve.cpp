@@ -63,10 +63,17 @@ public:
 
     void resolve(Step& step, const syntax::Condition& condition) {
         const Span span = step.statement->span;
-        if (!context_.findTarget(step, "a condition without '= mean +- deviation'",
-                                 {Kind::Rule, Kind::Expansion, Kind::Component}))
+        if (!context_.findTarget(step, "a condition", {Kind::Biome, Kind::Rule, Kind::Expansion, Kind::Component}))
             return;
-        const ExprId value = expressions_.build(*condition.value, step, Type::Bool, "a condition", span);
+        const bool isForBiome = step.target->kind == Kind::Biome;
+        const ExprId value =
+            expressions_.build(*condition.value, step, Type::Bool,
+                               isForBiome ? "a condition without '= mean +- deviation'" : "a condition", span);
+        if (isForBiome) {
+            context_.framelessUses.push_back({value, span, "a biome's condition", step.target->index});
+            step.effect = [&biome = program_.biomes[step.target->index], value] { biome.needs.push_back(value); };
+            return;
+        }
         step.effect = [&body = context_.bodyOf(*step.target), value, span] {
             body.conditions.push_back({value, span});
         };
@@ -82,9 +89,9 @@ public:
             return;
         }
         const ExprId value = expressions_.build(variable, step, Type::Float, "a biome's condition", variable.span);
-        context_.framelessUses.push_back({value, variable.span, "a biome's condition"});
+        context_.framelessUses.push_back({value, variable.span, "a biome's condition", step.target->index});
         step.effect = [&biome = program_.biomes[step.target->index], &condition, value] {
-            biome.conditions.push_back({value, condition.mean, condition.deviation});
+            biome.conditions.push_back({value, condition.fit});
         };
     }
 
@@ -134,9 +141,12 @@ public:
     }
 
     void resolve(Step& step, const syntax::Area& form) {
-        const ir::Area area{step.statement->span,      {build(form.corners[0], step), build(form.corners[1], step)},
-                            areaNamed(form.name.text), form.mayOverlap,
-                            form.mustOverlap,          form.isVirtual};
+        const ir::Area area{step.statement->span,
+                            {build(form.corners[0], step), build(form.corners[1], step)},
+                            context_.areaNamed(form.name.text),
+                            form.mayOverlap,
+                            form.mustOverlap,
+                            form.isVirtual};
         if (const Symbol* target = context_.findTarget(step, "an area", {Kind::Component}))
             step.effect = [&component = program_.components[target->index], area] { component.areas.push_back(area); };
     }
@@ -204,17 +214,9 @@ private:
         return positions;
     }
 
-    u32 areaNamed(std::string_view name) {
-        const auto [entry, isNew] = areas_.try_emplace(name, program_.areaNames.size());
-        if (isNew)
-            program_.areaNames.emplace_back(name);
-        return entry->second;
-    }
-
     Context& context_;
     ir::Program& program_;
     Expressions expressions_;
-    std::map<std::string_view, u32> areas_{{"", 0}};
 };
 
 } // namespace
@@ -223,13 +225,6 @@ void resolve(Context& context) {
     Resolver resolver(context);
     for (Step& step : context.steps)
         std::visit([&](const auto& form) { resolver.resolve(step, form); }, step.statement->form);
-
-    const auto use = std::ranges::find(context.program.exprs, ir::ExprKind::BiomeParam, &ir::Expr::kind);
-    if (use != context.program.exprs.end() && context.program.biomes.empty() && !context.symbols.hasLostNames())
-        context.diagnostics
-            .error(context.program.spans[use - context.program.exprs.begin()],
-                   "a biome param is read, but the program has no biome")
-            .hint("declare one, as in 'biome plains;'");
 }
 
 } // namespace woglac::check

@@ -1,5 +1,6 @@
 #include "compiler/driver/block_mapping.h"
 
+#include "compiler/support/block_states.h"
 #include "compiler/support/lookalikes.h"
 #include "compiler/support/text.h"
 
@@ -17,7 +18,7 @@ void refuseItem(std::string_view item, Diagnostics& diagnostics) {
 }
 
 void parseItem(std::string_view item, BlockMapping& mapping, Diagnostics& diagnostics) {
-    const std::size_t equals = item.find('=');
+    const std::size_t equals = item.find('=', item.rfind(']') + 1);
     const std::string_view uid = trimmed(item.substr(0, equals));
     if (equals == std::string_view::npos || !isUid(uid))
         return refuseItem(item, diagnostics);
@@ -27,9 +28,23 @@ void parseItem(std::string_view item, BlockMapping& mapping, Diagnostics& diagno
     hintAtLookalike(error, item);
 }
 
-std::span<const ir::BlockUid> ownUids(const ir::Program& program) {
-    return std::span(program.blockUids).subspan(kFixedUids.size());
+/// Commas within brackets part states, not items.
+std::vector<std::string_view> itemsOf(std::string_view text) {
+    std::vector<std::string_view> items;
+    std::size_t start = 0, bracketsEnd = 0;
+    for (std::size_t at = 0; at <= text.size(); ++at) {
+        if (at < text.size() && text[at] == '[')
+            if (const std::size_t next = text.find_first_of("[]", at + 1); next != text.npos && text[next] == ']')
+                bracketsEnd = next;
+        if (at == text.size() || (text[at] == ',' && at >= bracketsEnd)) {
+            items.push_back(trimmed(text.substr(start, at - start)));
+            start = at + 1;
+        }
+    }
+    return items;
 }
+
+auto ownUids(const ir::Program& program) { return std::span(program.blockUids).subspan(kFixedUids.size()); }
 
 } // namespace
 
@@ -44,31 +59,42 @@ void mapBlock(std::string_view uid, u16 id, BlockMapping& mapping, Diagnostics& 
     }
     if (id < kFixedUids.size())
         diagnostics.warning({}, "{} is mapped to {}, so it is the same as {}", uid, id, kFixedUids[id]);
-    mapping[std::string(uid)] = id;
+    mapping[spellingOf(uid)] = id;
 }
 
 void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostics& diagnostics) {
-    for (const std::string_view item : splitAtCommas(items))
+    for (const std::string_view item : itemsOf(items))
         if (!item.empty())
             parseItem(item, mapping, diagnostics);
+}
+
+void coverStates(const ir::Program& program, BlockMapping& mapping) {
+    for (const ir::BlockUid& block : ownUids(program))
+        if (const auto base = mapping.find(withoutStates(block.uid)); base != mapping.end())
+            mapping.emplace(block.uid, base->second);
 }
 
 BlockMapping completeMapping(const ir::Program& program, BlockMapping& mapping) {
     std::set<std::string> unmapped;
     for (const ir::BlockUid& block : ownUids(program))
-        if (!mapping.contains(block.uid))
+        if (block.needsId && !mapping.contains(block.uid))
             unmapped.insert(block.uid);
     return mapToFreeIds(unmapped, mapping);
 }
 
 std::vector<u16> blockIdsOf(const ir::Program& program, const BlockMapping& mapping, Diagnostics& diagnostics) {
     std::vector<u16> ids{kAir, kUndefinedBlock};
-    for (const auto& [uid, firstUse] : ownUids(program)) {
-        const auto found = mapping.find(uid);
+    for (const ir::BlockUid& block : ownUids(program)) {
+        const auto found = mapping.find(block.uid);
         ids.push_back(found != mapping.end() ? found->second : kUndefinedBlock);
-        if (found == mapping.end())
-            diagnostics.error(firstUse, "{} has no ID in the block mapping", uid)
-                .hint("add -m {}=ID, or use --autoMapping", uid);
+        if (found != mapping.end() || !block.needsId)
+            continue;
+        Diagnostic& error = diagnostics.error(block.firstUse, "{} has no ID in the block mapping", block.uid);
+        if (hasStates(block.uid))
+            error.hint("add -m '{}=ID', or -m {}=ID for all its states, or use --autoMapping", block.uid,
+                       withoutStates(block.uid));
+        else
+            error.hint("add -m {}=ID, or use --autoMapping", block.uid);
     }
     return ids;
 }

@@ -11,6 +11,9 @@ void mapBlock(std::string_view uid, u16 id, BlockMapping& mapping, Diagnostics& 
 /// The same for items such as `block.dirt=10,block.stone=11`.
 void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostics& diagnostics);
 
+/// Gives each of the program's UIDs with states, unless it has an ID, that of the UID without them.
+void coverStates(const ir::Program& program, BlockMapping& mapping);
+
 /// `mapToFreeIds` for the program's unmapped UIDs.
 BlockMapping completeMapping(const ir::Program& program, BlockMapping& mapping);
 

@@ -13,6 +13,7 @@ Compilation::Compilation(CompileOptions options) : options_(std::move(options)),
         parseBlockMapping(items, mapping_, analysis_.diagnostics);
     if (!isChecked)
         return;
+    coverStates(program(), mapping_);
     if (options_.autoMapping)
         addedMapping_ = completeMapping(program(), mapping_);
     // After a bad item, the UID that it was meant to map would only be reported again.

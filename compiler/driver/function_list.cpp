@@ -16,15 +16,19 @@ std::string functionList() {
         currentSection = section;
         out += fmt::format("\n## `{}`\n\n```woglac\n", function.name);
         for (const auto& overload : function.overloads)
-            out += signatureOf(overload) + '\n';
+            out += signatureOf(overload);
         out += fmt::format("```\n\n{}\n", function.description);
     };
 
     const stdlib::Library& library = stdlib::library();
     for (const stdlib::Function& function : library.functions())
-        add(function.section, function, [&](ir::BuiltinId id) { return stdlib::toString(library.signatures()[id]); });
+        add(function.section, function, [&](ir::BuiltinId id) {
+            // Both editions spell a function alike.
+            const ir::Signature& signature = library.signatures()[id];
+            return signature.isIn(2) ? stdlib::toString(signature) + '\n' : "";
+        });
     for (const PreludeFunction& function : prelude())
-        add("Prelude", function, [](const syntax::Function* overload) { return overload->signature(); });
+        add("Prelude", function, [](const syntax::Function* overload) { return overload->signature() + '\n'; });
     return out;
 }
 

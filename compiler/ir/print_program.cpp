@@ -15,6 +15,8 @@ public:
         : program_(program), signatures_(signatures) {}
 
     std::string print() {
+        if (program_.edition != 1)
+            line("pragma edition = {}", program_.edition);
         for (ExprId id = 0; id < program_.exprs.size(); ++id)
             if (const Expr& expr = program_.exprs[id]; expr.kind == ExprKind::Call)
                 line("%{}: {} = {}({})", id, traits(id), signatures_[expr.index].name,
@@ -44,9 +46,13 @@ private:
         for (const BiomeParam& param : program_.biomeParams)
             line("biome param {} ?= {}", param.path, operand(param.defaultValue));
         for (std::size_t index = 0; index < program_.biomes.size(); ++index) {
-            line("biome {}", program_.biomes[index].path);
-            for (const auto& [value, mean, deviation] : program_.biomes[index].conditions)
-                line("  condition {} = {} +- {}", operand(value), mean, deviation);
+            const Biome& biome = program_.biomes[index];
+            line("biome {}{}{}", biome.path, flag(biome.set != 0, " in "), program_.biomeSets[biome.set].path);
+            for (const auto& [value, fit] : biome.conditions)
+                line("  condition {} = {}{} +- {}", operand(value), fit.low,
+                     fit.low == fit.high ? "" : fmt::format(" .. {}", fit.high), fit.deviation);
+            for (ExprId need : biome.needs)
+                line("  condition {}", operand(need));
             for (const BiomeParam& param : program_.biomeParams)
                 if (param.values[index])
                     line("  param {} = {}", param.path, operand(*param.values[index]));
@@ -83,6 +89,10 @@ private:
 
     void print(const Component& component) {
         line("component {}{}", component.body.path, flag(component.allowMirroring, " allowMirroring"));
+        if (component.minCount > 0)
+            line("  pragma minCount = {}", component.minCount);
+        if (component.maxCount)
+            line("  pragma maxCount = {}", *component.maxCount);
         print(component.body, "  ");
         for (u32 index : component.nodes) {
             const Node& node = program_.nodes[index];

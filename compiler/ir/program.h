@@ -3,10 +3,14 @@
 #include "compiler/ir/signature.h"
 #include "compiler/plan/vocabulary.h"
 #include "compiler/support/geometry.h"
+#include "compiler/support/raster.h"
 #include "compiler/support/span.h"
 
+#include <deque>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,7 +24,7 @@ enum class ExprKind : u8 {
     Literal,    ///< A Float's bits, 0 or 1 for a Bool, or an index into `blockUids`, `rules` or `nodes`.
     Variable,   ///< Index into `variables`.
     Param,      ///< Index into `params`: the current frame's input.
-    BiomeParam, ///< Index into `biomeParams`. It has the default's dimensionality.
+    BiomeParam, ///< Index into `biomeParams`.
     Call,       ///< A `BuiltinId`.
 };
 
@@ -52,17 +56,26 @@ struct BiomeParam {
     std::string path;
     ExprId defaultValue;
     std::vector<std::optional<ExprId>> values; ///< For each biome, the last setting to take effect.
+    u32 set = 0;
 };
 
 struct BiomeCondition {
     ExprId value;
-    float mean;
-    float deviation;
+    BiomeFit fit;
 };
 
 struct Biome {
     std::string path;
     std::vector<BiomeCondition> conditions;
+    std::vector<ExprId> needs; ///< It is ruled out where one of these is false.
+    u32 set = 0;
+};
+
+/// Biomes that compete with each other. The first set is that of the grid, and each other is a namespace's.
+struct BiomeSet {
+    std::string path;
+    std::vector<u32> biomes;
+    Dim dim = Dim::Flat; ///< Of the choice among them.
 };
 
 struct ParamDeclaration {
@@ -134,6 +147,7 @@ struct BlockStatement {
     ExprId value = 0;
     std::array<ExprId, 2> corners{}; ///< Two Float3s, the same twice for one block. Unused with `voxels`.
     std::shared_ptr<const std::vector<Int3>> voxels; ///< From a `.vox` include, in local coordinates.
+    bool hasStatesToTurn = false;
 };
 
 struct Component {
@@ -142,24 +156,38 @@ struct Component {
     std::vector<Area> areas;
     std::vector<BlockStatement> blocks;
     bool allowMirroring = false;
+    u32 minCount = 0;
+    std::optional<u32> maxCount;
 };
 
 struct BlockUid {
     std::string uid;
     Span firstUse;
+    std::optional<u32> base;   ///< The same without its states, if `base` may be asked for that.
+    std::map<u32, u32> turned; ///< By the number of each turn that changes it, and that a structure may paint it in.
+    bool needsId = true;       ///< Otherwise only `base` gives it, and only to be compared.
+};
+
+/// A spawn whose areas are read. Its structures are laid out for that without their blocks.
+struct Layout {
+    ExprId spawn;
+    std::set<u32> params; ///< Those that the layout reads.
 };
 
 struct Program {
+    u32 edition = 1;
     std::vector<std::string> files; ///< As messages should name them.
     std::vector<Expr> exprs;
     std::vector<Span> spans; ///< For each expression, where it first stands.
     std::vector<Variable> variables;
     std::vector<Export> exports;     ///< In source order.
     std::vector<BlockUid> blockUids; ///< `block.air` and `block.undefined` come first, whether used or not.
+    std::vector<std::shared_ptr<const Raster>> pictures;
 
     u32 biomeGridSize = 256;
     std::vector<Biome> biomes; ///< In order of declaration.
-    std::vector<BiomeParam> biomeParams;
+    std::deque<BiomeParam> biomeParams;
+    std::vector<BiomeSet> biomeSets{1};
 
     bool seedStructures = false; ///< Whether the world seed is part of each structure's.
     std::vector<Param> params;
@@ -167,6 +195,7 @@ struct Program {
     std::vector<Component> components;
     std::vector<Node> nodes;
     std::vector<std::string> areaNames{""};
+    std::vector<Layout> layouts;
 };
 
 /// `FILE:LINE`

@@ -3,6 +3,8 @@ find_package(tsl-robin-map CONFIG REQUIRED)
 woglac_library(woglac_passes
   SOURCES
     attribution.cpp
+    biomes.cpp
+    block_codes.cpp
     brick_bounds.cpp
     call_environment.cpp
     coarse_samples.cpp
@@ -16,6 +18,7 @@ woglac_library(woglac_passes
     guards.cpp
     lost_bounds.cpp
     lower.cpp
+    noise_bounds.cpp
     pins.cpp
     pipeline.cpp
     print_draft.cpp
@@ -24,6 +27,7 @@ woglac_library(woglac_passes
     ranges.cpp
     rewriter.cpp
     schedule.cpp
+    searches.cpp
     stage.cpp
     structures.cpp
     tiles.cpp

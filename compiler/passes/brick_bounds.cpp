@@ -1,19 +1,10 @@
 #include "compiler/passes/brick_bounds.h"
 
-#include "stdlib/native/perlin.h"
-
 namespace woglac::passes {
 namespace {
 
-/// In cells for each block. A finer noise takes nearly its whole range within every brick.
-constexpr float kFinestRefinedSimplex = 1.0f / 20;
-
 constexpr Array verdictArray(std::size_t index) {
     return {Storage::Bit, static_cast<u32>(offsetof(Verdicts, toRefine) + (index + 1) * sizeof(Bricks))};
-}
-
-bool isRoutine(Term value, RoutineId routine) {
-    return value.is(Op::Lanewise) && value.node().as<RoutineId>() == routine;
 }
 
 } // namespace
@@ -53,11 +44,7 @@ std::optional<Bounds> BrickBounds::given(Term value) {
         return fromSummary(value, Ptr(value.arg(1)), Shape::Flat);
     if (value.is(Op::Sample))
         return ofSample(value);
-    if (isRoutine(value, RoutineId::simplex3D))
-        return ofSimplex(value);
-    if (isRoutine(value, RoutineId::perlin3D) && draft_.coversTile(value, draft_.own))
-        return ofPerlin(value);
-    return std::nullopt;
+    return value.is(Op::Lanewise) && draft_.switches.refine ? ofNoise(value) : std::nullopt;
 }
 
 Bounds BrickBounds::ofCoarsePosition(int axis) const {
@@ -103,35 +90,6 @@ Bounds BrickBounds::ofSample(Term sample) {
         make(&draft_.graph, {Op::Survey, sample.kind(), from},
              {x.lowest, y.lowest, z.lowest, x.highest, y.highest, z.highest, refinementOf(sample).here});
     return ranges_.summarised(sample, lowest, secondOf(lowest));
-}
-
-Bounds BrickBounds::ofSimplex(Term noise) {
-    const Bounds rough = ranges_.derive(noise);
-    const Term q = noise.arg(0);
-    const bool isFine = q.is(Op::FMul) && std::abs(F32(q.arg(1)).known().value_or(0)) > kFinestRefinedSimplex;
-    if (isFine || !noise.arg(3).isUniform() || !draft_.switches.refine)
-        return rough;
-    const Range x = of(noise.arg(0)), y = of(noise.arg(1)), z = of(noise.arg(2));
-    const F32 lowest =
-        lanewise(RoutineId::simplex3DBounds, {x.lowest, y.lowest, z.lowest, x.highest, y.highest, z.highest,
-                                              noise.arg(3), toWord(refinementOf(noise).here)});
-    return intersection(rough, {lowest, secondOf(lowest), true});
-}
-
-Bounds BrickBounds::ofPerlin(Term noise) {
-    const Bounds rough = ranges_.derive(noise);
-    if (!draft_.switches.refine)
-        return rough;
-    const auto [here, low, high] = refinementOf(noise);
-    const auto& [x, y, z] = draft_.own.origin;
-    const Ptr bounds =
-        prepare(draft_.graph, RoutineId::perlin3DBounds, {x, y, z, noise.arg(3), noise.arg(4), low, high});
-    const auto bound = [&](std::size_t offset, Term otherwise) {
-        const F32 refined = load<F32>(bounds, offset, draft_.own.cell(Shape::Solid));
-        return selectTerm(here && !rough.mayBeNan, refined, otherwise);
-    };
-    return intersection(rough, {bound(offsetof(native::PerlinBounds, lowest), rough.lowest),
-                                bound(offsetof(native::PerlinBounds, highest), rough.highest), true});
 }
 
 Definition BrickBounds::finish(std::string name, std::optional<Term> value, const std::function<Mask(Term)>& isNeeded) {

@@ -38,7 +38,10 @@ private:
     Bounds ofCoarsePosition(int axis) const;
     Bounds ofSample(Term sample);
     Bounds fromSummary(Term value, Ptr summary, Shape shape);
-    Bounds ofSimplex(Term noise);
+    std::optional<Bounds> ofNoise(Term noise);
+    /// By a routine that takes a box, the seed, and one more operand that is 0 where no bounds are wanted.
+    Bounds overBox(Term noise, RoutineId routine, I32 lastOperand);
+    Bounds ofVoronoi(Term noise);
     Bounds ofPerlin(Term noise);
 
     Draft& draft_;

@@ -1,6 +1,5 @@
 #include "compiler/passes/expressions.h"
-
-#include <fmt/format.h>
+#include "compiler/passes/ranges.h"
 
 namespace woglac::passes {
 
@@ -26,21 +25,44 @@ public:
     Position nodePosition(int arg) override { return lowering_.nodePosition(instance_, call_.args[arg]); }
 
     std::vector<stdlib::BiomeValue> biomeValues(int arg) override {
-        const BiomeParam& param = program().biomeParams[program().exprs[call_.args[arg]].index];
+        const BiomeParam& param = biomeParam(arg);
         std::vector<stdlib::BiomeValue> values;
-        values.reserve(param.values.size());
-        for (const std::optional<ExprId>& value : param.values)
-            values.push_back(
-                {lowering_.reach(instance_, value.value_or(param.defaultValue), instance_.place), value.has_value()});
+        for (u32 biome : program().biomeSets[param.set].biomes) {
+            const std::optional<ExprId>& value = param.values[biome];
+            values.push_back({biome, lowering_.reach(instance_, value.value_or(param.defaultValue), instance_.place),
+                              value.has_value()});
+        }
         return values;
     }
+
+    std::vector<F32> biomeScores(int arg) override {
+        return biomeParam(arg).set == 0 ? std::vector<F32>() : lowering_.biomeScores(biomeParam(arg).set, place());
+    }
+
+    F32 findZ(int condition, int from, int to) override {
+        return lowering_.findZ(instance_.expr, {call_.args[condition], call_.args[from], call_.args[to]}, place());
+    }
+
+    std::optional<I32> scan(int condition, i32 reach) override {
+        if (!draft_.switches.scans || isCoarse(place().position))
+            return std::nullopt;
+        return lowering_.scan(instance_.expr, call_.args[condition], reach, place());
+    }
+
+    const Raster& picture(int arg) override { return *rasterOf(arg); }
+    I32 pixel(int arg, u32 channel, I32 x, I32 y) override {
+        return I32(draft_.read({draft_.fieldOf(rasterOf(arg), name(), span()), channel}, Place::at({x, y, 0})));
+    }
+    I32 withoutStates(I32 block) override { return lowering_.blocks_.baseOf(block); }
 
     Mask discs(I32 seed, F32 radius) override {
         return Mask(provide({seed, radius}, {Kind::Mask, Storage::Bit}, Shape::Flat, [&] {
             const bool varies = (radius.variance() & ~varies::kFrame) != 0;
             Words<DiscWords> words;
             words.set(offsetof(DiscWords, seed), seed).set(offsetof(DiscWords, radius), varies ? F32() : radius);
-            return Discs{settings(words.alone()), varies ? std::optional(arguments({radius})) : std::nullopt};
+            const Range range = Ranges(draft_).of(radius);
+            return Discs{settings(words.alone()), varies ? std::optional(arguments({radius})) : std::nullopt,
+                         program().edition > 1, asFloat(range.highest.bits())};
         }));
     }
 
@@ -53,26 +75,59 @@ public:
         if (draft_.variant.isBare)
             return kUndefinedBlock;
         lowering_.hasSpawns_ = true;
-        const std::vector<Term> all{given.spawns, given.height, given.rule, given.radius, given.seed};
+        std::vector<Term> all{given.spawns, given.height, given.rule, given.radius, given.seed};
+        if (given.heights)
+            all.insert(all.end(), {I32(given.heights->front()), I32(given.heights->back())});
         return I32(provide(all, {Kind::I32, Storage::Half}, Shape::Solid, [&] {
             Words<SpawnWords> words;
             words.set(offsetof(SpawnWords, radius), given.radius).set(offsetof(SpawnWords, seed), given.seed);
-            return Spawn{settings(words.alone()), arguments({given.spawns, given.height, given.rule}),
+            Spawn source{settings(words.alone()),
+                         given.heights ? arguments({given.spawns}, Shape::Solid)
+                                       : arguments({given.spawns, given.height, given.rule}),
                          lowering_.flow_.referentsOf(call_.args[0])};
+            if (given.heights)
+                source.heights = {given.heights->front(), given.heights->back(), arguments({given.rule}, Shape::Solid)};
+            return source;
         }));
     }
 
-private:
-    std::string name() const {
-        return fmt::format("{} at {}", signatureOf(call_).name, lowering_.describe(instance_.expr));
+    F32 measure(int spawn, u32 areaName, i32 reach, Areas::Measure measure) override {
+        if (draft_.variant.isBare)
+            return measure == Areas::kDistance ? static_cast<float>(reach) : 0.0f;
+        const FieldId layout = layoutOf(definitionOf(program(), call_.args[spawn]));
+        const std::vector<Term> all{I32(indexOf(layout)), I32(areaName), I32(reach)};
+        const F32 value(provide(all, {Kind::F32, Storage::Word}, Shape::Flat,
+                                [&] { return Areas{layout, areaName, reach, measure}; }));
+        return measure == Areas::kDistance ? assumeRange(value, 0.0f, static_cast<float>(reach))
+                                           : assumeRange(value, -0x1p32f, 0x1p32f);
     }
+
+private:
+    const BiomeParam& biomeParam(int arg) { return program().biomeParams[program().exprs[call_.args[arg]].index]; }
+    const std::shared_ptr<const Raster>& rasterOf(int arg) {
+        return program().pictures[static_cast<u32>(asFloat(program().exprs[call_.args[arg]].index))];
+    }
+
+    FieldId layoutOf(ExprId spawn) {
+        if (!lowering_.layouts_.contains(spawn)) {
+            Field field = draft_.plan.fields[*lowering_.lower(spawn, draft_.own).word().node().field()];
+            const std::vector<Layout>& layouts = program().layouts;
+            std::get<Spawn>(field.source).layout =
+                std::ranges::find(layouts, spawn, &Layout::spawn) - layouts.begin() + 1;
+            field.name = "layout of " + field.name;
+            lowering_.layouts_[spawn] = draft_.addField(std::move(field));
+        }
+        return lowering_.layouts_.at(spawn);
+    }
+
+    std::string name() const { return lowering_.describeCall(instance_.expr); }
     Span span() const { return draft_.program.spans[instance_.expr]; }
 
     KernelId settings(std::vector<Term> words) { return draft_.addPoint("settings of " + name(), std::move(words)); }
 
-    FieldId arguments(std::vector<Term> values) {
+    FieldId arguments(std::vector<Term> values, Shape least = Shape::Flat) {
         return draft_.addComputed({.name = "arguments of " + name(), .values = std::move(values), .exprs = call_.args},
-                                  span());
+                                  span(), false, least);
     }
 
     /// Reads a field that is made once for each built-in and arguments.

@@ -9,7 +9,11 @@ constexpr u32 kDearestFlat = 150;
 u32 fetchCost(const Field& field) {
     if (field.as<BiomeMap>())
         return 0;
-    return field.as<Spawn>() ? 400 : field.as<Discs>() ? 300 : field.shape == Shape::Solid ? 200 : 16;
+    return field.as<Spawn>()                               ? 400
+           : field.as<Discs>() || field.as<HeightSearch>() ? 300
+           : field.as<Areas>()                             ? 100
+           : field.shape == Shape::Solid                   ? 200
+                                                           : 16;
 }
 
 } // namespace
@@ -43,6 +47,16 @@ FieldId Draft::addComputed(Definition definition, Span span, bool holdsBlocks, S
     definition.shape = field.shape;
     definitions.add(std::move(definition));
     return addField(std::move(field));
+}
+
+FieldId Draft::fieldOf(const std::shared_ptr<const Raster>& raster, const std::string& name, Span span) {
+    const auto [entry, isNew] = rasters.try_emplace(raster.get());
+    if (isNew)
+        entry->second = addField({.source = Pixels{raster},
+                                  .channels = std::vector(raster->channels(), Channel{Kind::I32, Storage::Half}),
+                                  .name = name,
+                                  .span = span});
+    return entry->second;
 }
 
 KernelId Draft::addPoint(std::string name, std::vector<Term> words) {

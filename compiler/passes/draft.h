@@ -30,6 +30,8 @@ struct Draft {
     FieldId addField(Field field);
     /// A field of the definition's values, with the smallest shape from `least` up that holds them.
     FieldId addComputed(Definition definition, Span span, bool holdsBlocks = false, Shape least = Shape::Flat);
+    /// Made when it is first needed.
+    FieldId fieldOf(const std::shared_ptr<const Raster>& raster, const std::string& name, Span span);
     KernelId addPoint(std::string name, std::vector<Term> words);
 
     /// What a field's kernel computes. Empty if the runtime provides the field.
@@ -65,6 +67,7 @@ struct Draft {
     Plan plan; ///< Without kernels, until they are scheduled.
     IdVector<KernelId, Definition> definitions;
     std::unordered_map<ValueId, ChannelRef> stored; ///< Values that other kernels may read instead of computing.
+    std::map<const Raster*, FieldId> rasters;
     Labels variables;
     std::set<std::pair<FieldId, u32>> variablesOfFields; ///< Only if the plan is to be explained.
 };

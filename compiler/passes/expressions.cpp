@@ -80,13 +80,17 @@ Term fetchedOnlyIf(Mask condition, Term value) {
 }
 
 Lowering::Lowering(Draft& draft, std::span<const u16> blockIds)
-    : draft_(draft), program_(draft.program), blockIds_(blockIds), flow_(program_), own_(intern(draft.own)),
+    : draft_(draft), program_(draft.program), blocks_(draft, blockIds), flow_(program_), own_(intern(draft.own)),
       frameOrigin_(intern(Place::at(stdlib::frameOrigin(draft.graph)))) {}
 
 std::string Lowering::describe(ExprId expr) const {
     if (program_.exprs[expr].kind == ExprKind::Variable)
         return program_.variables[program_.exprs[expr].index].path;
     return lineOf(program_, program_.spans[expr]);
+}
+
+std::string Lowering::describeCall(ExprId call) const {
+    return signatureOf(program_.exprs[call]).name + " at " + describe(call);
 }
 
 Span Lowering::spanOf(ExprId expr) const {
@@ -165,7 +169,7 @@ Value Lowering::compute(Instance& instance) {
         return readStored(instance.expr, draft_.own, places_[instance.place].place);
     switch (expr.kind) {
     case ExprKind::Literal:
-        return Term(stdlib::kindOf(expr.type), expr.type == Type::Block ? blockIds_[expr.index] : expr.index);
+        return Term(stdlib::kindOf(expr.type), expr.type == Type::Block ? blocks_.codeOf(expr.index) : expr.index);
     case ExprKind::Param: return computeParam(instance);
     case ExprKind::Variable: {
         const Value value = reach(instance, program_.variables[expr.index].value, instance.place);
@@ -183,10 +187,12 @@ Value Lowering::computeCall(Instance& instance) {
     const Signature& signature = signatureOf(expr);
     std::vector<Value> args(expr.args.size());
     for (std::size_t i = 0; i < args.size(); ++i) {
-        const Role role = signature.parameters[i].role;
+        const Role role = signature.parameter(i).role;
         const Mask guard = !signature.isSelect || i == 0 ? Mask(true) : i == 1 ? args[0].mask() : !args[0].mask();
         if (isReadInOnePlace(role))
             args[i] = reach(instance, expr.args[i], role == Role::Plain ? instance.place : intern(Place{}), guard);
+        if (signature.comparesBlocks)
+            args[i] = blocks_.idOf(args[i].word());
     }
     const Value value = applyMeaning(instance, std::move(args));
 
@@ -272,24 +278,25 @@ bool Lowering::isWorthStoring(ExprId id, PlaceId placeId) {
     return (varianceOf(value) & varies::kVertical) == 0 && !isCheap(value);
 }
 
-Value Lowering::readStored(ExprId expr, const Place& home, const Place& place) {
+ChannelRef Lowering::store(ExprId expr, Term value) {
+    if (const std::optional<ChannelRef> direct = draft_.readOfOwnCell(value))
+        return *direct;
     const bool isVariable = program_.exprs[expr].kind == ExprKind::Variable;
+    const auto [entry, isNew] = draft_.stored.try_emplace(value.idIn(draft_.graph));
+    if (isNew)
+        entry->second = {draft_.addComputed({.name = isVariable ? describe(expr) : "sampled value at " + describe(expr),
+                                             .values = {value},
+                                             .exprs = {expr}},
+                                            spanOf(expr), program_.exprs[expr].type == Type::Block),
+                         0};
+    return entry->second;
+}
+
+Value Lowering::readStored(ExprId expr, const Place& home, const Place& place) {
     const Value value = lower(expr, home);
     return Value::build(value.size, [&](int i) {
         const Term& term = value.parts[i];
-        if ((term.variance() & ~varies::kFrame) == 0)
-            return term;
-        if (const std::optional<ChannelRef> direct = draft_.readOfOwnCell(term))
-            return draft_.read(*direct, place);
-        const auto [entry, isNew] = draft_.stored.try_emplace(term.idIn(draft_.graph));
-        if (isNew)
-            entry->second = {
-                draft_.addComputed({.name = isVariable ? describe(expr) : "sampled value at " + describe(expr),
-                                    .values = {term},
-                                    .exprs = {expr}},
-                                   spanOf(expr), program_.exprs[expr].type == Type::Block),
-                0};
-        return draft_.read(entry->second, place);
+        return (term.variance() & ~varies::kFrame) == 0 ? term : draft_.read(store(expr, term), place);
     });
 }
 
@@ -329,46 +336,6 @@ Position Lowering::nodePosition(Instance& user, ExprId expr) {
             position[axis] = ir::select(isNamed, I32(fetchedOnlyIf(mayBeNamed, toInt(value[axis]))), position[axis]);
     }
     return position;
-}
-
-FieldId Lowering::addBiomeMap(bool isScattered) {
-    const auto given = [&](std::size_t axis) {
-        return load<I32>(Ptr(make(&draft_.graph, {Op::Places, Kind::Ptr})), axis, draft_.own.cell(Shape::Solid));
-    };
-    const Place site =
-        isScattered ? Place::at({given(offsetof(Places, x)), given(offsetof(Places, y)), 0}) : draft_.own;
-
-    BiomeMap map{.gridSize = program_.biomeGridSize, .seed = draft_.worldSeed, .isScattered = isScattered};
-    Definition conditions{.name = "biome conditions", .shape = isScattered ? Shape::Solid : Shape::Point};
-    Span first;
-    for (const Biome& biome : program_.biomes) {
-        map.biomes.emplace_back();
-        for (const auto& [value, mean, deviation] : biome.conditions) {
-            const auto count = static_cast<u32>(conditions.values.size());
-            first = count == 0 ? program_.spans[value] : first;
-            map.biomes.back().push_back({mean, deviation});
-            conditions.values.push_back(lower(value, site.projected(Dim::PerChunk)).number());
-            if (isScattered)
-                conditions.targets.push_back({Storage::Word, count * bytesFor(Storage::Word, kBrickCells)});
-        }
-    }
-    map.conditions = draft_.definitions.add(std::move(conditions));
-    Field field{.source = std::move(map), .name = "biome map", .span = first};
-    if (isScattered) {
-        field.shape = Shape::Solid;
-        field.channels.resize(BiomeLane::kWeight, channelFor(Kind::I32, false));
-        field.channels.push_back(channelFor(Kind::F32, false));
-    }
-    return draft_.addField(std::move(field));
-}
-
-stdlib::BiomeMapView Lowering::biomeMap(const Place& place) {
-    std::optional<FieldId>& field = place.isInOneColumn() ? biomes_ : scatteredBiomes_;
-    if (!field)
-        field = addBiomeMap(!place.isInOneColumn());
-    if (place.isInOneColumn())
-        return draft_.window(*field, place.origin);
-    return *field;
 }
 
 } // namespace woglac::passes

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/passes/draft.h"
+#include "compiler/passes/block_codes.h"
 #include "compiler/passes/frame_flow.h"
 #include "stdlib/call.h"
 
@@ -42,12 +42,14 @@ public:
     I32 dimOf(ExprId id);
     /// Where a structure's conditions and positions are read.
     const Place& frameOrigin() const { return places_[frameOrigin_].place; }
-    stdlib::BiomeMapView biomeMap(const Place& place);
+    /// The index of the biome that a place lies in, among those of one set.
+    I32 biomeAt(u32 set, const Place& place);
 
     /// For each pin that evaluating `position` may reach in a frame of `component`: whether it does, and the value.
     std::map<u32, std::pair<Mask, Value>> pinnedBy(ExprId position, const Component& component);
 
     bool hasSpawns() const { return hasSpawns_; }
+    BlockCodes& blocks() { return blocks_; }
     FrameFlow& flow() { return flow_; }
     /// The sources of a param that kernels fetch as fields. They compute the few that need no frame themselves.
     std::vector<ExprId> fetchedSources(u32 param);
@@ -86,7 +88,12 @@ private:
     Value sample(Instance& user, ExprId expr, const Position& position);
     Value sampleCoarsely(ExprId expr, const Position& position);
     u32 coarseTilesFor(const Value& value);
+    stdlib::BiomeMapView biomeMap(const Place& place);
     FieldId addBiomeMap(bool isScattered);
+    std::vector<F32> biomeScores(u32 set, const Place& place);
+    MaskTest testOf(ExprId condition, const Place& home);
+    F32 findZ(ExprId call, const std::array<ExprId, 3>& args, const Place& place);
+    I32 scan(ExprId call, ExprId condition, i32 reach, const Place& place);
     Position nodePosition(Instance& user, ExprId node);
     FieldId paramField(u32 param, const std::vector<ExprId>& sources);
 
@@ -94,10 +101,14 @@ private:
     bool isWorthStoring(ExprId expr, PlaceId place);
     /// Keeps an expression's values at `home`, which is the own cell or the coarse one, and reads them elsewhere.
     Value readStored(ExprId expr, const Place& home, const Place& place);
+    /// The field that keeps one part of an expression's value.
+    ChannelRef store(ExprId expr, Term value);
+    /// As in "findZ at FILE:LINE".
+    std::string describeCall(ExprId call) const;
 
     Draft& draft_;
     const Program& program_;
-    std::span<const u16> blockIds_;
+    BlockCodes blocks_;
     FrameFlow flow_;
 
     std::deque<KnownPlace> places_;
@@ -108,6 +119,7 @@ private:
     std::unordered_map<ExprId, I32> dims_;
 
     std::map<std::pair<BuiltinId, std::vector<ValueId>>, FieldId> provided_; ///< By built-in and arguments.
+    std::map<ExprId, FieldId> layouts_;                                      ///< By spawn.
     std::optional<FieldId> biomes_, scatteredBiomes_;
     std::map<FieldId, u32> coarseTiles_;
     std::size_t coarseInstances_ = 0;

@@ -30,8 +30,8 @@ std::vector<Id> liveAmong(const FieldGraph& graph, u32 count) {
 
 FieldGraph::FieldGraph(Draft& draft) {
     const Plan& plan = draft.plan;
-    const std::array counts{plan.fields.size(), draft.definitions.size(), plan.structures.rules.size(),
-                            plan.structures.components.size()};
+    const std::array counts{plan.fields.size(), draft.definitions.size(), 2 * plan.structures.rules.size(),
+                            2 * plan.structures.components.size()};
     for (std::size_t kind = 0; kind < counts.size(); ++kind)
         firsts_[kind + 1] = firsts_[kind] + static_cast<u32>(counts[kind]);
     edges_.resize(firsts_.back());
@@ -40,7 +40,8 @@ FieldGraph::FieldGraph(Draft& draft) {
         addField(field, plan);
     for (KernelId kernel : draft.definitions.ids())
         addReads(kernel, draft);
-    addStructures(plan.structures);
+    for (const bool paints : {false, true})
+        addStructures(plan.structures, paints);
     markLive(plan);
 }
 
@@ -61,7 +62,9 @@ void FieldGraph::addField(FieldId id, const Plan& plan) {
         edges.back().access = Access::Gathered;
     if (const auto* spawn = field.as<Spawn>())
         for (u32 rule : spawn->entryRules)
-            edges.push_back({RuleId{rule}});
+            edges.push_back({vertexOf<RuleId>(rule, field.paintsStructures())});
+    if (const auto* steps = field.as<Steps>())
+        edges.back().tiles = Box::spanning({}, {0, 0, (steps->reach + (steps->reach > 0 ? 15 : 0)) >> 4});
     if (const auto* param = field.as<ParamValue>())
         for (SourceId source : param->sources)
             edges.push_back(
@@ -87,22 +90,28 @@ void FieldGraph::addReads(KernelId id, Draft& draft) {
     });
 }
 
-void FieldGraph::addStructures(const Structures& structures) {
+void FieldGraph::addStructures(const Structures& structures, bool paints) {
     for (u32 index = 0; index < structures.rules.size(); ++index) {
-        std::vector<Edge>& edges = edges_[numberOf(RuleId{index})];
-        addReferences(RuleId{index}, structures.rules[index]);
+        const auto rule = vertexOf<RuleId>(index, paints);
+        std::vector<Edge>& edges = edges_[numberOf(rule)];
+        addReferences(rule, structures.rules[index]);
         for (const ExpansionCode& expansion : structures.rules[index].expansions) {
             if (expansion.kind == ExpansionKind::Rule)
-                edges.push_back({RuleId{expansion.target}});
+                edges.push_back({vertexOf<RuleId>(expansion.target, paints)});
             if (!expansion.entrances.empty())
-                edges.push_back({ComponentId{expansion.target}});
+                edges.push_back({vertexOf<ComponentId>(expansion.target, paints)});
         }
     }
     for (u32 index = 0; index < structures.components.size(); ++index) {
-        addReferences(ComponentId{index}, structures.components[index]);
+        const auto component = vertexOf<ComponentId>(index, paints);
+        std::vector<Edge>& edges = edges_[numberOf(component)];
+        if (paints)
+            addReferences(component, structures.components[index]);
+        else
+            forEachLayoutReference(structures.components[index], [&](KernelId to) { edges.push_back({to}); });
         for (const NodeCode& node : structures.components[index].nodes)
             if (node.rule)
-                edges_[numberOf(ComponentId{index})].push_back({RuleId{*node.rule}});
+                edges.push_back({vertexOf<RuleId>(*node.rule, paints)});
     }
 }
 
@@ -134,7 +143,8 @@ std::vector<FieldId> FieldGraph::spawnsReadBy(FieldId reader, const Plan& plan) 
         const Vertex vertex = pending.back();
         pending.pop_back();
         if (const auto* field = std::get_if<FieldId>(&vertex); field != nullptr && plan.fields[*field].as<Spawn>()) {
-            spawns.push_back(*field);
+            if (plan.fields[*field].paintsStructures())
+                spawns.push_back(*field);
             continue;
         }
         for (const Edge& edge : edgesOf(vertex))
@@ -195,7 +205,10 @@ void removeDeadCode(Plan& plan, const FieldGraph& graph) {
     const auto nameOnly = [](const FrameCode& frame) { return FrameCode{frame.path, frame.span}; };
     for (u32 index = 0; index < structures.rules.size(); ++index) {
         RuleCode& rule = structures.rules[index];
-        if (!graph.isLive(FieldGraph::RuleId{index})) {
+        const auto isLive = [&](bool paints) {
+            return graph.isLive(FieldGraph::vertexOf<FieldGraph::RuleId>(index, paints));
+        };
+        if (!isLive(true) && !isLive(false)) {
             rule.frame = nameOnly(rule.frame);
             for (ExpansionCode& expansion : rule.expansions)
                 expansion = {nameOnly(expansion.frame), expansion.kind, expansion.target};
@@ -204,8 +217,16 @@ void removeDeadCode(Plan& plan, const FieldGraph& graph) {
     }
     for (u32 index = 0; index < structures.components.size(); ++index) {
         ComponentCode& component = structures.components[index];
-        if (!graph.isLive(FieldGraph::ComponentId{index}))
+        const auto isLive = [&](bool paints) {
+            return graph.isLive(FieldGraph::vertexOf<FieldGraph::ComponentId>(index, paints));
+        };
+        if (!isLive(true) && !isLive(false))
             component = {nameOnly(component.frame)};
+        if (!isLive(true)) {
+            component.blocks.clear();
+            component.markers.clear();
+            component.blocksKernel = component.markersKernel = std::nullopt;
+        }
         forEachReference(component, renumber);
     }
 }

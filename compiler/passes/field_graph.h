@@ -10,8 +10,13 @@ namespace woglac::passes {
 /// What is live, what is cached, what one chunk may take and whether a tile can wait for itself all follow from this.
 class FieldGraph {
 public:
+    /// A rule or a component has two vertices: one for its layout alone, and one for when it is painted too.
     enum class RuleId : u32 {};
     enum class ComponentId : u32 {};
+    template <class Id>
+    static Id vertexOf(u32 index, bool paints) {
+        return Id{2 * index + (paints ? 1 : 0)};
+    }
     using Vertex = std::variant<FieldId, KernelId, RuleId, ComponentId>;
 
     struct Edge {
@@ -21,7 +26,7 @@ public:
         /// one block.
         Box tiles{};
         /// It is followed only in structures that the checker has found not to depend on themselves through it: a
-        /// param's way to one of its sources, or a read for the position of a node that a param names.
+        /// param's way to one of its sources, or a read for a param's value or for the node that one names.
         bool isConditional = false;
     };
 
@@ -47,7 +52,7 @@ private:
     void addReferences(Vertex from, const Part& part);
     void addField(FieldId id, const Plan& plan);
     void addReads(KernelId id, Draft& draft);
-    void addStructures(const Structures& structures);
+    void addStructures(const Structures& structures, bool paints);
     void markLive(const Plan& plan);
 
     std::array<u32, 5> firsts_{}; ///< The number of each kind's first vertex, and then their count.

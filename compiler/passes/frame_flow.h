@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/ir/program.h"
+#include "compiler/ir/walks.h"
 #include "compiler/plan/abi.h"
 
 #include <map>
@@ -17,9 +17,9 @@ public:
     std::vector<ir::ExprId> fieldSources(u32 param);
     /// The highest dimensionality that params can give an expression.
     Dim highestDim(ir::ExprId id);
-    /// The rules or the nodes that an expression of one of those types may stand for. Params are followed to all their
-    /// sources, in whatever structure, unless `followsParams` is off.
-    std::vector<u32> referentsOf(ir::ExprId id, bool followsParams = true) const;
+    std::vector<u32> referentsOf(ir::ExprId id, bool followsParams = true) const {
+        return sources_.referentsOf(id, followsParams);
+    }
     /// The entry rules of the structures in which some param may name this node.
     const std::set<u32>& structuresThatPass(u32 node);
     /// The variables that some expressions are computed from.
@@ -38,12 +38,9 @@ public:
 private:
     void findPins();
     void findPassedNodes(u32 entryRule);
-    /// Visits, once each, what the roots can take their values from. `visit` says whether to look further.
-    template <class Visit>
-    void walk(std::vector<ir::ExprId>& pending, Visit visit) const;
 
     const ir::Program& program_;
-    std::vector<std::vector<ir::ExprId>> sources_;
+    ir::ValueSources sources_;
     std::vector<Dim> paramDims_;
     std::vector<std::optional<Dim>> exprDims_;
     std::map<ir::ExprId, ir::SourceId> sourceIds_;

@@ -22,6 +22,12 @@ bool hasRangeRule(Op op) {
            op == Op::Select || op == Op::Sparse || op == Op::AssumeRange;
 }
 
+bool isDearNoise(const GraphNode& node) {
+    constexpr std::array kNoises{RoutineId::simplex3D, RoutineId::salted3D, RoutineId::perlin3DAt,
+                                 RoutineId::voronoi3D};
+    return node.op == Op::Lanewise && std::ranges::count(kNoises, node.as<RoutineId>()) > 0;
+}
+
 class Guarding {
 public:
     Guarding(Draft& draft, Ranges& everywhere, std::span<const Term> outputs)
@@ -63,8 +69,8 @@ private:
     void findNoises() {
         for (ValueId id : values_) {
             const GraphNode& node = graph_[id];
-            if (node.op != Op::Lanewise || node.as<RoutineId>() != RoutineId::simplex3D ||
-                node.level() != Level::Cell || !everywhere_.of({graph_, id}).mayBeNan.isAlways(false))
+            if (!isDearNoise(node) || node.level() != Level::Cell ||
+                !everywhere_.of({graph_, id}).mayBeNan.isAlways(false))
                 continue;
             Noise noise{id, node.cost, {}};
             if (follow(noise))

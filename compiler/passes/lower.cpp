@@ -3,20 +3,27 @@
 #include "compiler/passes/expressions.h"
 #include "compiler/passes/field_graph.h"
 #include "compiler/passes/structures.h"
-#include "stdlib/biomes.h"
 
 namespace woglac::passes {
 namespace {
 
-std::vector<Term> valuesAt(Lowering& lowering, const Wanted& wanted, const Place& place) {
-    if (wanted.expr)
-        return lowering.lower(*wanted.expr, place).list();
-    return {toFloat(stdlib::nearestBiome(lowering.biomeMap(place), place))};
+std::vector<Term> valuesAt(Lowering& lowering, const Wanted& wanted, Type type, const Place& place) {
+    if (!wanted.expr) {
+        const I32 biome = lowering.biomeAt(wanted.biomeSet, place);
+        return {wanted.onlyBiome ? Term(select(biome == *wanted.onlyBiome, I32(kUndefinedBlock + 1), I32(kAir)))
+                                 : Term(toFloat(biome))};
+    }
+    const Value value = lowering.lower(*wanted.expr, place);
+    return type == Type::Block ? std::vector<Term>{lowering.blocks().idOf(value.word())} : value.list();
 }
 
 Output lowerOutput(Draft& draft, Lowering& lowering, const Wanted& wanted) {
     const Expr* expr = wanted.expr ? &draft.program.exprs[*wanted.expr] : nullptr;
-    Output output{wanted.name, expr ? expr->type : Type::Float, expr ? expr->dim : Dim::Flat};
+    Output output{wanted.name,
+                  expr               ? expr->type
+                  : wanted.onlyBiome ? Type::Block
+                                     : Type::Float,
+                  expr ? expr->dim : draft.program.biomeSets[wanted.biomeSet].dim};
     const auto addField = [&](std::vector<Term> values) {
         Definition definition{wanted.name, std::move(values)};
         if (expr)
@@ -25,7 +32,8 @@ Output lowerOutput(Draft& draft, Lowering& lowering, const Wanted& wanted) {
                                  output.type == Type::Block);
     };
     const bool isCoarse = draft.variant.isCoarse;
-    output.field = addField(valuesAt(lowering, wanted, isCoarse && draft.switches.coarse ? draft.coarse : draft.own));
+    output.field =
+        addField(valuesAt(lowering, wanted, output.type, isCoarse && draft.switches.coarse ? draft.coarse : draft.own));
     if (isCoarse && !draft.switches.coarse) {
         std::vector<Term> samples(componentCount(output.type));
         for (u32 channel = 0; channel < samples.size(); ++channel)

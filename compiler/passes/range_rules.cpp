@@ -169,8 +169,11 @@ Bounds simplex(float bound, std::span<const Range> position) {
 }
 
 /// In a wider cell the step wraps around, and positions leave the cell.
-Bounds perlin(float bound, const Range& scale) {
-    return noise(bound, I32(0) < I32(scale.lowest) && !(native::kWidestBoundedPerlinScale < I32(scale.highest)));
+Bounds perlin(float bound, const Range& scale, std::span<const Range> floats = {}) {
+    Mask isTame = I32(0) < I32(scale.lowest) && !(native::kWidestBoundedPerlinScale < I32(scale.highest));
+    for (const Floats along : floats)
+        isTame = isTame && !(along.nan || along.mayBeInfinite());
+    return noise(bound, isTame);
 }
 
 std::optional<Bounds> routineRule(RoutineId routine, std::span<const Range> operands) {
@@ -199,10 +202,16 @@ std::optional<Bounds> routineRule(RoutineId routine, std::span<const Range> oper
     }
     case RoutineId::sin:
     case RoutineId::cos: return sine(routine, operands[0]);
+    case RoutineId::salted2D:
     case RoutineId::simplex2D: return simplex(native::kSimplex2DBound, operands.first(2));
+    case RoutineId::salted3D:
     case RoutineId::simplex3D: return simplex(native::kSimplex3DBound, operands.first(3));
     case RoutineId::perlin2D: return perlin(native::kPerlin2DBound, operands.back());
     case RoutineId::perlin3D: return perlin(native::kPerlin3DBound, operands.back());
+    case RoutineId::perlin2DAt: return perlin(native::kPerlin2DBound, operands.back(), operands.first(2));
+    case RoutineId::perlin3DAt: return perlin(native::kPerlin3DBound, operands.back(), operands.first(3));
+    case RoutineId::voronoi3D: return Bounds{F32(0.0f), F32(2.0f)};
+    case RoutineId::floorRest: return Bounds{I32(0), max(I32(operands[1].highest), I32(1)) - 1};
     default: return std::nullopt;
     }
 }

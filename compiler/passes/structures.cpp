@@ -47,14 +47,28 @@ public:
         for (const Component& component : program_.components)
             structures_.components.push_back(componentCode(component));
 
+        structures_.turns = lowering_.blocks().turns();
         structures_.sources.resize(flow_.sourceCount());
         for (u32 param = 0; param < program_.params.size(); ++param)
             for (ExprId source : lowering_.fetchedSources(param))
                 structures_.sources[flow_.sourceId(source)] =
                     solidField(source, "value of param " + program_.params[param].name, program_.spans[source]);
+        noteDemands();
     }
 
 private:
+    void noteDemands() {
+        std::set<u32> entryRules;
+        const bool isAny = std::ranges::any_of(program_.components, &Component::minCount);
+        for (const Field& field : draft_.plan.fields)
+            if (const auto* spawn = field.as<Spawn>(); spawn != nullptr && isAny)
+                entryRules.insert(spawn->entryRules.begin(), spawn->entryRules.end());
+        for (u32 rule : entryRules)
+            for (u32 component : StructureParts(program_, {rule}).components)
+                if (program_.components[component].minCount > 0)
+                    structures_.rules[rule].demanded.push_back(component);
+    }
+
     Value atOrigin(ExprId expr) { return lowering_.lower(expr, lowering_.frameOrigin()); }
 
     Position positionOf(ExprId expr) {
@@ -69,11 +83,22 @@ private:
         return words;
     }
 
-    Words<ParamWords> paramWords(ExprId expr) {
+    /// A param that only blocks read may come from `area`. So a layout must fetch nothing for it.
+    Mask isRead(u32 param) {
+        const I32 layout = bankWord(draft_.graph, Bank::Frame, offsetof(FrameWords, layout) / sizeof(u32));
+        Mask reads = program_.layouts.empty() ? Mask(true) : layout == 0;
+        for (u32 index = 0; index < program_.layouts.size(); ++index)
+            if (program_.layouts[index].params.contains(param))
+                reads = reads || layout == index + 1;
+        return reads;
+    }
+
+    Words<ParamWords> paramWords(u32 param, ExprId expr) {
         const I32 dim = lowering_.dimOf(expr);
-        return Words<ParamWords>()
-            .set(offsetof(ParamWords, value), wordsIf(dim == 0, atOrigin(expr)))
-            .set(offsetof(ParamWords, dim), dim);
+        std::vector<Term> words = wordsIf(dim == 0, atOrigin(expr));
+        for (Term& word : words)
+            word = fetchedOnlyIf(isRead(param), word);
+        return Words<ParamWords>().set(offsetof(ParamWords, value), words).set(offsetof(ParamWords, dim), dim);
     }
 
     template <class Layout>
@@ -99,14 +124,14 @@ private:
             DeclarationCode& declaration = code.declarations.emplace_back(DeclarationCode{param, span});
             if (value) {
                 declaration.source = flow_.sourceId(*value);
-                declaration.kernel = draft_.addPoint("default in " + body.path, paramWords(*value).alone());
+                declaration.kernel = draft_.addPoint("default in " + body.path, paramWords(param, *value).alone());
             }
         }
 
         std::vector<Term> settings;
         for (const ParamSetting& setting : body.settings) {
             code.settings.push_back({setting.param, flow_.sourceId(setting.value)});
-            paramWords(setting.value).appendTo(settings);
+            paramWords(setting.param, setting.value).appendTo(settings);
         }
         code.settingsKernel = pointUnlessEmpty("params of " + body.path, settings);
 
@@ -146,7 +171,7 @@ private:
     }
 
     ComponentCode componentCode(const Component& component) {
-        ComponentCode code{frameCode(component.body)};
+        ComponentCode code{frameCode(component.body), component.minCount, component.maxCount};
         const std::string& path = component.body.path;
         std::vector<Term> areas, nodes, blocks;
         for (const Area& area : component.areas) {
@@ -187,7 +212,7 @@ private:
     }
 
     BlockCode blockCode(const BlockStatement& statement, std::vector<Term>& kernelWords) {
-        BlockCode code{statement.span};
+        BlockCode code{.span = statement.span, .hasStatesToTurn = statement.hasStatesToTurn};
         Words<BlockWords> words;
         if (statement.voxels)
             code.model = modelOf(*statement.voxels);

@@ -19,6 +19,7 @@ struct FrameWords {
     Int3 translation;
     std::array<Int3, 3> rows;
     u32 entryRule; ///< Of the whole structure.
+    u32 layout;    ///< If the structure is only being laid out, its index among the program's layouts plus 1.
 };
 
 /// `Bank::Params` has one for each of the program's params.

@@ -2,6 +2,9 @@
 
 #include "compiler/plan/kernel.h"
 #include "compiler/plan/structures.h"
+#include "compiler/support/raster.h"
+
+#include <memory>
 
 /// A compiled program: the fields that the runtime computes tile by tile, and the kernels that do it.
 /// It is plain data, with no pointer into the compiler.
@@ -22,6 +25,8 @@ struct Computed {
 struct Discs {
     KernelId settings; ///< `DiscWords`.
     std::optional<FieldId> radii;
+    bool ignoresChunks = false; ///< As from edition 2 on.
+    float widest = 0;           ///< No value of `radii` is above it.
 };
 
 /// `minPC` or `maxPC`
@@ -32,24 +37,66 @@ struct Extreme {
 
 /// Its tiles are `BiomeTile`s. A scattered one has no tiles, and gives a `BiomeLane` for any place.
 struct BiomeMap {
-    struct Condition {
-        float mean, deviation;
+    struct Biome {
+        u32 index; ///< Among the program's.
+        std::vector<BiomeFit> conditions;
+        bool mayBeRuledOut;
     };
 
     u32 gridSize, seed;
-    std::vector<std::vector<Condition>> biomes;
-    /// At a site: the value of every biome's every condition. In a scattered map, a brick of each, for its `Places`.
+    std::vector<Biome> biomes;
+    /// At a site: for each biome, the value of each condition, and then whether it is ruled out if it may be.
+    /// In a scattered map, a brick of each, for its `Places`.
     KernelId conditions;
     bool isScattered = false;
 };
 
-/// `spawn2D`
+/// `spawn2D` or `spawn3D`
 struct Spawn {
     enum SiteChannel : u32 { kSpawns, kHeight, kRule };
+    struct Heights {
+        i32 lowest, highest;
+        FieldId rules;
+    };
 
-    KernelId settings; ///< `SpawnWords`.
-    FieldId sites;
-    std::vector<u32> entryRules; ///< All that a column may start with.
+    KernelId settings;           ///< `SpawnWords`.
+    FieldId sites;               ///< With `heights` it is 3D, and has only the first channel.
+    std::vector<u32> entryRules; ///< All that a structure may start with.
+    std::optional<Heights> heights;
+    u32 layout = 0; ///< See `FrameWords`. If it is not 0, the field has no tiles, and only `Areas` read it.
+};
+
+/// `area`
+struct Areas {
+    enum Measure : u32 { kDistance, kFloor };
+
+    FieldId layout;
+    u32 name;
+    i32 reach;
+    Measure measure;
+};
+
+/// Holds where a mask, which may be 2D, has one value.
+struct MaskTest {
+    FieldId field;
+    bool value;
+};
+
+/// `findZ`
+struct HeightSearch {
+    MaskTest test;
+    FieldId ends; ///< Two integers: from where to where.
+};
+
+/// `stepsTo`, as an integer.
+struct Steps {
+    MaskTest test;
+    i32 reach;
+};
+
+/// A picture or a table, with one pixel for each column.
+struct Pixels {
+    std::shared_ptr<const Raster> raster;
 };
 
 /// Stands for the field that the current frame has for a param, and has its layout.
@@ -81,7 +128,7 @@ struct LostBounds {
 };
 
 struct Field {
-    std::variant<Computed, Discs, Extreme, BiomeMap, Spawn, ParamValue> source;
+    std::variant<Computed, Discs, Extreme, BiomeMap, Spawn, Areas, HeightSearch, Steps, Pixels, ParamValue> source;
     Shape shape = Shape::Flat; ///< A `Point` field has one value for each chunk column.
     bool usesFrame = false;
     bool isCoarse = false; ///< Its tiles start at any block, and their cells lie a step apart.
@@ -99,6 +146,7 @@ struct Field {
     const Source* as() const {
         return std::get_if<Source>(&source);
     }
+    bool paintsStructures() const { return as<Spawn>() && as<Spawn>()->layout == 0; }
     bool isPartial() const { return as<Computed>() && as<Computed>()->isPartial; }
     bool growsByBricks() const { return isPartial() || (as<Computed>() && as<Computed>()->isGatheredByBricks); }
 };

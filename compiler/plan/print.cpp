@@ -15,7 +15,8 @@ constexpr std::array kShapeNames{"point", "flat", "solid"};
 constexpr std::array kStorageNames{"bit", "half", "word"};
 constexpr std::array kBankNames{"frame", "params", "pins"};
 constexpr std::array kLevelNames{"once", "along z", "for each patch", "for each band", "for each z"};
-constexpr std::array kSourceNames{"computed", "discs", "extreme", "biome map", "spawn", "param"};
+constexpr std::array kSourceNames{"computed", "discs",         "extreme", "biome map", "spawn",
+                                  "areas",    "height search", "steps",   "pixels",    "param"};
 
 std::string attributeText(const Attribute& attribute) {
     return std::visit(

@@ -34,6 +34,15 @@ void forEachReference(MaybeConst<Field> auto& field, auto&& visit) {
     } else if (auto* spawn = std::get_if<Spawn>(&field.source)) {
         visit(spawn->settings);
         visit(spawn->sites);
+        if (spawn->heights)
+            visit(spawn->heights->rules);
+    } else if (auto* areas = std::get_if<Areas>(&field.source)) {
+        visit(areas->layout);
+    } else if (auto* search = std::get_if<HeightSearch>(&field.source)) {
+        visit(search->test.field);
+        visit(search->ends);
+    } else if (auto* steps = std::get_if<Steps>(&field.source)) {
+        visit(steps->test.field);
     }
 }
 
@@ -50,15 +59,19 @@ void forEachReference(MaybeConst<RuleCode> auto& rule, auto&& visit) {
         forEachReference(expansion.frame, visit);
 }
 
-void forEachReference(MaybeConst<ComponentCode> auto& component, auto&& visit) {
+void forEachLayoutReference(MaybeConst<ComponentCode> auto& component, auto&& visit) {
     forEachReference(component.frame, visit);
     for (auto& node : component.nodes)
         visitIfSet(node.entryKernel, visit);
+    visitIfSet(component.nodesKernel, visit);
+    visitIfSet(component.areasKernel, visit);
+}
+
+void forEachReference(MaybeConst<ComponentCode> auto& component, auto&& visit) {
+    forEachLayoutReference(component, visit);
     for (auto& block : component.blocks)
         visitIfSet(block.field, visit);
     visitIfSet(component.markersKernel, visit);
-    visitIfSet(component.nodesKernel, visit);
-    visitIfSet(component.areasKernel, visit);
     visitIfSet(component.blocksKernel, visit);
 }
 

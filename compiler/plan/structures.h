@@ -66,6 +66,7 @@ struct RuleCode {
     std::vector<Tier> tiers; ///< By ascending priority.
     u32 widestTier = 0;
     float depthFirstProbability = 1;
+    std::vector<u32> demanded; ///< For an entry rule, the components that it may lead to and that have a `minCount`.
 };
 
 struct NodeCode {
@@ -99,10 +100,13 @@ struct BlockCode {
     Span span;
     std::optional<FieldId> field; ///< If the block varies over the box.
     std::optional<VoxelModel> model;
+    bool hasStatesToTurn = false;
 };
 
 struct ComponentCode {
     FrameCode frame;
+    u32 minCount = 0;
+    std::optional<u32> maxCount;
     std::vector<NodeCode> nodes;
     std::vector<AreaCode> areas;
     std::vector<BlockCode> blocks;
@@ -113,6 +117,16 @@ struct ComponentCode {
     std::optional<KernelId> blocksKernel;  ///< `BlockWords` for each.
 };
 
+/// What blocks with states become in a frame that is turned.
+struct BlockTurns {
+    std::vector<u16> rowOf; ///< By block: 0 if no turn changes it, and otherwise its row plus 1.
+    std::vector<std::array<u16, kTurnCount>> rows;
+
+    u16 turned(u16 block, u32 turn) const {
+        return block < rowOf.size() && rowOf[block] != 0 ? rows[rowOf[block] - 1][turn] : block;
+    }
+};
+
 /// A rule or a component that no spawn can reach has its name and place, and no code.
 struct Structures {
     std::vector<Param> params;
@@ -120,6 +134,7 @@ struct Structures {
     u32 pinCount = 0;
     std::vector<RuleCode> rules;
     std::vector<ComponentCode> components;
+    BlockTurns turns;
 };
 
 } // namespace woglac::ir

@@ -5,6 +5,7 @@ find_package(utf8cpp CONFIG REQUIRED)
 
 woglac_library(woglac_support
   SOURCES
+    block_states.cpp
     cpu.cpp
     diagnostics.cpp
     digraph.cpp

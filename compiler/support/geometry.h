@@ -49,6 +49,8 @@ constexpr int axisOf(Side side) { return static_cast<int>(side) / 2; }
 struct Orientation {
     Side facing;
     Side up;
+
+    auto operator<=>(const Orientation&) const = default;
 };
 
 constexpr Side opposite(Side side) { return static_cast<Side>(static_cast<int>(side) ^ 1); }
@@ -73,6 +75,26 @@ constexpr Orientation turned(Orientation orientation) {
 constexpr Matrix basisOf(Orientation orientation) {
     const Int3 f = directionOf(orientation.facing), u = directionOf(orientation.up);
     return {Int3{f[1] * u[2] - f[2] * u[1], f[2] * u[0] - f[0] * u[2], f[0] * u[1] - f[1] * u[0]}, u, f * -1};
+}
+
+/// How a piece is turned against its rule, when it is entered at a node of one orientation through a joint of another.
+constexpr Matrix turnAt(Orientation joint, Orientation entrance, bool isMirrored) {
+    Matrix fromEntrance = basisOf(entrance);
+    fromEntrance[0] = fromEntrance[0] * (isMirrored ? -1 : 1);
+    return transposed(basisOf({opposite(joint.facing), joint.up})) * fromEntrance;
+}
+
+constexpr bool mirrors(const Matrix& m) {
+    return basisOf({opposite(m * Side::ZPlus), m * Side::YPlus})[0] != m * kIdentity[0];
+}
+
+/// The turns and mirrorings have the numbers below this. The identity has 0.
+constexpr u32 kTurnCount = 48;
+
+constexpr u32 numberOf(const Matrix& m) {
+    const auto [x, y, z] = std::array{m * Side::XMinus, m * Side::YMinus, m * Side::ZMinus};
+    const auto flips = [](Side side) { return static_cast<u32>(side) % 2; };
+    return axisOf(x) * 16 + (axisOf(y) > axisOf(z) ? 8 : 0) + flips(x) * 4 + flips(y) * 2 + flips(z);
 }
 
 /// Both corners are inside.

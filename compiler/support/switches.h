@@ -20,6 +20,7 @@ struct Switches {
     bool guards = true;
     bool inlining = true;
     bool windows = true;
+    bool scans = true;
     bool coarse = true;
     bool tiering = true;
     bool splice = true;
@@ -45,6 +46,7 @@ inline constexpr std::array kSwitches{
     SwitchInfo{"guards", &Switches::guards},
     SwitchInfo{"inlining", &Switches::inlining},
     SwitchInfo{"windows", &Switches::windows},
+    SwitchInfo{"scans", &Switches::scans},
     SwitchInfo{"coarse", &Switches::coarse},
     SwitchInfo{"tiering", &Switches::tiering},
     SwitchInfo{"splice", &Switches::splice},

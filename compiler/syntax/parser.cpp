@@ -83,7 +83,7 @@ private:
 
     static std::string describe(antlr4::Parser& parser, const antlr4::misc::IntervalSet& expected) {
         if (expected.contains(size_t{Grammar::BlockUid}))
-            return expected.contains(size_t{Grammar::String}) ? "a value" : "an expression";
+            return expected.contains(size_t{Grammar::LeftParen}) ? "an expression" : "a value";
         if (parser.getCurrentToken()->getTokenIndex() == 0)
             return expected.contains(size_t{Grammar::Number}) ? "a palette index" : "a statement";
         std::vector<std::string> words;
@@ -110,8 +110,6 @@ private:
             return fmt::format("is a ';' missing at the end of line {}?", previous->getLine());
         if (isKeyword && expected.contains(size_t{Grammar::Identifier}))
             return fmt::format("'{}' is a reserved word", text);
-        if (found.getType() == Grammar::String && expected.contains(size_t{Grammar::BlockUid}))
-            return "strings only name files; a block is written as in block.stone";
         const bool isComparison = text == "==" || text == "!=" || text[0] == '<' || text[0] == '>';
         if (isComparison && endsInComparison(parser.getContext()))
             return "comparisons do not chain; join them with '&&'";

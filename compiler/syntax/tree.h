@@ -24,11 +24,13 @@ enum class ExprKind : u8 {
     Number,
     Bool,     ///< `number` is 0 or 1.
     Block,    ///< `text` is the UID.
+    FileName, ///< `text` is the name.
     Path,     ///< `text` is the path.
     Call,     ///< `text` is the function's path. The receiver of `::` is the first argument.
     Operator, ///< `text` is the symbol; there are one or two arguments.
     Select,   ///< The condition, the middle unless it was left out, and the alternative.
-    Biome,    ///< `text` is the method, and the first argument the param's path.
+    Biome,    ///< `text` is the method, and the first argument the param's path. Without a method, it is a biome's.
+    Area,
 };
 
 struct Expr;
@@ -115,8 +117,7 @@ struct Condition {
 
 struct BiomeCondition {
     const Expr* variable;
-    float mean;
-    float deviation;
+    ir::BiomeFit fit;
 };
 
 struct Expansion {
@@ -126,8 +127,20 @@ struct Expansion {
     std::optional<Number> ratio;
 };
 
+/// What a line of an include applies to. Without ranges, it is all that no other line takes.
+struct PaletteIndices {
+    struct Range {
+        Number first;
+        std::optional<Number> last;
+    };
+
+    std::span<const Range> ranges;
+};
+
+using Where = std::variant<Position, PaletteIndices>;
+
 struct Node {
-    std::variant<Position, Number> where; ///< In an include, a palette index.
+    Where where;
     Name name;
     Name rule;
     std::optional<Orientation> orientation;
@@ -145,7 +158,7 @@ struct Area {
 };
 
 struct Block {
-    std::variant<Position, Number> where; ///< In an include, a palette index.
+    Where where;
     std::optional<Position> farCorner;
     const Expr* value;
 };

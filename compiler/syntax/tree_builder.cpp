@@ -1,5 +1,6 @@
 #include "compiler/syntax/tree_builder.h"
 
+#include "compiler/support/block_states.h"
 #include "compiler/support/text.h"
 #include "compiler/syntax/parser.h"
 
@@ -51,10 +52,13 @@ public:
     }
 
     Statement statement(Grammar::VoxelMappingContext& tree) {
-        const Number index = number(*tree.signedNumber());
-        return {.form = tree.nodeDetails() ? Form(node(index, *tree.nodeDetails()))
-                                           : Form(Block{index, std::nullopt, expression(*tree.expression())}),
-                .span = index.span};
+        std::vector<PaletteIndices::Range> ranges;
+        for (Grammar::RangeContext* given : tree.range())
+            ranges.push_back(range(*given));
+        const PaletteIndices indices{file_.keep<PaletteIndices::Range>(ranges)};
+        return {.form = tree.nodeDetails() ? Form(node(indices, *tree.nodeDetails()))
+                                           : Form(Block{indices, std::nullopt, expression(*tree.expression())}),
+                .span = ranges.empty() ? span(*tree.start) : ranges[0].first.span};
     }
 
 private:
@@ -93,8 +97,8 @@ private:
         }
         if (auto* condition = tree.condition()) {
             const Expr* value = expression(*condition->expression());
-            if (condition->mean)
-                return BiomeCondition{value, number(*condition->mean).value, number(*condition->deviation).value};
+            if (condition->range())
+                return BiomeCondition{value, fit(*condition)};
             return Condition{value};
         }
         if (auto* expansion = tree.expansion()) {
@@ -121,7 +125,35 @@ private:
         return Include{fileName(*tree.include()->String()->getSymbol())};
     }
 
-    Node node(std::variant<Position, Number> where, Grammar::NodeDetailsContext& tree) {
+    PaletteIndices::Range range(Grammar::RangeContext& tree) {
+        const Number first = number(*tree.signedNumber(0));
+        if (!tree.signedNumber(1))
+            return {first};
+        const Number last = number(*tree.signedNumber(1));
+        if (last.value < first.value)
+            throw SyntaxError{span(tree), "this range runs backwards",
+                              fmt::format("write '{} .. {}'", last.value, first.value)};
+        return {first, last};
+    }
+
+    ir::BiomeFit fit(Grammar::ConditionContext& tree) {
+        const auto [low, high] = range(*tree.range());
+        const Number deviation = number(*tree.deviation);
+        if (high && deviation.value <= 0)
+            throw SyntaxError{deviation.span, "the deviation of a range must be above 0",
+                              "for a hard limit, write a Bool, as in 'condition isBetween(heat, 0.2, 0.6);'"};
+        return {low.value, high.value_or(low).value, deviation.value};
+    }
+
+    const Expr* block(const Token& token) {
+        try {
+            return make(ExprKind::Block, {file_.keep(canonicalUid(token.getText())), span(token)});
+        } catch (const BadStates& fault) {
+            throw SyntaxError{span(token), fault.what(), fault.hint};
+        }
+    }
+
+    Node node(Where where, Grammar::NodeDetailsContext& tree) {
         Node result{where, name(tree.name()), name(tree.path())};
         if (Grammar::NodeFlagsContext* flags = tree.nodeFlags()) {
             result.orientation = orientation(*flags);
@@ -206,16 +238,19 @@ private:
     const Expr* primary(Grammar::PrimaryContext& tree) {
         switch (tree.start->getType()) {
         case Grammar::Number: return literal(number(*tree.start, *tree.start));
-        case Grammar::BlockUid: return make(ExprKind::Block, name(*tree.start));
+        case Grammar::BlockUid: return block(*tree.start);
+        case Grammar::String: return make(ExprKind::FileName, fileName(*tree.start));
         case Grammar::LeftParen: return expression(*tree.expression(0));
         default: break;
         }
+        if (tree.isArea)
+            return make(ExprKind::Area, name(*tree.start), arguments({}, tree.arguments()->expression()));
         if (Grammar::PathContext* path = tree.path()) {
             if (tree.children.size() == 1)
                 return make(ExprKind::Path, name(path));
             if (tree.arguments())
                 return make(ExprKind::Call, name(path), arguments({}, tree.arguments()->expression()));
-            return make(ExprKind::Biome, name(tree.name()),
+            return make(ExprKind::Biome, tree.name() ? name(tree.name()) : Name{{}, span(*tree.start)},
                         arguments({make(ExprKind::Path, name(path))}, tree.expression()));
         }
         if (tree.signedNumber())

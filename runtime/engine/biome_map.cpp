@@ -45,24 +45,27 @@ std::array<i32, 2> siteOf(const ir::BiomeMap& map, std::array<i32, 2> corner) {
 }
 
 u32 bestBiome(const ir::BiomeMap& map, const u32* conditionValues, std::size_t stride) {
-    const auto& biomes = map.biomes;
-    u32 best = 0;
+    const auto next = [&] { return *std::exchange(conditionValues, conditionValues + stride); };
+    std::optional<u32> first, best;
     float lowest = INFINITY;
     bool isAnyFinite = false;
-    for (u32 biome = 0; biome < biomes.size(); ++biome) {
-        float score = static_cast<float>(biomes[biome].size()) * -0.2f;
-        for (const ir::BiomeMap::Condition& condition : biomes[biome]) {
-            const double d = std::abs(condition.mean - asFloat(*conditionValues)) / condition.deviation;
-            conditionValues += stride;
+    for (const ir::BiomeMap::Biome& biome : map.biomes) {
+        float score = static_cast<float>(biome.conditions.size()) * -0.2f;
+        for (const auto& [low, high, deviation] : biome.conditions) {
+            const float value = asFloat(next());
+            const double d = std::abs(std::clamp(value, low, high) - value) / deviation;
             score = static_cast<float>(score + (d > 1 ? (d * d) * (d * d) : d));
         }
+        if (biome.mayBeRuledOut && next() != 0)
+            continue;
+        first = first.value_or(biome.index);
         isAnyFinite |= std::isfinite(score);
         if (score < lowest) {
             lowest = score;
-            best = biome;
+            best = biome.index;
         }
     }
-    return isAnyFinite ? best : 0;
+    return (isAnyFinite ? best : first).value_or(map.biomes[0].index);
 }
 
 BiomeCell BiomeMapper::cellAt(const ir::BiomeMap& map, std::array<i32, 2> corner) {

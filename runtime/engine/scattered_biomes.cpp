@@ -153,7 +153,7 @@ void ScatteredBiomes::chooseBiomes(const ir::BiomeMap& map, std::span<BiomeCell>
     }
     std::size_t conditions = 0;
     for (const auto& biome : map.biomes)
-        conditions += biome.size();
+        conditions += biome.conditions.size() + (biome.mayBeRuledOut ? 1 : 0);
     const Scratch::Lease values(worker_.scratch(), conditions * kBrickCells * sizeof(u32));
     const auto layers = static_cast<u16>((2 << (cells.size() - 1) / kPatchCells) - 1);
     ir::Invocation call{.bricks = 1, .layers = {layers}, .out = values.data(), .places = &places};

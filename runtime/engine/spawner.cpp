@@ -1,6 +1,7 @@
 #include "runtime/engine/spawner.h"
 
 #include "compiler/support/limits.h"
+#include "runtime/engine/areas.h"
 #include "runtime/engine/worker.h"
 #include "runtime/structures/paint.h"
 
@@ -14,30 +15,65 @@ constexpr std::size_t kLeastHeldBytes = std::size_t{8} << 20;
 
 constexpr std::size_t kMostEmptyRows = 1 << 16;
 
-} // namespace
-
-Spawning spawningOf(Worker& worker, const ir::Field& field) {
-    return {field.span, ir::wordsAs<ir::SpawnWords>(worker.evaluateAt(field.as<ir::Spawn>()->settings, {}, nullptr))};
+/// Visits the index of each cell whose bit is set.
+void forEachSetCell(const std::byte* bits, u32 cells, const std::function<void(u32)>& visit) {
+    for (u32 index = 0; index < cells / 32; ++index)
+        for (u32 left = ir::loadElement(bits, ir::Storage::Word, index); left != 0; left &= left - 1)
+            visit(index * 32 + std::countr_zero(left));
 }
 
-std::vector<SpawnSite> sitesIn(Worker& worker, const ir::Field& field, Int3 column) {
-    const ir::FieldId id = field.as<ir::Spawn>()->sites;
+Int3 inPatch(u32 cell) { return {static_cast<i32>(cell % 4), static_cast<i32>(cell / 4 % 4), 0}; }
+
+std::vector<SpawnSite> sitesInChunks(Worker& worker, const ir::Spawn& spawn, Int3 column) {
+    const auto [lowest, highest, rules] = *spawn.heights;
+    const auto arrayOf = [&](ir::FieldId id, Int3 origin) {
+        return worker.tile(id, origin, nullptr) + worker.engine().plan().fields[id].channels[0].offset;
+    };
+    std::vector<SpawnSite> sites;
+    for (i64 floor = lowest & ~15; floor <= highest; floor += kChunkSide) {
+        const Int3 origin{column[0], column[1], static_cast<i32>(floor)};
+        const std::size_t first = sites.size();
+        forEachSetCell(arrayOf(spawn.sites, origin), kChunkCells, [&, low = lowest, high = highest](u32 cell) {
+            const Int3 at = origin + cornerOf(cell / kBrickCells) + inPatch(cell) +
+                            Int3{0, 0, static_cast<i32>(cell / kPatchCells % 4)};
+            if (at[2] >= low && at[2] <= high)
+                sites.push_back({0, at});
+        });
+        const std::byte* chosen = sites.size() > first ? arrayOf(rules, origin) : nullptr;
+        for (SpawnSite& site : std::span(sites).subspan(first))
+            site.rule = ir::loadElement(chosen, ir::Storage::Word, solidIndexOf(site.origin));
+    }
+    return sites;
+}
+
+std::vector<SpawnSite> sitesInColumn(Worker& worker, ir::FieldId id, Int3 column) {
     const std::vector<ir::Channel>& channels = worker.engine().plan().fields[id].channels;
     const std::byte* tile = worker.tile(id, column, nullptr);
     const auto word = [&](ir::Spawn::SiteChannel channel, u32 index) {
         return ir::loadElement(tile + channels[channel].offset, ir::Storage::Word, index);
     };
     std::vector<SpawnSite> sites;
-    for (u32 index = 0; index < kColumnCells / 32; ++index) {
-        for (u32 spawns = word(ir::Spawn::kSpawns, index); spawns != 0; spawns &= spawns - 1) {
-            const u32 cell = index * 32 + std::countr_zero(spawns), lane = cell % kPatchCells;
-            const Int3 local =
-                cornerOf(cell / kPatchCells) + Int3{static_cast<i32>(lane % 4), static_cast<i32>(lane / 4), 0};
-            const auto height = static_cast<i32>(word(ir::Spawn::kHeight, cell));
-            sites.push_back({word(ir::Spawn::kRule, cell), {column[0] + local[0], column[1] + local[1], height}});
-        }
-    }
-    std::ranges::sort(sites, {}, [](const SpawnSite& site) { return std::pair(site.origin[1], site.origin[0]); });
+    forEachSetCell(tile + channels[ir::Spawn::kSpawns].offset, kColumnCells, [&](u32 cell) {
+        const Int3 at = column + cornerOf(cell / kPatchCells) + inPatch(cell);
+        sites.push_back(
+            {word(ir::Spawn::kRule, cell), {at[0], at[1], static_cast<i32>(word(ir::Spawn::kHeight, cell))}});
+    });
+    return sites;
+}
+
+} // namespace
+
+Spawning spawningOf(Worker& worker, const ir::Field& field) {
+    const ir::Spawn& spawn = *field.as<ir::Spawn>();
+    return {field.span, ir::wordsAs<ir::SpawnWords>(worker.evaluateAt(spawn.settings, {}, nullptr)), spawn.layout};
+}
+
+std::vector<SpawnSite> sitesIn(Worker& worker, const ir::Field& field, Int3 column) {
+    const ir::Spawn& spawn = *field.as<ir::Spawn>();
+    std::vector<SpawnSite> sites =
+        spawn.heights ? sitesInChunks(worker, spawn, column) : sitesInColumn(worker, spawn.sites, column);
+    std::ranges::sort(sites, {},
+                      [](const SpawnSite& site) { return std::tuple(site.origin[1], site.origin[0], site.origin[2]); });
     return sites;
 }
 
@@ -45,6 +81,12 @@ Spawner::Spawner(Worker& worker) : worker_(worker), sources_(worker.engine().pla
 
 Spawner::Source::Source(Worker& worker, const ir::Field& field)
     : spawning(spawningOf(worker, field)), search(worker.engine().plan(), worker) {}
+
+Spawner::Source& Spawner::sourceOf(ir::FieldId id) {
+    if (!sources_[id])
+        sources_[id] = std::make_unique<Source>(worker_, worker_.engine().plan().fields[id]);
+    return *sources_[id];
+}
 
 void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, bool waits,
                            const std::function<void(const Cached&)>& visit) {
@@ -100,9 +142,7 @@ const std::byte* Spawner::blankAt(ir::FieldId id, Int3 origin) const {
 
 const std::byte* Spawner::paint(ir::FieldId id, Int3 origin, const Allocator& allocate) {
     const ir::Field& field = worker_.engine().plan().fields[id];
-    if (!sources_[id])
-        sources_[id] = std::make_unique<Source>(worker_, field);
-    Source& source = *sources_[id];
+    Source& source = sourceOf(id);
     const std::byte* blank = source.blank = worker_.tiles().uniform(id, kUndefinedBlock, allocate);
     const Shaft& shaft = source.shaft;
     if (!shaft.holds(origin))
@@ -116,7 +156,8 @@ const std::byte* Spawner::paint(ir::FieldId id, Int3 origin, const Allocator& al
     const auto paintStroke = [&](const Stroke& stroke) {
         if (tile == nullptr)
             std::memcpy(tile = allocate(field.tileBytes), blank, field.tileBytes);
-        painted |= structures::paint(stroke, origin, reinterpret_cast<u16*>(tile + field.channels[0].offset), worker_);
+        painted |= structures::paint(stroke, worker_.engine().plan().structures.turns, origin,
+                                     reinterpret_cast<u16*>(tile + field.channels[0].offset), worker_);
     };
     if (shaft.isStreamed)
         forEachStroke(id, source, chunk, [&](const Cached&, const Stroke& stroke) { paintStroke(stroke); });
@@ -126,6 +167,27 @@ const std::byte* Spawner::paint(ir::FieldId id, Int3 origin, const Allocator& al
     if (tile == nullptr)
         return blank;
     summarise(field, tile, painted);
+    return tile;
+}
+
+const std::byte* Spawner::measure(const ir::Field& field, Int3 origin, const Allocator& allocate) {
+    const ir::Areas& areas = *field.as<ir::Areas>();
+    const auto clamped = [&](int axis, i32 offset) {
+        return static_cast<i32>(std::clamp<i64>(i64{origin[axis]} + offset, INT32_MIN, INT32_MAX));
+    };
+    const Box inReach{{clamped(0, -areas.reach), clamped(1, -areas.reach), INT32_MIN},
+                      {clamped(0, 15 + areas.reach), clamped(1, 15 + areas.reach), INT32_MAX}};
+    std::vector<Box> boxes;
+    forEachGrove(areas.layout, sourceOf(areas.layout), origin, true, [&](const Cached& found) {
+        for (const Grove::Structure& structure : static_cast<const Grove*>(found.value.get())->structures())
+            for (const PlacedArea& area :
+                 structure.areas.first(structure.bounds.meets(inReach) ? structure.areas.size() : 0))
+                if (area.name == areas.name && area.box.meets(inReach))
+                    boxes.push_back(area.box);
+    });
+    std::byte* tile = allocate(field.tileBytes);
+    measureAreas(areas, boxes, origin, reinterpret_cast<float*>(tile + field.channels[0].offset));
+    summarise(field, tile);
     return tile;
 }
 
@@ -168,7 +230,9 @@ Cached Spawner::grow(ir::FieldId id, Source& source, Int3 column) {
         try {
             grove->grow(source.search, source.spawning, rule, origin);
         } catch (const Failure& failure) {
-            worker_.engine().warnings().add(rule, origin, failure);
+            // It is reported when it fails to be painted.
+            if (source.spawning.layout == 0)
+                worker_.engine().warnings().add(rule, origin, failure);
         }
     }
     return {grove, grove->bytes()};

@@ -19,7 +19,7 @@ structures::Spawning spawningOf(Worker& worker, const ir::Field& spawn);
 /// Where a spawn's structures start in one chunk column, in painting order.
 std::vector<SpawnSite> sitesIn(Worker& worker, const ir::Field& spawn, Int3 column);
 
-/// Computes one worker's tiles of `spawn2D` fields: finds or grows the structures near a chunk, and paints them.
+/// Computes one worker's tiles of spawns: finds or grows the structures near a chunk, and paints or measures them.
 class Spawner {
 public:
     explicit Spawner(Worker& worker);
@@ -27,6 +27,8 @@ public:
     /// The tile without blocks, if the chunk is known to be one.
     const std::byte* blankAt(ir::FieldId field, Int3 origin) const;
     const std::byte* paint(ir::FieldId field, Int3 origin, const Allocator& allocate);
+    /// A tile of `ir::Areas`.
+    const std::byte* measure(const ir::Field& field, Int3 origin, const Allocator& allocate);
 
 private:
     /// The strokes that meet one chunk column, in painting order. Its chunks are usually wanted one after another.
@@ -42,7 +44,7 @@ private:
         bool misses(Int3 chunk) const { return chunk[2] + 15 < lowest || chunk[2] > highest; }
     };
 
-    /// A structure's expressions may read another `spawn2D` but never its own, so each has its own state.
+    /// A structure's expressions may read another spawn but never its own, so each has its own state.
     struct Source {
         Source(Worker& worker, const ir::Field& field);
 
@@ -55,6 +57,7 @@ private:
         structures::Search search;
     };
 
+    Source& sourceOf(ir::FieldId field);
     /// Calls `visit` with the grove of each column in reach of this one that has any structure, in painting order.
     /// Without `waits`, it passes over those that another worker is growing.
     void forEachGrove(ir::FieldId field, Source& source, Int3 column, bool waits,

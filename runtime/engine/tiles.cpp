@@ -1,6 +1,7 @@
 #include "runtime/engine/tiles.h"
 
 #include "runtime/engine/poisson.h"
+#include "runtime/engine/scans.h"
 #include "runtime/engine/shift.h"
 #include "runtime/engine/tile.h"
 #include "runtime/engine/worker.h"
@@ -14,6 +15,18 @@ constexpr std::size_t kMostUniformTiles = 32;
 constexpr std::size_t kRoomBeforeVerdicts = 64;
 
 Int3 cornerChunk(Int3 first, i32 corner) { return first + Int3{corner & 1, corner >> 1 & 1, corner >> 2} * kChunkSide; }
+
+const std::byte* copyPixels(const ir::Field& field, Int3 origin, const Allocator& allocate) {
+    const Raster& raster = *field.as<ir::Pixels>()->raster;
+    std::byte* tile = allocate(field.tileBytes);
+    for (u32 channel = 0; channel < field.channels.size(); ++channel)
+        forEachPoint({origin, origin + Int3{15, 15, 0}}, [&](Int3 at) {
+            ir::storeElement(tile + field.channels[channel].offset, ir::Storage::Half, flatIndexOf(at),
+                             raster.at(at[0], at[1], channel));
+        });
+    summarise(field, tile);
+    return tile;
+}
 
 } // namespace
 
@@ -118,13 +131,18 @@ const std::byte* Tiles::make(ir::FieldId id, Int3 origin, const Frame* frame, co
     const Worker::Stopwatch stopwatch(worker_, id);
     const Columns::Scope scope(columns_);
     const ir::Field& field = plan_.fields[id];
-    return std::visit(Overloaded{[&](const ir::Computed&) { return makeComputed(id, origin, frame, allocate); },
-                                 [&](const ir::Discs&) { return placeDiscs(worker_, id, origin, frame, allocate); },
-                                 [&](const ir::Extreme&) { return makeExtreme(field, origin, frame, allocate); },
-                                 [&](const ir::BiomeMap& map) { return biomes_.tileOf(map, origin, allocate); },
-                                 [&](const ir::Spawn&) { return spawner_.paint(id, origin, allocate); },
-                                 [&](const ir::ParamValue&) { return worker_.engine().zeros(); }},
-                      field.source);
+    return std::visit(
+        Overloaded{[&](const ir::Computed&) { return makeComputed(id, origin, frame, allocate); },
+                   [&](const ir::Discs&) { return makeDiscs(id, origin, frame, allocate); },
+                   [&](const ir::Extreme&) { return makeExtreme(field, origin, frame, allocate); },
+                   [&](const ir::BiomeMap& map) { return biomes_.tileOf(map, origin, allocate); },
+                   [&](const ir::Spawn&) { return spawner_.paint(id, origin, allocate); },
+                   [&](const ir::Areas&) { return spawner_.measure(field, origin, allocate); },
+                   [&](const ir::HeightSearch&) { return searchHeights(worker_, id, origin, frame, allocate); },
+                   [&](const ir::Steps&) { return countSteps(worker_, id, origin, frame, allocate); },
+                   [&](const ir::Pixels&) { return copyPixels(field, origin, allocate); },
+                   [&](const ir::ParamValue&) { return worker_.engine().zeros(); }},
+        field.source);
 }
 
 const std::byte* Tiles::makeComputed(ir::FieldId id, Int3 origin, const Frame* frame, const Allocator& allocate) {
@@ -133,6 +151,12 @@ const std::byte* Tiles::makeComputed(ir::FieldId id, Int3 origin, const Frame* f
         return uniform(id, *word, allocate);
     summarise(plan_.fields[id], std::get<std::byte*>(result));
     return std::get<std::byte*>(result);
+}
+
+const std::byte* Tiles::makeDiscs(ir::FieldId id, Int3 origin, const Frame* frame, const Allocator& allocate) {
+    if (!plan_.fields[id].as<ir::Discs>()->ignoresChunks)
+        return placeDiscs(worker_, id, origin, frame, allocate);
+    return discs_.try_emplace(id, worker_, plan_.fields[id]).first->second.tileAt(origin, frame, allocate);
 }
 
 const std::byte* Tiles::makeExtreme(const ir::Field& field, Int3 origin, const Frame* frame,

@@ -3,6 +3,7 @@
 #include "runtime/engine/biome_map.h"
 #include "runtime/engine/columns.h"
 #include "runtime/engine/scattered_biomes.h"
+#include "runtime/engine/seamless_discs.h"
 #include "runtime/engine/spawner.h"
 
 namespace woglac::engine {
@@ -70,6 +71,7 @@ private:
     void resolveParam(ir::FieldId& field, const Frame*& frame) const;
     const std::byte* make(ir::FieldId field, Int3 origin, const Frame* frame, const Allocator& allocate);
     const std::byte* makeComputed(ir::FieldId field, Int3 origin, const Frame* frame, const Allocator& allocate);
+    const std::byte* makeDiscs(ir::FieldId field, Int3 origin, const Frame* frame, const Allocator& allocate);
     const std::byte* makeExtreme(const ir::Field& field, Int3 origin, const Frame* frame, const Allocator& allocate);
     const std::byte* window(ir::FieldId field, Int3 start, const Frame* frame, Bricks bricks);
     void bound(const ir::Computed& field, Int3 origin, const void* last, void* verdicts);
@@ -98,6 +100,7 @@ private:
 
     BiomeMapper biomes_;
     ScatteredBiomes scatteredBiomes_;
+    std::map<ir::FieldId, SeamlessDiscs> discs_;
     Spawner spawner_;
 };
 

@@ -18,6 +18,12 @@ private:
     std::size_t& depth_;
 };
 
+void gatherPixels(const Raster& raster, u32 channel, const native::Lanes& lanes, u32 count) {
+    for (u32 lane = 0; lane < count; ++lane)
+        lanes.out[0][lane] =
+            raster.at(static_cast<i32>(lanes.in[0][lane]), static_cast<i32>(lanes.in[1][lane]), channel);
+}
+
 } // namespace
 
 /// Serves one running kernel, and holds the tiles that it points to until it returns. An exception cannot unwind
@@ -89,6 +95,8 @@ private:
             const Sampled from = host.sampled(field, channel);
             if (const auto* map = from.field.as<ir::BiomeMap>())
                 from.tiles.scatteredBiomes().read(*map, ir::BiomeLane::Channel{channel}, *lanes, count);
+            else if (const auto* pixels = from.field.as<ir::Pixels>())
+                gatherPixels(*pixels->raster, channel, *lanes, count);
             else
                 engine::gather(from, host.vicinityOf({field, channel}, call->origin), *lanes, count);
             return nullptr;

@@ -1,5 +1,6 @@
 #include "runtime/region/translation.h"
 
+#include "compiler/support/block_states.h"
 #include "runtime/region/chunk.h"
 
 #include <atomic>
@@ -29,7 +30,8 @@ PaletteFilter translateBlocks(const WorldVersion& stored, const WorldVersion& cu
     // Of several UIDs for one ID, the first in byte order that is still mapped wins.
     const auto targets = std::make_shared<std::map<u16, Target>>();
     for (const MappedBlock& block : stored.blocks) {
-        const auto found = currentIds.find(block.uid);
+        const auto found =
+            currentIds.find(currentIds.contains(block.uid) ? std::string_view(block.uid) : withoutStates(block.uid));
         const bool mapped = found != currentIds.end();
         const auto [entry, isFirst] = targets->try_emplace(block.id);
         Target& target = entry->second;

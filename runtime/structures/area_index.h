@@ -2,15 +2,22 @@
 
 #include "compiler/support/geometry.h"
 
+#include <span>
 #include <vector>
 
 namespace woglac::structures {
+
+struct PlacedArea {
+    Box box;
+    u32 name;
+};
 
 /// The areas that a structure has recorded. Those recorded one after another lie close together, so a box around
 /// each run of them makes a spatial index that costs nothing to roll back.
 class AreaIndex {
 public:
     std::size_t size() const { return areas_.size(); }
+    std::span<const PlacedArea> all() const { return areas_; }
 
     void add(u32 name, const Box& box) {
         if (areas_.size() % kRun == 0)
@@ -40,12 +47,7 @@ public:
 private:
     static constexpr std::size_t kRun = 16;
 
-    struct Area {
-        Box box;
-        u32 name;
-    };
-
-    std::vector<Area> areas_;
+    std::vector<PlacedArea> areas_;
     std::vector<Box> runs_;
 };
 

@@ -16,14 +16,14 @@ ir::ParamSlot slotFrom(ir::ParamWords words, ir::SourceId source, const Frame& f
 
 } // namespace
 
-const Frame& FrameMaker::root(u32 entryRule, Int3 origin, u32 structureSeed) {
-    const ir::FrameWords words{structureSeed, origin, origin, kIdentity, entryRule};
+const Frame& FrameMaker::root(u32 entryRule, Int3 origin, u32 structureSeed, u32 layout) {
+    const ir::FrameWords words{structureSeed, origin, origin, kIdentity, entryRule, layout};
     return *arena_.make(Frame{words, noParams_.data(), noParams_.data(), noPins_.data(), 0});
 }
 
 Frame& FrameMaker::make(const Frame& parent, Int3 origin, const Matrix& rows) {
     const u32 seed = hash::of(parent.words.seed, origin[0], origin[1], origin[2]);
-    const ir::FrameWords words{seed, origin, origin, rows, parent.words.entryRule};
+    const ir::FrameWords words{seed, origin, origin, rows, parent.words.entryRule, parent.words.layout};
     return *arena_.make(Frame{words, parent.passed, nullptr, noPins_.data(), evaluator_.newSerial()});
 }
 
@@ -60,11 +60,9 @@ Frame& FrameMaker::entered(const Frame& expansion, std::optional<Orientation> jo
     Int3 translation = expansion.words.translation;
     if (joint && entrance.orientation) {
         const Matrix toJoint = rows * transposed(basisOf({opposite(joint->facing), joint->up}));
-        Matrix fromEntrance = basisOf(*entrance.orientation);
-        fromEntrance[0] = fromEntrance[0] * (isMirrored ? -1 : 1);
         translation =
             translation + toJoint * Int3{node.horizontalEdge && !isMirrored, node.verticalEdge, node.adjacent};
-        rows = toJoint * fromEntrance;
+        rows = rows * turnAt(*joint, *entrance.orientation, isMirrored);
     }
 
     // The entry position is needed to place the frame, so it is read in the frame as it stands before that.

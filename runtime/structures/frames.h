@@ -15,7 +15,7 @@ public:
           noPins_(static_cast<const ir::PinSlot*>(evaluator.zeros()), plan.structures.pinCount) {}
 
     /// What stands in for the entry rule's parent.
-    const Frame& root(u32 entryRule, Int3 origin, u32 structureSeed);
+    const Frame& root(u32 entryRule, Int3 origin, u32 structureSeed, u32 layout);
 
     /// A rule's or an expansion's frame, turned as its parent is.
     Frame& child(const Frame& parent, Int3 origin, const ir::FrameCode& code);

@@ -63,8 +63,28 @@ std::optional<Box> Grove::grow(Search& search, const Spawning& spawning, u32 rul
     if (spawning.settings.radius > kMaxSpawnRadius)
         throw Failure{Failure::Kind::RadiusLimit, spawning.call,
                       fmt::format("maxRadius is {}, above the limit of {}", spawning.settings.radius, kMaxSpawnRadius)};
-    const auto pieces = search.grow(rule, origin, spawning.settings.seed);
-    return pieces ? std::optional(add(*pieces, search.plan(), search.evaluator())) : std::nullopt;
+    const auto pieces = search.grow(rule, origin, spawning.settings.seed, spawning.layout);
+    if (!pieces)
+        return std::nullopt;
+    return spawning.layout != 0 ? addAreas(search.areas(), spawning.call)
+                                : add(*pieces, search.plan(), search.evaluator());
+}
+
+void Grove::requireRoom(std::size_t bytes, Span place) const {
+    if (memory_.bytesInUse() + bytes > kMaxGroveBytes)
+        throw Failure{Failure::Kind::MemoryLimit, place,
+                      fmt::format("the structures that start in its chunk column exceed the limit of {} MiB",
+                                  kMaxGroveBytes >> 20)};
+}
+
+Box Grove::addAreas(std::span<const PlacedArea> areas, Span call) {
+    requireRoom(areas.size_bytes(), call);
+    Box bounds = Box::empty();
+    for (const PlacedArea& area : areas)
+        bounds = bounds.joined(area.box);
+    if (!areas.empty())
+        structures_.push_back({bounds, {}, memory_.copy(areas)});
+    return bounds;
 }
 
 Box Grove::add(std::span<const Piece> pieces, const ir::Plan& plan, Evaluator& evaluator) {
@@ -73,10 +93,7 @@ Box Grove::add(std::span<const Piece> pieces, const ir::Plan& plan, Evaluator& e
         most += plan.structures.components[piece.component].blocks.size();
     if (most == 0)
         return Box::empty();
-    if (memory_.bytesInUse() + most * sizeof(Stroke) > kMaxGroveBytes)
-        throw Failure{Failure::Kind::MemoryLimit, plan.structures.components[pieces[0].component].frame.span,
-                      fmt::format("the structures that start in its chunk column exceed the limit of {} MiB",
-                                  kMaxGroveBytes >> 20)};
+    requireRoom(most * sizeof(Stroke), plan.structures.components[pieces[0].component].frame.span);
     const std::span<Stroke> strokes = memory_.array<Stroke>(most);
     FrameKeeper keeper(plan.structures, evaluator.zeros(), memory_);
     Box bounds = Box::empty();
@@ -96,11 +113,14 @@ Box Grove::add(std::span<const Piece> pieces, const ir::Plan& plan, Evaluator& e
                               "a block statement covers more than the limit of 2^28 blocks"};
 
             const std::optional<ir::FieldId> field = statements[i].field;
-            if ((!field && given.block == kUndefinedBlock) || (model != nullptr && model->cubes.empty()))
+            const bool turns = statements[i].hasStatesToTurn && frame->words.rows != kIdentity;
+            const u32 block =
+                turns ? plan.structures.turns.turned(given.block, numberOf(frame->words.rows)) : given.block;
+            if ((!field && block == kUndefinedBlock) || (model != nullptr && model->cubes.empty()))
                 continue;
-            if (kept == nullptr && (model != nullptr || (field && plan.fields[*field].usesFrame)))
+            if (kept == nullptr && (model != nullptr || (field && (turns || plan.fields[*field].usesFrame))))
                 kept = keeper.keep(*frame);
-            strokes[count++] = {box, field, given.block, kept, model};
+            strokes[count++] = {box, field, block, kept, model, field && turns};
             bounds = bounds.joined(box);
         }
     }

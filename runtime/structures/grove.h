@@ -14,6 +14,7 @@ struct Stroke {
     u32 block;
     const Frame* frame;          ///< If the field or the model needs it.
     const ir::VoxelModel* model; ///< If it covers only those voxels of its box.
+    bool turnsStates;            ///< Of what the field computes.
 };
 
 /// Where a block statement's box lies in the world.
@@ -22,21 +23,24 @@ inline Box boxOf(const ir::BlockCode& statement, const ir::BlockWords& words, co
     return Box::spanning(frame.toWorld(local.low), frame.toWorld(local.high));
 }
 
-/// What all the structures of one `spawn2D` share.
+/// What all the structures of one spawn share.
 struct Spawning {
     Span call;
     ir::SpawnWords settings;
+    u32 layout = 0; ///< See `ir::FrameWords`.
 };
 
-/// All the structures that start in one chunk column, as the strokes that paint them, in order.
+/// All the structures that start in one chunk column, as the strokes that paint them, in order. If they are only laid
+/// out, it has their areas instead.
 class Grove {
 public:
     struct Structure {
         Box bounds;
         std::span<const Stroke> strokes;
+        std::span<const PlacedArea> areas;
     };
 
-    /// Grows and keeps one structure. Gives its bounds, or nothing if its rule does not open. Throws a `Failure`.
+    /// Grows and keeps one structure. Gives its bounds, or nothing if the search gives nothing. Throws a `Failure`.
     std::optional<Box> grow(Search& search, const Spawning& spawning, u32 rule, Int3 origin);
 
     const Box& bounds() const { return bounds_; }
@@ -46,6 +50,8 @@ public:
     }
 
 private:
+    void requireRoom(std::size_t bytes, Span place) const;
+    Box addAreas(std::span<const PlacedArea> areas, Span call);
     Box add(std::span<const Piece> pieces, const ir::Plan& plan, Evaluator& evaluator);
 
     Box bounds_ = Box::empty();

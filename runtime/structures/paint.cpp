@@ -64,7 +64,7 @@ void paintVoxels(const Stroke& stroke, Int3 origin, const Box& cells, u16* chunk
 
 } // namespace
 
-Bricks paint(const Stroke& stroke, Int3 origin, u16* chunk, Evaluator& evaluator) {
+Bricks paint(const Stroke& stroke, const ir::BlockTurns& turns, Int3 origin, u16* chunk, Evaluator& evaluator) {
     const Box inChunk = stroke.box.clippedTo(chunkBox(origin));
     const Box cells{inChunk.low - origin, inChunk.high - origin};
     const bool varies = stroke.field.has_value();
@@ -73,6 +73,10 @@ Bricks paint(const Stroke& stroke, Int3 origin, u16* chunk, Evaluator& evaluator
         evaluator.computeBlocks(*stroke.field, stroke.frame, origin, cells, blocks.data());
     else
         std::fill_n(blocks.begin(), kPatchCells, stroke.block);
+    if (stroke.turnsStates) {
+        const u32 turn = numberOf(stroke.frame->words.rows);
+        forEachPoint(cells, [&](Int3 at) { blocks[solidIndexOf(at)] = turns.turned(blocks[solidIndexOf(at)], turn); });
+    }
 
     if (stroke.model != nullptr)
         paintVoxels(stroke, origin, cells, chunk, [&](u32 cell) { return blocks[varies ? cell : 0]; });

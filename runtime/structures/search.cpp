@@ -21,11 +21,11 @@ void shuffle(std::span<T> items, u32 seed) {
 
 } // namespace
 
-std::optional<std::span<const Piece>> Search::grow(u32 entryRule, Int3 origin, u32 seed) {
+std::optional<std::span<const Piece>> Search::grow(u32 entryRule, Int3 origin, u32 seed, u32 layout) {
     checkpoints_.assign(1, Checkpoint{});
     rollBack();
     structureSeed_ = hash::of(seed, origin[0], origin[1], origin[2]);
-    if (!open(entryRule, frames_.root(entryRule, origin, structureSeed_), origin, std::nullopt))
+    if (!open(entryRule, frames_.root(entryRule, origin, structureSeed_, layout), origin, std::nullopt))
         return std::nullopt;
     setCheckpoint();
     startNextTask();
@@ -36,6 +36,8 @@ std::optional<std::span<const Piece>> Search::grow(u32 entryRule, Int3 origin, u
         else if (tryOption(stack_.back()) && !startNextTask())
             break;
     }
+    if (!meetsMinCounts(entryRule))
+        return std::nullopt;
     if (observer_ != nullptr)
         reportPlaced();
     return placed_;
@@ -56,6 +58,16 @@ void Search::checkLimits(u32 round, u32 entryRule) const {
     if (stack_.size() > kMaxStackedTasks)
         throw fail(Failure::Kind::StackLimit, fmt::format("at the limit of {} expanded rules", kMaxStackedTasks));
     throw fail(Failure::Kind::MemoryLimit, fmt::format("at the limit of {} MiB of frames", kMaxSearchBytes >> 20));
+}
+
+u32 Search::countOf(u32 component) const { return std::ranges::count(placed_, component, &Piece::component); }
+
+bool Search::meetsMinCounts(u32 entryRule) const {
+    const std::vector<u32>& demanded = rules_[entryRule].demanded;
+    const auto lacking = std::ranges::find_if(demanded, [&](u32 id) { return countOf(id) < components_[id].minCount; });
+    if (lacking != demanded.end() && observer_ != nullptr)
+        observer_->lacked(components_[*lacking].frame);
+    return lacking == demanded.end();
 }
 
 void Search::reportPlaced() const {
@@ -199,6 +211,8 @@ bool Search::tryComponent(const Cursor& cursor, u32 component, const ir::Entranc
             observer_->merged(code);
         return true;
     }
+    if (const std::optional<u32> most = components_[component].maxCount; most && countOf(component) >= *most)
+        return reject(code, Observer::Reason::MaxCount, code.span);
     if (!passesConditions(code, frame))
         return false;
 

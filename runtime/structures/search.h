@@ -22,12 +22,13 @@ public:
         : plan_(plan), rules_(plan.structures.rules), components_(plan.structures.components), evaluator_(evaluator),
           observer_(observer), frames_(plan, evaluator, arena_) {}
 
-    /// The components in the order placed, valid until the next call; nothing if the entry rule does not open.
-    /// Throws a `Failure` if the search fails.
-    std::optional<std::span<const Piece>> grow(u32 entryRule, Int3 origin, u32 seed);
+    /// The components in the order placed, valid until the next call; nothing if the entry rule does not open, or a
+    /// `minCount` is not met. Throws a `Failure` if the search fails. See `ir::FrameWords` for `layout`.
+    std::optional<std::span<const Piece>> grow(u32 entryRule, Int3 origin, u32 seed, u32 layout);
 
     /// What the last call gave.
     std::span<const Piece> pieces() const { return placed_; }
+    std::span<const PlacedArea> areas() const { return areas_.all(); }
 
     const ir::Plan& plan() const { return plan_; }
     Evaluator& evaluator() const { return evaluator_; }
@@ -79,6 +80,8 @@ private:
     bool passesConditions(const ir::FrameCode& code, const Frame& frame);
     bool reject(const ir::FrameCode& code, Observer::Reason reason, Span cause);
     void checkLimits(u32 round, u32 entryRule) const;
+    u32 countOf(u32 component) const;
+    bool meetsMinCounts(u32 entryRule) const;
     void reportPlaced() const;
 
     const ir::Plan& plan_;

@@ -1,5 +1,6 @@
 #include "runtime/world/stored_world.h"
 
+#include "compiler/support/block_states.h"
 #include "runtime/region/store_directory.h"
 
 #include <algorithm>
@@ -29,7 +30,8 @@ std::set<std::string> unmappedStoredUids(const region::Manifest& manifest, const
     for (const region::WorldVersion& version : manifest.versions) {
         std::set<u16> covered{kAir, kUndefinedBlock};
         for (const region::MappedBlock& block : version.blocks)
-            if (mapping.contains(block.uid) || block.uid == region::kAirUid || block.uid == region::kUndefinedUid)
+            if (mapping.contains(block.uid) || mapping.contains(withoutStates(block.uid)) ||
+                block.uid == region::kAirUid || block.uid == region::kUndefinedUid)
                 covered.insert(block.id);
         for (const region::MappedBlock& block : version.blocks)
             if (covered.insert(block.id).second)

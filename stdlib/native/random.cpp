@@ -27,4 +27,14 @@ void seedBitsEach(const Lanes* lanes, u32 count) {
 Lanewise* find::seedBits() { return seedBitsEach; }
 const void* find::cellHashes() { return &kCellHashes; }
 
+Lanewise* find::floorRest() {
+    return [](const Lanes* lanes, u32 count) {
+        for (u32 lane = 0; lane < count; ++lane) {
+            const i32 divisor = std::max(static_cast<i32>(lanes->in[1][lane]), 1);
+            const i32 rest = static_cast<i32>(lanes->in[0][lane]) % divisor;
+            lanes->out[0][lane] = rest < 0 ? rest + divisor : rest;
+        }
+    };
+}
+
 } // namespace woglac::native

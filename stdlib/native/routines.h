@@ -42,6 +42,14 @@ using Prepare = void(const u32* args, void* out);
     X(simplex2D,       3, 1, 90)  /* x, y in cells; seed */                                                            \
     X(simplex3D,       4, 1, 150) /* x, y, z in cells; seed */                                                         \
     X(simplex3DBounds, 8, 2, 20)  /* lowest x, y, z; highest x, y, z; seed; whether wanted */                          \
+    X(salted2D,        3, 1, 90)  /* as those three, but the seed also moves the lattice by any number of cells */     \
+    X(salted3D,        4, 1, 150)                                                                                      \
+    X(salted3DBounds,  8, 2, 20)                                                                                       \
+    X(voronoi3D,       5, 1, 500) /* x, y, z in cells; seed; mode */                                                   \
+    X(floorRest,       2, 1, 60)  /* of an integer over another, which counts as at least 1 */                         \
+    X(perlin2DAt,      4, 1, 150) /* as perlin2D, with floats for x and y */                                           \
+    X(perlin3DAt,      5, 1, 200)                                                                                      \
+    X(perlin3DAtBounds,8, 2, 20)  /* lowest x, y, z; highest x, y, z; seed; scale, or 0 if not wanted */               \
     X(latticeCell,     2, 1, 20)  /* a coordinate in blocks; scale */                                                  \
     X(latticeFraction, 2, 1, 20)  /* the same */                                                                       \
     X(perlin2D,        4, 1, 30)  /* x, y in blocks; seed; scale */                                                    \

@@ -55,13 +55,20 @@ HWY_INLINE Words toWhole(Floats x) {
 #endif
 }
 
+/// What moves the lattice along an axis. Without it, the gradients are partly mirrored about the origin, and those of
+/// seeds that differ in few bits are related.
+template <bool kIsSalted, int kAxis>
+HWY_INLINE Words saltOf(Words seed) {
+    return kIsSalted ? hn::RotateRight<5 + 11 * kAxis>(seed) : word(0);
+}
+
 /// One axis of a cell: the hash's part for each of its two sides, and the offset from the first corner.
 struct Along {
     Words near, far;
     Floats offset;
 
-    HWY_INLINE Along(u32 axis, Floats cell, Floats firstOffset, Words key) : offset(firstOffset) {
-        const Words product = hn::Mul(toWhole(cell), word(kPrimes[axis]));
+    HWY_INLINE Along(u32 axis, Floats cell, Floats firstOffset, Words key, Words salt) : offset(firstOffset) {
+        const Words product = hn::Add(hn::Mul(toWhole(cell), word(kPrimes[axis])), salt);
         near = hn::Xor(product, key);
         far = hn::Xor(hn::Add(product, word(kPrimes[axis])), key);
     }
@@ -95,14 +102,16 @@ HWY_INLINE Floats corner2D(Words combined, Floats dx, Floats dy) {
            (all(1 + std::numbers::sqrt2_v<float>) * pick(alongX, x, y) + pick(alongX, y, x));
 }
 
-void simplex2DEach(const Lanes* lanes, u32 count) {
+template <bool kIsSalted>
+HWY_INLINE void noise2D(const Lanes* lanes, u32 count) {
     constexpr float kRoot3 = std::numbers::sqrt3_v<float>, kSkew = (kRoot3 - 1) / 2, kUnskew = (3 - kRoot3) / 6;
     for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats)) {
         const Floats qx = floatsAt(lanes->in[0] + lane), qy = floatsAt(lanes->in[1] + lane);
         const Floats skew = all(kSkew) * (qx + qy), cellX = hn::Floor(qx + skew), cellY = hn::Floor(qy + skew);
         const Floats unskew = all(kUnskew) * (cellX + cellY);
-        const Along x(0, cellX, qx - (cellX - unskew), wordsAt(lanes->in[2] + lane));
-        const Along y(1, cellY, qy - (cellY - unskew), word(0));
+        const Words seed = wordsAt(lanes->in[2] + lane);
+        const Along x(0, cellX, qx - (cellX - unskew), seed, saltOf<kIsSalted, 0>(seed));
+        const Along y(1, cellY, qy - (cellY - unskew), word(0), saltOf<kIsSalted, 1>(seed));
         const Mask xFirst = hn::Gt(x.offset, y.offset), yFirst = hn::Not(xFirst);
         const Floats sum =
             corner2D(hn::Xor(x.near, y.near), x.offset, y.offset) +
@@ -165,12 +174,15 @@ struct Corner {
     }
 };
 
+template <bool kIsSalted>
 HWY_INLINE std::array<Corner, 4> cornersAround(Floats qx, Floats qy, Floats qz, Words seed) {
     const Floats skew = all(1.0f / 3) * (qx + qy + qz);
     const Floats cellX = hn::Floor(qx + skew), cellY = hn::Floor(qy + skew), cellZ = hn::Floor(qz + skew);
     const Floats fx = qx + skew - cellX, fy = qy + skew - cellY, fz = qz + skew - cellZ;
     const Floats unskew = all(0.5f) * (fx + fy + fz);
-    const Along x(0, cellX, fx - unskew, seed), y(1, cellY, fy - unskew, word(0)), z(2, cellZ, fz - unskew, word(0));
+    const Along x(0, cellX, fx - unskew, seed, saltOf<kIsSalted, 0>(seed));
+    const Along y(1, cellY, fy - unskew, word(0), saltOf<kIsSalted, 1>(seed));
+    const Along z(2, cellZ, fz - unskew, word(0), saltOf<kIsSalted, 2>(seed));
 
     // The first step goes along the largest fraction, and only the last along the smallest. Ties go to x, then y.
     const Mask yOverX = hn::Lt(fx, fy), zOverY = hn::Lt(fy, fz), zOverX = hn::Lt(fx, fz);
@@ -199,25 +211,27 @@ HWY_INLINE Floats valueOf(const std::array<Corner, 4>& corners) {
     return all(kIsQuick ? kScale3D / 2 : kScale3D) * (parts[0] + parts[1] + parts[2] + parts[3]);
 }
 
-template <bool kIsQuick>
+template <bool kIsSalted, bool kIsQuick>
 HWY_INLINE Floats simplex3DAt(const Lanes* lanes, u32 lane) {
     const auto& in = lanes->in;
-    return valueOf<kIsQuick>(
-        cornersAround(floatsAt(in[0] + lane), floatsAt(in[1] + lane), floatsAt(in[2] + lane), wordsAt(in[3] + lane)));
+    return valueOf<kIsQuick>(cornersAround<kIsSalted>(floatsAt(in[0] + lane), floatsAt(in[1] + lane),
+                                                      floatsAt(in[2] + lane), wordsAt(in[3] + lane)));
 }
 
+template <bool kIsSalted>
 HWY_NOINLINE void simplex3DExactly(const Lanes* lanes, u32 count) {
     for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats))
-        store(lanes->out[0] + lane, simplex3DAt<false>(lanes, lane));
+        store(lanes->out[0] + lane, simplex3DAt<kIsSalted, false>(lanes, lane));
 }
 
-void simplex3DEach(const Lanes* lanes, u32 count) {
+template <bool kIsSalted>
+HWY_INLINE void noise3D(const Lanes* lanes, u32 count) {
     if (!kIsWideX86)
-        return simplex3DExactly(lanes, count);
+        return simplex3DExactly<kIsSalted>(lanes, count);
     for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats)) {
-        const Floats value = simplex3DAt<true>(lanes, lane);
+        const Floats value = simplex3DAt<kIsSalted, true>(lanes, lane);
         if (!hn::AllTrue(kFloats, hn::Gt(hn::Abs(value), all(kLeastQuickValue))))
-            return simplex3DExactly(lanes, count);
+            return simplex3DExactly<kIsSalted>(lanes, count);
         store(lanes->out[0] + lane, value);
     }
 }
@@ -241,7 +255,8 @@ HWY_INLINE Floats riseWithin(const std::array<Corner, 4>& corners, const std::ar
 
 /// Bounds the noise over a box by its value and its slope in the middle; `simplex.h` has the proof. Lanes that are not
 /// wanted, or whose boxes are too large or not finite, may get NaN or bounds that are wider than the noise's own.
-void simplex3DBoundsEach(const Lanes* lanes, u32 count) {
+template <bool kIsSalted>
+HWY_INLINE void bounds3D(const Lanes* lanes, u32 count) {
     const auto& in = lanes->in;
     for (u32 lane = 0; lane < count; lane += hn::Lanes(kFloats)) {
         Floats value = all(0), error = all(INFINITY);
@@ -255,7 +270,8 @@ void simplex3DBoundsEach(const Lanes* lanes, u32 count) {
                 squares = squares + radius[axis] * radius[axis];
                 distance = distance + hn::Abs(middle[axis]) + radius[axis];
             }
-            const std::array<Corner, 4> corners = cornersAround(middle[0], middle[1], middle[2], wordsAt(in[6] + lane));
+            const std::array<Corner, 4> corners =
+                cornersAround<kIsSalted>(middle[0], middle[1], middle[2], wordsAt(in[6] + lane));
             value = valueOf<true>(corners);
             error = riseWithin(corners, radius) + all(kSimplexCurvature / 2) * squares +
                     all(kSimplexOmittedSlope) * hn::Sqrt(squares) + all(2 * kSimplexOmittedValue) +
@@ -265,6 +281,13 @@ void simplex3DBoundsEach(const Lanes* lanes, u32 count) {
         store(lanes->out[1] + lane, value + error);
     }
 }
+
+void simplex2DEach(const Lanes* lanes, u32 count) { noise2D<false>(lanes, count); }
+void simplex3DEach(const Lanes* lanes, u32 count) { noise3D<false>(lanes, count); }
+void simplex3DBoundsEach(const Lanes* lanes, u32 count) { bounds3D<false>(lanes, count); }
+void salted2DEach(const Lanes* lanes, u32 count) { noise2D<true>(lanes, count); }
+void salted3DEach(const Lanes* lanes, u32 count) { noise3D<true>(lanes, count); }
+void salted3DBoundsEach(const Lanes* lanes, u32 count) { bounds3D<true>(lanes, count); }
 
 } // namespace
 } // namespace woglac::native::HWY_NAMESPACE
@@ -276,6 +299,9 @@ namespace woglac::native {
 Lanewise* find::simplex2D() { return WOGLAC_SIMD(simplex2DEach); }
 Lanewise* find::simplex3D() { return WOGLAC_SIMD(simplex3DEach); }
 Lanewise* find::simplex3DBounds() { return WOGLAC_SIMD(simplex3DBoundsEach); }
+Lanewise* find::salted2D() { return WOGLAC_SIMD(salted2DEach); }
+Lanewise* find::salted3D() { return WOGLAC_SIMD(salted3DEach); }
+Lanewise* find::salted3DBounds() { return WOGLAC_SIMD(salted3DBoundsEach); }
 
 } // namespace woglac::native
 #endif

@@ -5,6 +5,8 @@
 
 namespace woglac::native {
 
+enum VoronoiMode : i32 { kEdge = 0, kNearest = 1, kRatio = 2, kBlend = 10, kNearestColour = 11, kBorderBlend = 12 };
+
 constexpr u32 kSiteCount = 25;
 
 /// With these exponents no distance overflows or underflows, and its root never falls as the sum rises: two floats

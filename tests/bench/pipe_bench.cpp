@@ -157,6 +157,8 @@ void benchAll(const std::string& other) {
     fmt::print("Seconds for each world's @bench box, the median of {} runs\n", kRuns);
     for (const char* folder : {"tests/bench/worlds", "examples", "tests/bench/idioms"})
         benchBoxes(worldsIn(folder), other);
+    // Release 1.0 lacks edition 2.
+    benchBoxes(worldsIn("examples/overworld"), "");
     benchStarts(worldsIn("tests/bench/worlds"), other);
     benchSizes();
 }

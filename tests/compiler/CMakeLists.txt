@@ -1,6 +1,6 @@
 woglac_test(front_end_test
   SOURCES check_test.cpp files_test.cpp front_end_support.cpp known_values_test.cpp lookalikes_test.cpp reuse_test.cpp
-    syntax_test.cpp
+    syntax_test.cpp wrong_uses_test.cpp
   LIBRARIES woglac_driver woglac_stdlib)
 
 woglac_test(support_test SOURCES stack_test.cpp text_test.cpp LIBRARIES woglac_support)

@@ -24,8 +24,8 @@ std::string words(std::initializer_list<std::size_t> values) {
 std::string chunk(const std::string& tag, const std::string& content) {
     return tag + words({content.size(), 0}) + content;
 }
-std::string voxFile(const std::string& chunks) {
-    return "VOX " + words({150}) + "MAIN" + words({0, chunks.size()}) + chunks;
+std::string voxFile(const std::string& chunks, std::size_t version = 150) {
+    return "VOX " + words({version}) + "MAIN" + words({0, chunks.size()}) + chunks;
 }
 
 std::string dictionary(const Dictionary& entries) {
@@ -57,42 +57,109 @@ std::string scene(const std::string& nodes) {
     return voxFile(bar() + model(1, {0, 0, 0, 3}) + shape(10, 0) + shape(11, 1) + nodes);
 }
 
+vox::Voxels read(std::string_view bytes, u32 edition = 1) { return vox::read(bytes, edition); }
+
 auto failsWith(const std::string& text) { return ThrowsMessage<vox::FormatError>(HasSubstr(text)); }
 
 TEST(Vox, OneModelKeepsItsCoordinatesWhateverElseTheFileHolds) {
-    const vox::Voxels voxels = vox::read(
-        voxFile(chunk("NOTE", "hi") + model(9, {5, 6, 7, 9, 1, 2, 3, 9}) + transform(0, 0, {{"_t", "broken"}})));
+    const vox::Voxels voxels =
+        read(voxFile(chunk("NOTE", "hi") + model(9, {5, 6, 7, 9, 1, 2, 3, 9}) + transform(0, 0, {{"_t", "broken"}})));
     EXPECT_THAT(voxels[9], ElementsAre(Int3{5, 6, 7}, Int3{1, 2, 3}));
 }
 
 TEST(Vox, WithoutASceneTheFirstModelIsUsed) {
-    const vox::Voxels voxels = vox::read(voxFile(bar() + model(1, {0, 0, 0, 3})));
+    const vox::Voxels voxels = read(voxFile(bar() + model(1, {0, 0, 0, 3})));
     EXPECT_THAT(voxels[2], ElementsAre(Int3{2, 0, 0}));
     EXPECT_THAT(voxels[3], IsEmpty());
 }
 
 TEST(Vox, ASceneIsTurnedMovedAndBroughtToTheOrigin) {
     // 17 is a quarter turn, (x, y) to (-y, x). The bar's voxels have their centres at (-0.5, 0.5) and (1.5, 0.5).
-    const vox::Voxels voxels = vox::read(scene(group(0, {1, 11}) + transform(1, 2, {{"_r", "17"}, {"_t", "0 0 5"}}) +
-                                               transform(2, 10, {{"_t", "-4 0 0"}})));
+    const vox::Voxels voxels = read(scene(group(0, {1, 11}) + transform(1, 2, {{"_r", "17"}, {"_t", "0 0 5"}}) +
+                                          transform(2, 10, {{"_t", "-4 0 0"}})));
     EXPECT_THAT(voxels[1], ElementsAre(Int3{0, 0, 5}));
     EXPECT_THAT(voxels[2], ElementsAre(Int3{0, 2, 5}));
     EXPECT_THAT(voxels[3], ElementsAre(Int3{1, 5, 0}));
 }
 
 TEST(Vox, HiddenPartsAreLeftOutAndTheLaterVoxelWins) {
-    const vox::Voxels voxels = vox::read(
-        scene(group(0, {10, 1, 2, 3}) + transform(1, 11, {{"_t", "1 0 0"}}) + transform(2, 11, {}, {{"_hidden", "1"}}) +
-              transform(3, 11, {}, {}, 7) + chunk("LAYR", words({7}) + dictionary({{"_hidden", "1"}}) + words({~0u}))));
+    const vox::Voxels voxels = read(scene(group(0, {10, 1, 2, 3}) + transform(1, 11, {{"_t", "1 0 0"}}) +
+                                          transform(2, 11, {}, {{"_hidden", "1"}}) + transform(3, 11, {}, {}, 7) +
+                                          chunk("LAYR", words({7}) + dictionary({{"_hidden", "1"}}) + words({~0u}))));
     EXPECT_THAT(voxels[1], ElementsAre(Int3{0, 0, 0}));
     EXPECT_THAT(voxels[2], IsEmpty());
     EXPECT_THAT(voxels[3], ElementsAre(Int3{2, 0, 0}));
 }
 
+TEST(Vox, InEditionTwoALoneModelStandsWhereverTheSceneShowsIt) {
+    const std::string twice = voxFile(bar() + shape(10, 0) + group(0, {10, 1}) + transform(1, 10, {{"_t", "0 4 0"}}));
+    EXPECT_THAT(read(twice, 1)[2], ElementsAre(Int3{2, 0, 0}));
+    EXPECT_THAT(read(twice, 2)[2], ElementsAre(Int3{2, 0, 0}, Int3{2, 4, 0}));
+    EXPECT_THAT(read(voxFile(model(9, {5, 6, 7, 9}) + shape(10, 0) + transform(0, 10, {{"_t", "1 2 3"}})), 2)[9],
+                ElementsAre(Int3{5, 6, 7}));
+}
+
+TEST(Vox, InEditionTwoTheEarlierObjectWinsInVersion200) {
+    const std::string nodes = bar() + model(1, {0, 0, 0, 3}) + shape(10, 0) + shape(11, 1) + group(0, {10, 1}) +
+                              transform(1, 11, {{"_t", "1 0 0"}});
+    EXPECT_THAT(read(voxFile(nodes, 200), 2)[2], ElementsAre(Int3{2, 0, 0}));
+    EXPECT_THAT(read(voxFile(nodes, 200), 1)[2], IsEmpty());
+    EXPECT_THAT(read(voxFile(nodes, 150), 2)[2], IsEmpty());
+}
+
+/// The bar, with the swatches 1 and 9 swapped.
+std::string reordered() {
+    std::string order;
+    for (int swatch = 1; swatch <= 256; ++swatch)
+        order += static_cast<char>(swatch == 1 ? 9 : swatch == 9 ? 1 : swatch);
+    return voxFile(bar() + chunk("IMAP", order) + chunk("RGBA", "\x11\x22\x33" + std::string(1021, 0)));
+}
+
+TEST(Vox, InEditionTwoIndicesAndColoursFollowThePalettesOrder) {
+    EXPECT_THAT(read(reordered(), 1)[1], ElementsAre(Int3{0, 0, 0}));
+    EXPECT_THAT(read(reordered(), 2)[1], IsEmpty());
+    EXPECT_THAT(read(reordered(), 2)[9], ElementsAre(Int3{0, 0, 0}));
+    EXPECT_EQ(vox::readColours(reordered(), 1)[1], 0x112233);
+    EXPECT_EQ(vox::readColours(reordered(), 2)[9], 0x112233);
+    EXPECT_THAT([] { read(voxFile(bar() + chunk("IMAP", "short")), 2); }, failsWith("IMAP chunk is cut short"));
+}
+
+TEST(Include, FollowsAnEditionThatIsGivenFurtherDownAndWarnsInTheFirst) {
+    const std::string source =
+        R"(component c { component include "m.vox" { 1..8 -> block block.a; * -> block block.b; } })";
+    const auto analyse = [&](const std::string& more) {
+        return analyseText(source + more, {.lint = true}, {{"m.vox", reordered()}});
+    };
+    EXPECT_THAT(messagesOf(analyse("")), isOnly("read otherwise than MagicaVoxel shows it"));
+    EXPECT_THAT(messagesOf(analyse("{ pragma edition = 2; }")), IsEmpty());
+    EXPECT_THAT(*programOf(analyse("pragma edition = 2;")).components[0].blocks.at(1).voxels,
+                ElementsAre(Int3{0, 0, 0}));
+}
+
+TEST(Include, TakesListsRangesAndTheRest) {
+    const auto analyse = [](const std::string& lines) {
+        return analyseText(
+            "component c { component include \"m.vox\" { " + lines + " } }", {.lint = true},
+            {{"m.vox", voxFile(model(9, {0, 0, 0, 1, 1, 0, 0, 4, 2, 0, 0, 12, 3, 0, 0, 20, 4, 0, 0, 30}))}});
+    };
+    const Analysis all =
+        analyse("* -> block block.b; 12, 1..8, 4 -> block block.a; 30 -> node n; 40..50 -> block block.c;");
+    EXPECT_THAT(messagesOf(all), IsEmpty());
+    const ir::Component component = programOf(all).components[0];
+    EXPECT_THAT(*component.blocks.at(0).voxels, ElementsAre(Int3{3, 0, 0}));
+    EXPECT_THAT(*component.blocks.at(1).voxels, ElementsAre(Int3{2, 0, 0}, Int3{0, 0, 0}, Int3{1, 0, 0}));
+
+    EXPECT_THAT(messagesOf(analyse("1..12 -> block block.a;")),
+                isOnly("2 voxels of 'm.vox' are left unmapped, of the palette indices 20, 30"));
+    EXPECT_THAT(messagesOf(analyse("1..12 -> block block.a; 20, 30 -> block block.undefined;")), IsEmpty());
+    EXPECT_THAT(messagesOf(analyse("0..255, 7 -> block block.a;")), isOnly("no voxel of palette index 7"));
+    EXPECT_THAT(messagesOf(analyse("* -> block block.a; 8..1 -> block block.a;")), isOnly("this range runs backwards"));
+}
+
 TEST(Vox, DamageIsRefused) {
     const std::string whole = scene(group(0, {10}));
     for (std::size_t size = 0; size < whole.size(); ++size)
-        EXPECT_THROW(vox::read(whole.substr(0, size)), vox::FormatError) << size;
+        EXPECT_THROW(read(whole.substr(0, size)), vox::FormatError) << size;
     const std::vector<std::pair<std::string, std::string>> faults{
         {voxFile(""), "no model"},
         {"VOX " + words({99}), "version is 99"},
@@ -104,14 +171,14 @@ TEST(Vox, DamageIsRefused) {
         {scene(transform(0, 10, {{"_r", "0"}})), "no rotation"},
         {scene(transform(0, 10, {{"_t", "2147483647 0 0"}})), "beyond 32-bit"}};
     for (const auto& fault : faults)
-        EXPECT_THAT([&] { vox::read(fault.first); }, failsWith(fault.second));
+        EXPECT_THAT([&] { read(fault.first); }, failsWith(fault.second));
 }
 
 TEST(Vox, ASceneThatDoublesAtEachLevelIsRefused) {
     std::string nodes = group(0, {100}) + group(160, {10});
     for (u32 id = 100; id < 160; ++id)
         nodes += group(id, {id + 1, id + 1});
-    EXPECT_THAT([&] { vox::read(scene(nodes)); }, failsWith("2^26"));
+    EXPECT_THAT([&] { read(scene(nodes)); }, failsWith("2^26"));
 }
 
 TEST(Include, MakesABlockStatementOrNodesOfEachIndex) {

@@ -14,13 +14,15 @@ using testing::ElementsAre;
 using testing::IsSupersetOf;
 using testing::Pair;
 
-vox::Voxels readReference(const std::string& name) {
+std::string bytesOf(const std::string& name) {
     const char* folder = std::getenv("WOGLAC_FORMATS");
     std::ostringstream bytes;
     if (!folder || !(bytes << std::ifstream(std::string(folder) + "/vox/" + name, std::ios::binary).rdbuf()))
         throw std::runtime_error("WOGLAC_FORMATS must name the folder that holds vox/" + name);
-    return vox::read(bytes.str());
+    return bytes.str();
 }
+
+vox::Voxels readReference(const std::string& name, u32 edition = 1) { return vox::read(bytesOf(name), edition); }
 
 struct Census {
     std::size_t total = 0;
@@ -56,6 +58,18 @@ TEST(VoxReference, ASceneOfFortyOneModels) {
     EXPECT_EQ(census.byIndex.size(), 7);
     EXPECT_THAT(census.byIndex,
                 IsSupersetOf({Pair(17, 6589), Pair(18, 1873), Pair(19, 4172), Pair(20, 64), Pair(23, 120)}));
+}
+
+TEST(VoxReference, ASceneAsTheEditorShowsIt) {
+    EXPECT_EQ(readReference("test_multiple_model_scene.vox", 1)[21].size(), 48);
+    EXPECT_EQ(readReference("test_multiple_model_scene.vox", 2)[24].size(), 48);
+    EXPECT_EQ(Census(readReference("axes.vox", 2)).total, 12'452);
+}
+
+TEST(VoxReference, TheDefaultPaletteIsTheOneThatTheEditorSaves) {
+    std::string without = bytesOf("placeholder.vox");
+    without.replace(without.find("RGBA"), 4, "NONE");
+    EXPECT_EQ(vox::readColours(without, 1), vox::readColours(bytesOf("placeholder.vox"), 1));
 }
 
 TEST(VoxReference, ASceneOfTurnedAxes) {

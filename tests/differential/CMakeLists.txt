@@ -1,7 +1,9 @@
 woglac_library(woglac_random_program SOURCES
-  biomes.cpp bounds_traps.cpp expressions.cpp grammar.cpp program_writer.cpp random_program.cpp structures.cpp terrain.cpp)
+  additions.cpp biomes.cpp bounds_traps.cpp expressions.cpp grammar.cpp program_writer.cpp random_program.cpp structures.cpp
+  terrain.cpp)
 # Its tables of strings are dear to optimise.
 target_compile_options(woglac_random_program PRIVATE -O0)
+target_compile_definitions(woglac_random_program PRIVATE WOGLAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(print_program print_program.cpp)
 target_link_libraries(print_program PRIVATE woglac_random_program)

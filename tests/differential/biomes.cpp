@@ -28,7 +28,10 @@ void writeBiome(ProgramWriter& writer, const std::vector<std::string>& climates,
     writer.write(fmt::format("biome {} {{", writer.freshName("land")));
     for (const std::string& climate : climates)
         if (writer.dice.chance(85))
-            writer.write(fmt::format("condition {} = [0.0..1.0] +- [0.1..0.5];", climate));
+            writer.write(fmt::format("condition {} = {} +- [0.1..0.5];", climate,
+                                     writer.usesAdditions ? "[0.0..0.5][| .. [0.5..1.0]]" : "[0.0..1.0]"));
+    if (writer.usesAdditions && writer.dice.chance(40))
+        writer.write("condition $B;", {.depth = 0});
     for (const BiomeParam& param : params) {
         // A 3D value over a 2D default is read at z = 0.
         const Dim dim = writer.dice.chance(20) ? Dim::Solid : param.dim;

@@ -180,6 +180,10 @@ TEST_P(CoarseRequests, AgreeWithPlainOnesInWholeWorlds) {
                 {{40, -700, 96}, {-3000, 100, 64}, {500, 500, 128}});
 }
 
+TEST(CoarseRequestsInEditionTwo, AgreeWithPlainOnesInTheOverworld) {
+    compareFile(examplePath("overworld/overworld"), {}, 0, {{40, -700, 96}, {-3000, 100, 0}});
+}
+
 INSTANTIATE_TEST_SUITE_P(Groups, CoarseRequests, testing::Range(0u, kGroups));
 
 ir::Plan coarsePlanOf(const std::string& source) {

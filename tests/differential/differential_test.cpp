@@ -37,6 +37,10 @@ void expectSameBytesInEverySetUp(const RandomProgram& program, u32 seed) {
     for (const SwitchInfo& fastPath : kSwitches)
         plain.switches.*fastPath.member = false;
 
+    // In half of them, some states share an ID.
+    if (seed % 2 == 0)
+        plain.blockMappings = {"block.stair=2,block.stair[facing=y+,hinge=left]=3,block.log=3"};
+
     static const Cpu widest = simdCpu();
     SCOPED_TRACE(fmt::format("program {}:\n{}", seed, program.source));
     const TestWorld reference(program.source, plain);
@@ -45,7 +49,8 @@ void expectSameBytesInEverySetUp(const RandomProgram& program, u32 seed) {
         for (const Int3& chunk : program.chunks)
             expected[{output.name, chunk}] = reference.payload(output.name, chunk);
 
-    for (const auto& [name, options] : setUpsFor(seed)) {
+    for (auto& [name, options] : setUpsFor(seed)) {
+        options.blockMappings = plain.blockMappings;
         simdCpu() = options.target.cpu == Cpu::Native ? widest : options.target.cpu;
         const TestWorld world(program.source, options);
         for (const auto& [key, payload] : expected)

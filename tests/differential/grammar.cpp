@@ -96,7 +96,10 @@ std::string Grammar::fill(std::string_view pattern, std::string_view self, Limit
     while (!pattern.empty()) {
         const char next = pattern.front();
         pattern.remove_prefix(1);
-        if (next == '[') {
+        if (next == '\\') {
+            text += pattern.front();
+            pattern.remove_prefix(1);
+        } else if (next == '[') {
             const std::vector<std::string_view> alternatives = takeAlternatives(pattern);
             const std::string_view chosen = dice.pick(alternatives);
             text += alternatives.size() == 1 ? numberIn(chosen, dice) : fill(chosen, self, limits, dice);

@@ -35,6 +35,7 @@ private:
 ///     $*F        a production of any dimensionality, for an argument that does not pass its own on
 ///     [a|b|c]    one of these patterns; `||` is the operator
 ///     [1..9]     a whole number in that range, or any number if the ends have a decimal point
+///     \[a=b]     the brackets themselves
 ///
 /// Symbols with a capital may be recursive, and count towards the depth.
 struct Production {

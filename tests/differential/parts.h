@@ -10,6 +10,12 @@ namespace woglac::test {
 /// for the 32 by 32 by 48 blocks from there, among others; `$spot` is one of them, and `$level` is the z of `home`.
 void writePreamble(ProgramWriter& writer, Int3 home);
 
+/// Adds what release 1.0 lacked, and picks an edition.
+void writeAdditions(ProgramWriter& writer);
+
+/// Biomes without a grid, whose blends then count among `$noise3D`.
+void writeBiomeSet(ProgramWriter& writer);
+
 /// Functions with arbitrary bodies, some of which sample their arguments.
 void writeFunctions(ProgramWriter& writer, int count);
 

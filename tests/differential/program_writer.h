@@ -39,6 +39,7 @@ public:
 
     Dice dice;
     Grammar globals;
+    bool usesAdditions = false;
 
 private:
     std::string source_;

@@ -81,6 +81,10 @@ RandomProgram randomProgram(u32 seed) {
     const Flavour flavour = kFlavours[seed % kFlavours.size()];
     const Int3 home = chooseHome(writer.dice);
     writePreamble(writer, home);
+    if (seed / kFlavours.size() % 2 == 1)
+        writeAdditions(writer);
+    if (writer.usesAdditions && writer.dice.chance(35))
+        writeBiomeSet(writer);
     if (flavour == Flavour::Biomes || (flavour != Flavour::Terrain && writer.dice.chance(25)))
         writeBiomes(writer);
 

@@ -13,7 +13,8 @@ struct RandomProgram {
 };
 
 /// A well-typed program with several exports that is hard on the optimiser. Seeds take turns at terrain, traps for
-/// bounds, structures, terrain with biomes, and arbitrary expressions. Each statement has a line of its own, which
+/// bounds, structures, terrain with biomes, and arbitrary expressions. Every other round of them
+/// has what release 1.0 lacked. Each statement has a line of its own, which
 /// makes a failing program easy to cut down; `print_program SEED` shows it.
 RandomProgram randomProgram(u32 seed);
 

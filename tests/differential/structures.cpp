@@ -101,6 +101,11 @@ public:
         rules_ = freshNames("Grow", dice_.between(1, 3));
         components_ = freshNames("part", dice_.between(1, 3));
         writeSharedNames();
+        // Only blocks read a `$shown`, so it may come from the structure's own areas.
+        if (writer_.usesAdditions) {
+            ownArea_ = writer_.freshName("ownArea");
+            shared_.add({"shown", 2, ownArea_, Flat, 1});
+        }
 
         // A statement that names something further down waits for it, which changes the order of nodes and expansions.
         std::size_t rule = 0, component = 0;
@@ -229,6 +234,8 @@ private:
     void writeComponent(const std::string& name) {
         Scope scope = open("component " + name, 60);
         maybeWrite(40, scope, "pragma allowMirroring;");
+        if (writer_.usesAdditions)
+            maybeWrite(25, scope, "pragma [maxCount = [1..3]|maxCount = [1..3]|minCount = 1];");
         const int exits = dice_.pick(std::array{0, 1, 1, 2, 2, 3});
         if (exits > 0) {
             writer_.write("param Float fuel;");
@@ -275,6 +282,8 @@ private:
         const std::string name = writer_.freshName("base");
         const Scope scope = open("component " + name, 50);
         writer_.write("node (0, 0, 0) door;");
+        if (writer_.usesAdditions)
+            writer_.write(scope.all, "area $point $point (#) one;", kLayout);
         for (int left = dice_.between(1, 2); left > 0; --left)
             writer_.write(scope.all, fmt::format("node $point$flags -> {};", dice_.pick(rules_)), kLayout);
         writer_.write(scope.all, blocks, limits);
@@ -282,19 +291,29 @@ private:
         return name + "::door";
     }
 
-    std::string defineSpawn(const std::string& arguments) {
-        return writer_.define({.type = Type::Block,
-                               .stem = "spawned",
-                               .pattern = fmt::format("spawn2D({})", arguments),
-                               .limits = kLayout,
-                               .exportPercent = 70});
+    std::string defineSpawn(const std::string& arguments, int axes = 2) {
+        std::string spawn = writer_.define({.type = Type::Block,
+                                            .stem = "spawned",
+                                            .pattern = fmt::format("spawn{}D({})", axes, arguments),
+                                            .limits = kLayout,
+                                            .exportPercent = 70});
+        if (writer_.usesAdditions) {
+            writer_.write(
+                fmt::format("export Float {} = area({}, one, [distance|floor], [1|[2..20]|64]);", ownArea_, spawn));
+            writer_.globals.add({"F", 10, ownArea_, Flat, 1});
+        }
+        return spawn;
     }
 
     std::string writeDenseSpawn() {
-        std::string entry =
-            writeEntry(dice_.chance(60) ? writeBase("block $box = $telling;", kPainting) : rules_.front());
+        const bool hasBase = dice_.chance(60) || writer_.usesAdditions;
+        std::string entry = writeEntry(hasBase ? writeBase("block $box = $telling;", kPainting) : rules_.front());
         if (dice_.chance(25))
             entry = fmt::format("$B ? {} : {}", entry, writeEntry(rules_.back()));
+        if (writer_.usesAdditions && dice_.chance(35))
+            return defineSpawn(entry + ", ~[0|1], $seed, $level + [-3..12], $level + [13..50], "
+                                       "rand3D($seed) < 0.0003[| && ($B || rand2D($seed) < 0.5)]",
+                               3);
         return defineSpawn(entry + ", ~[0|1|1|1|2], $seed, $level + [[8..40]|$height|$height + $drift], "
                                    "[rand2D($seed) < 0.00[3..6]|poissonDisc2DBool($seed, [7..12])]"
                                    "[| && ($B || rand2D($seed) < 0.5)]");
@@ -321,6 +340,7 @@ private:
     std::vector<Param> params_;
     std::vector<std::string> rules_, components_;
     Scope shared_;
+    std::string ownArea_;
     bool hasFallibleRule_ = false; ///< That makes the search exponential in the fuel.
 };
 

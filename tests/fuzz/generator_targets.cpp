@@ -1,5 +1,6 @@
-// What the generator reads: sources, the models that they include, and requests.
+// What the generator reads: sources, the models and pictures that they include, and requests.
 
+#include "compiler/assets/picture.h"
 #include "compiler/assets/vox.h"
 #include "compiler/driver/front_end.h"
 #include "compiler/passes/pipeline.h"
@@ -23,16 +24,17 @@ std::vector<std::filesystem::path> worldFiles(std::string_view extension) {
     return paths;
 }
 
-/// The models of the seeds, by file name.
-std::optional<std::string> modelAt(const std::filesystem::path& path) {
-    static const auto models = [] {
+/// The models and pictures of the seeds, by file name.
+std::optional<std::string> assetAt(const std::filesystem::path& path) {
+    static const auto assets = [] {
         std::map<std::string, std::string> byName;
-        for (const std::filesystem::path& model : worldFiles(".vox"))
-            byName[model.filename()] = contentOf(model);
+        for (const char* extension : {".vox", ".png"})
+            for (const std::filesystem::path& asset : worldFiles(extension))
+                byName[asset.filename()] = contentOf(asset);
         return byName;
     }();
-    const auto found = models.find(path.filename());
-    return found == models.end() ? std::nullopt : std::optional(found->second);
+    const auto found = assets.find(path.filename());
+    return found == assets.end() ? std::nullopt : std::optional(found->second);
 }
 
 void planExports(const ir::Program& program) {
@@ -54,7 +56,7 @@ bool runSource(std::string_view input) {
     const std::size_t end = std::min(input.find('\0'), input.size());
     SourceOptions options{.sourceTexts = {{"main", std::string(input.substr(0, end))}}, .lint = true};
     options.readFile = [&](const std::string& path) {
-        return path == "other" && end < input.size() ? std::string(input.substr(end + 1)) : modelAt(path);
+        return path == "other" && end < input.size() ? std::string(input.substr(end + 1)) : assetAt(path);
     };
     Analysis analysis = analyse(options);
     require(analysis.program.has_value() != analysis.diagnostics.hasErrors(), "a source has a program or errors");
@@ -228,11 +230,20 @@ Inputs requestSeeds() {
 
 bool runVox(std::string_view input) {
     try {
-        for (const std::vector<Int3>& positions : vox::read(input))
+        for (const std::vector<Int3>& positions : vox::read(input, input.size() % 2 + 1))
             for (const Int3& position : positions)
                 require(std::ranges::min(position) >= 0, "no voxel lies below the origin");
         return true;
     } catch (const vox::FormatError&) {
+        return false;
+    }
+}
+
+bool runPicture(std::string_view input) {
+    try {
+        picture::read(input, input.size() % 2 == 0 ? picture::Reading::Grey : picture::Reading::Colour);
+        return true;
+    } catch (const picture::FormatError&) {
         return false;
     }
 }
@@ -242,5 +253,6 @@ bool runVox(std::string_view input) {
 const Target kSource{"source", runSource, sourceSeeds, mutateSource};
 const Target kRequest{"request", runRequests, requestSeeds};
 const Target kVox{"vox", runVox, [] { return contentsOf(worldFiles(".vox")); }};
+const Target kPicture{"png", runPicture, [] { return contentsOf(worldFiles(".png")); }};
 
 } // namespace woglac::fuzz

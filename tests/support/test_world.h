@@ -49,6 +49,13 @@ public:
         return records;
     }
 
+    /// An export's record for one block.
+    template <class T>
+    T at(std::string_view name, Int3 position) const {
+        const std::vector<T> records = values<T>(name, chunkOrigin(position));
+        return records[cellOf(position) % records.size()];
+    }
+
 private:
     WorldOptions completed(std::string source, WorldOptions options);
 

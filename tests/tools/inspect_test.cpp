@@ -9,6 +9,7 @@ namespace {
 using Probe = Author;
 using Check = Author;
 using Explain = Author;
+using Vox = Author;
 
 TEST_F(Probe, PrintsEveryTypeAtOneBlock) {
     write("Float3 p = worldPos(); Float2 q = worldPos2D() / 2; Float least = minPC(q::x()); Bool isLow = p::z() < 0;"
@@ -33,6 +34,13 @@ TEST_F(Probe, ALineChoosesAmongVariablesInBareBraces) {
     write("{ Float v = 1; }\n{ Float v = 2; }");
     EXPECT_THAT(refusal("probe 0 0 0 {}.v"), HasSubstr("{}.v:1, {}.v:2"));
     EXPECT_EQ(output("probe 0 0 0 {}.v:2"), "{}.v Float C 2\n");
+}
+
+TEST_F(Probe, GivesTheBiomeOfEachSet) {
+    write(R"(biome only;
+        namespace caves { pragma biomeSet; biome high { condition worldPos()::z() >= 0; } biome low; })");
+    EXPECT_EQ(output("probe 0 0 0"), "biome 2D only\ncaves.biome 3D caves.high\n");
+    EXPECT_EQ(output("probe 0 0 -1 caves.biome"), "caves.biome 3D caves.low\nbiome 2D only\n");
 }
 
 TEST_F(Check, ListsTypesAndDimensionalities) {
@@ -115,6 +123,19 @@ TEST_F(Explain, SaysWhyAGrammarPlacesNothing) {
         EXPECT_THAT(report, HasSubstr(line));
 }
 
+TEST_F(Explain, BlamesMinCountAndMaxCount) {
+    write(kOnGrid + R"(rule Row { rule -> cell::n; rule -> void !2; }
+        component cell { pragma maxCount = 3; node (0, 0, 0) n; node (1, 0, 0) -> Row; block (0, 0, 0) = block.stone; }
+        rule Lone { rule -> rare::n; }
+        component rare { pragma minCount = 2; node (0, 0, 0) n; block (0, 0, 0) = block.gold; }
+        export Block w = spawn2D(Row, 1, 1, 0, onGrid) ?: spawn3D(Lone, 1, 2, 0, 9, onGrid && worldPos()::z() == 4);)");
+    const std::string report = output("explain --from 0,0,0 --to 32,0,0");
+    for (const char* line :
+         {" cell 8 6 0 2 0 ", "2 rejected by the maxCount of the component",
+          "spawn3D at w.woglac:6: 2 started, 0 grown, 0 failed", "2 left out, with fewer of 'rare' than its minCount"})
+        EXPECT_THAT(report, HasSubstr(line));
+}
+
 TEST_F(Explain, NamesTheStagesAndTheirVariables) {
     write("Float height = perlin2D(4, 1) * 9; export Block w = worldPos()::z() < height ? block.stone : block.air;");
     const std::string report = output("explain --from 0,0,-16 --to 31,15,31 --all");
@@ -172,6 +193,32 @@ TEST_F(Explain, CopesWithASpawnThatAnInputFoldsAway) {
         Block wood = trees ? spawn2D(Tree, 1, #1, 64, rand2D(#1) < 0.01) : block.undefined;
         export Block w = wood ?: worldPos()::z() < 64 ? block.stone : block.air;)");
     EXPECT_THAT(output("explain --from 0,0,0 --to 63,63,80 --set trees=false"), HasSubstr("for 96 chunks"));
+}
+
+TEST_F(Vox, PrintsAnIncludeThatPaintsEveryVoxel) {
+    const Outcome listing = runWoglac({"vox", "-d", sourceFolder() / "examples/vox", "well.vox"});
+    ASSERT_EQ(listing.status, 0) << listing.err;
+    folder.write("well.vox", readFile(sourceFolder() / "examples/vox/well.vox"));
+    write("pragma edition = 2; rule R { rule -> c::n; } export Block w = spawn2D(R, 1, #1, 0, worldPos2D() == 0);\n"
+          "component c { node (0, 0, 0) n;\n" +
+          listing.out + "}");
+
+    std::istringstream rows(output("stats --from 0,0,0 --to 31,31,31 --csv --only block.colour*"));
+    int colours = -1;
+    for (std::string row; std::getline(rows, row); ++colours) {
+        std::ranges::replace(row, ',', ' ');
+        if (const std::vector<std::string> cells = wordsOf(row); colours >= 0) {
+            EXPECT_THAT(listing.out, HasSubstr(cells[0] + "; // " + cells[1] + " voxel"));
+        }
+    }
+    EXPECT_EQ(colours, std::ranges::count(listing.out, '#'));
+}
+
+TEST_F(Vox, NamesAFileThatIsNoModel) {
+    folder.write("a.vox", "text");
+    const Outcome outcome = runWoglac({"vox", "a.vox"}, "", folder.path());
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("cannot read 'a.vox'"));
 }
 
 TEST_F(Check, FindsNothingInTheExamples) {

@@ -87,7 +87,9 @@ TEST_F(Serving, TheVersionFollowsAllThatShapesTheWorldAndNothingElse) {
             import "part.woglac";
             component hut { component include "hut.vox" { 1 -> block block.stone; } }
             export Block resultBlock = worldPos()::z() < level ? block.stone : block.air;)");
-        folder.write(where + "part.woglac", "input Float level = 3;");
+        folder.write(where + "part.woglac",
+                     R"(input Float level = 3; export Float tint = image("map.png", float2(0));)");
+        folder.write(where + "map.png", readFile(sourceFolder() / "docs/images/flat.png"));
         folder.write(where + "hut.vox", vox("well.vox"));
     };
     const auto versionsAfter = [&](const Words& flags) {
@@ -101,10 +103,12 @@ TEST_F(Serving, TheVersionFollowsAllThatShapesTheWorldAndNothingElse) {
     EXPECT_EQ(versionsAfter({"-s", "5"}), 2);
     EXPECT_EQ(versionsAfter({"--set", "level=4"}), 3);
     EXPECT_EQ(versionsAfter({"-m", "block.stone=20"}), 4);
-    folder.write("part.woglac", "input Float level = 5;");
+    folder.write("map.png", readFile(sourceFolder() / "docs/images/caves.png"));
     EXPECT_EQ(versionsAfter({}), 5);
     folder.write("hut.vox", vox("cottage.vox"));
     EXPECT_EQ(versionsAfter({}), 6);
+    folder.write("part.woglac", "input Float level = 5;");
+    EXPECT_EQ(versionsAfter({}), 7);
 }
 
 TEST_F(Serving, RegeneratesOnlyWhatIsRequested) {
@@ -146,6 +150,14 @@ TEST_F(Serving, BlocksFollowTheMappingWhileTheDiskStaysAsItIs) {
         EXPECT_EQ(blockServed(request, {"-m", "block.gold=700"}), 700);
     }
     EXPECT_TRUE(contents(kFirstRegion) == before);
+}
+
+TEST_F(Serving, AStoredStateTakesItsOwnIdOrElseThatOfItsBlock) {
+    fillWith("block.gold[facing=x+]");
+    EXPECT_EQ(blockServed(kOrigin, {"-m", "block.gold[facing=x+]=40"}), 40);
+    fillWith("block.stone");
+    EXPECT_EQ(blockServed(kOrigin, {"-m", "block.gold[facing=x+]=41"}), 41);
+    EXPECT_EQ(blockServed(kOrigin), 12);
 }
 
 TEST_F(Serving, AutoMappingCoversStoredBlocksThatTheScriptDropped) {

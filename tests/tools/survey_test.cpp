@@ -48,6 +48,12 @@ TEST_F(Locate, PutsAFlatFindOnTheGround) {
                 HasSubstr("plain"));
 }
 
+TEST_F(Locate, FindsTheTopOfABiomeOfASet) {
+    write(R"(namespace caves { pragma biomeSet;
+        biome deep { condition worldPos()::z() < -20 && worldPos()::x() > 299; } biome plain; })");
+    EXPECT_EQ(output("locate caves.deep"), "300 0 -21 caves.deep, 300 blocks away\n");
+}
+
 TEST_F(Locate, SaysSoWhenThereIsNoneInRange) {
     const Outcome outcome = run("locate towers --within 299");
     EXPECT_THAT(outcome, testing::FieldsAre(0, "", HasSubstr("found no towers within 299 blocks of 0,0"), testing::_));

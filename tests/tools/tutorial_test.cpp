@@ -85,6 +85,11 @@ TEST_F(Page, Tutorial) {
     EXPECT_GE(pictures, 8);
 }
 
+TEST_F(Page, Recipes) {
+    follow("recipes.md");
+    EXPECT_EQ(programs, 7);
+}
+
 TEST_F(Page, Structures) {
     follow("structures.md");
     EXPECT_GE(programs, 4);

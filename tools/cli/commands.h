@@ -15,5 +15,6 @@ void declareLocate(Command& root);
 void declareStats(Command& root);
 void declareCheck(Command& root);
 void declareExplain(Command& root);
+void declareVox(Command& root);
 
 } // namespace woglac::cli

@@ -4,6 +4,7 @@
 #include "tools/inspect/check.h"
 #include "tools/inspect/explain.h"
 #include "tools/inspect/probe.h"
+#include "tools/inspect/vox_report.h"
 
 #include <fmt/format.h>
 
@@ -102,6 +103,29 @@ void declareExplain(Command& root) {
         return answer(options, [&](World& world) {
             return inspect::explain(world, area, flags->paths, {flags->common.threads, flags->all});
         });
+    });
+}
+
+void declareVox(Command& root) {
+    Command command = root.subcommand("vox", "Print a model's size, and an include to paste");
+    struct Flags {
+        std::string path;
+        std::vector<std::string> directories;
+        u32 edition = 2;
+    };
+    const auto flags = std::make_shared<Flags>();
+    command.argument("FILE", "A .vox file", [=](const std::string& path) { flags->path = path; });
+    command.option("-d,--lookupDirectory", "DIR", "Where to look for it; repeatable",
+                   [=](const std::string& path) { flags->directories.push_back(path); });
+    constexpr std::array<Named<u32>, 2> kEditions{{{"1", 1}, {"2", 2}}};
+    command.choice("--edition", "The edition of the program that will include it (default 2)", kEditions,
+                   [=](const Named<u32>& choice) { flags->edition = choice.value; });
+    command.action([flags] {
+        Diagnostics diagnostics;
+        Files files(flags->directories, nullptr, diagnostics);
+        const LoadedFile* file = files.load(flags->path, {}, kMaxVoxMiB);
+        std::fputs(diagnostics.toString().c_str(), stderr);
+        return file ? printResult(inspect::describeModel(*file, flags->edition)) : 1;
     });
 }
 

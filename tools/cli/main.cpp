@@ -24,6 +24,7 @@ int run(int argc, char** argv) {
             declareStats(root);
             declareCheck(root);
             declareExplain(root);
+            declareVox(root);
         });
     } catch (const std::exception& error) {
         printError(error.what());

@@ -17,7 +17,7 @@ i32 reachOf(const Box& bounds, Int3 origin) {
     return std::max(along(0), along(1));
 }
 
-/// Follows the searches of one `spawn2D`. It has a search of its own, so it hears nothing of the other structures
+/// Follows the searches of one spawn. It has a search of its own, so it hears nothing of the other structures
 /// that the worker grows when an expression reads them.
 class Counter final : public structures::Observer {
 public:
@@ -39,11 +39,12 @@ private:
     void grow(structures::Grove& grove, u32 rule, Int3 origin) {
         ++spawn_.started;
         pending_.clear();
+        lacked_ = nullptr;
         try {
             if (const std::optional<Box> bounds = grove.grow(search_, spawning_, rule, origin))
                 grown(rule, origin, reachOf(*bounds, origin));
             else
-                ++spawn_.unopened;
+                ++(lacked_ != nullptr ? spawn_.lacking[lacked_] : spawn_.unopened);
         } catch (const Failure& failure) {
             failed(origin, failure);
         }
@@ -52,6 +53,7 @@ private:
     void tried(const ir::FrameCode& code) override { ++tallies_[&code].tried; }
     void merged(const ir::FrameCode& code) override { ++tallies_[&code].merged; }
     void placed(const ir::FrameCode& code) override { pending_.push_back(&code); }
+    void lacked(const ir::FrameCode& code) override { lacked_ = &code; }
 
     void rejected(const ir::FrameCode& code, Reason reason, Span cause) override {
         std::vector<Tally::Rejection>& all = tallies_[&code].rejections;
@@ -81,6 +83,7 @@ private:
     SpawnTally& spawn_;
     structures::Spawning spawning_;
     std::vector<const ir::FrameCode*> pending_; ///< Placed, unless the structure fails when its blocks are listed.
+    const ir::FrameCode* lacked_ = nullptr;
 };
 
 } // namespace
@@ -97,7 +100,7 @@ Census takeCensus(engine::Engine& engine, const Box& area) {
     engine::Worker worker(engine);
     const ChunkGrid grid({{area.low[0], area.low[1], 0}, {area.high[0], area.high[1], 0}});
     for (const ir::Field& field : engine.plan().fields) {
-        if (!field.as<ir::Spawn>())
+        if (!field.paintsStructures())
             continue;
         Counter counter(worker, field, census);
         for (std::size_t column = 0; column < grid.columnCount(); ++column)

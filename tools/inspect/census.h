@@ -20,7 +20,7 @@ struct Tally {
     u64 undone() const { return tried - placed - merged - rejected(); }
 };
 
-/// What became of the structures of one `spawn2D`.
+/// What became of the structures of one spawn.
 struct SpawnTally {
     struct Failed {
         structures::Failure failure;
@@ -36,7 +36,8 @@ struct SpawnTally {
     const ir::Field* field = nullptr;
     i32 radius = 0;
     u64 started = 0, grown = 0;
-    u64 unopened = 0; ///< Their entry rule did not open.
+    u64 unopened = 0;                            ///< Their entry rule did not open.
+    std::map<const ir::FrameCode*, u64> lacking; ///< Those left out for each component's `minCount`.
     std::vector<Failed> failures;
     std::vector<CutOff> cutOff;
 };

@@ -10,7 +10,6 @@ namespace {
 
 /// In blocks. Squares go to one worker each, and are searched ring by ring.
 constexpr i64 kSquareSide = 128;
-constexpr i32 kLowestGround = -1024, kHighestGround = 1023;
 
 class Hunt {
 public:

@@ -17,8 +17,9 @@ std::vector<passes::Wanted> subjectsAt(const ir::Program& program, const std::ve
     for (const ir::Variable& variable : program.variables)
         if (paths.empty() && variable.isGlobal && !program.exprs[variable.value].usesFrame)
             subjects.push_back({variable.path, variable.value});
-    if (!program.biomes.empty() && std::ranges::find(paths, kBiomePath) == paths.end())
-        subjects.push_back(subjectAt(program, kBiomePath));
+    for (const passes::Wanted& biome : biomeSubjects(program))
+        if (std::ranges::count(paths, biome.name) == 0)
+            subjects.push_back(biome);
     return subjects;
 }
 

@@ -1,5 +1,6 @@
 #include "tools/inspect/quarry.h"
 
+#include "compiler/ir/walks.h"
 #include "compiler/support/spelling.h"
 #include "runtime/world/outlines.h"
 #include "runtime/world/sampling.h"
@@ -30,6 +31,27 @@ std::optional<Quarry> columnsWith(World& world, const passes::Wanted& subject, u
             for (i32 cell = 0; cell < kColumnCells; ++cell)
                 if (words[cell] == word)
                     report(column + Int3{cell % kChunkSide, cell / kChunkSide, 0}, name);
+        };
+    };
+    return quarry;
+}
+
+/// In a set that changes with height, each column's highest block of the biome.
+std::optional<Quarry> ofBiome(World& world, u32 biome, std::string_view name) {
+    passes::Wanted subject{std::string(name), std::nullopt, world.program().biomes[biome].set};
+    if (dimOf(world.program(), subject) != Dim::Solid)
+        return columnsWith(world, subject, asBits(static_cast<float>(biome)), name);
+    subject.onlyBiome = biome;
+    Quarry quarry{world.start({subject})};
+    if (!quarry.engine)
+        return std::nullopt;
+    quarry.finderFor = [=, &output = quarry.engine->plan().outputs[0]](engine::Worker& worker) {
+        return [=, &output, &worker](Int3 column, const Quarry::Report& report) {
+            engine::Surface top;
+            worker.findSurface(output, {column[0], column[1], kLowestGround}, kHighestGround, top);
+            for (i32 cell = 0; cell < kColumnCells; ++cell)
+                if (top.blocks[cell] != kAir)
+                    report(column + Int3{cell % kChunkSide, cell / kChunkSide, top.heights[cell]}, name);
         };
     };
     return quarry;
@@ -70,7 +92,7 @@ std::optional<Quarry> structuresOf(World& world, std::vector<passes::Wanted> sub
     const ir::Plan& plan = quarry.engine->plan();
     const Spawns spawns = spawnsOf(plan, [&](u32 entry) { return entry == rule.value_or(entry); });
     if (spawns.empty())
-        throw std::runtime_error(rule ? fmt::format("no spawn2D that an export reads starts with the rule '{}'", path)
+        throw std::runtime_error(rule ? fmt::format("no spawn that an export reads starts with the rule '{}'", path)
                                       : fmt::format("'{}' reads no spawn2D", path));
     quarry.finderFor =
         findersOfStructures(spawns, [&plan, rule](const Outline& outline, i32, const Quarry::Report& report) {
@@ -80,39 +102,15 @@ std::optional<Quarry> structuresOf(World& world, std::vector<passes::Wanted> sub
     return quarry;
 }
 
-bool mayPlace(const ir::Program& program, u32 entryRule, u32 component) {
-    std::vector pending{entryRule};
-    std::set seen{entryRule};
-    const auto reach = [&](u32 rule) {
-        if (seen.insert(rule).second)
-            pending.push_back(rule);
-    };
-    while (!pending.empty()) {
-        const ir::Rule& rule = program.rules[pending.back()];
-        pending.pop_back();
-        for (const ir::Expansion& expansion : rule.expansions) {
-            if (expansion.kind == ir::ExpansionKind::Rule)
-                reach(expansion.target);
-            if (expansion.kind != ir::ExpansionKind::Component)
-                continue;
-            if (expansion.target == component)
-                return true;
-            for (u32 node : program.components[expansion.target].nodes)
-                if (program.nodes[node].rule)
-                    reach(*program.nodes[node].rule);
-        }
-    }
-    return false;
-}
-
 std::optional<Quarry> piecesOf(World& world, u32 component, std::string_view path) {
     Quarry quarry{world.start(world.exports())};
     if (!quarry.engine)
         return std::nullopt;
     const ir::Plan& plan = quarry.engine->plan();
-    const Spawns spawns = spawnsOf(plan, [&](u32 entry) { return mayPlace(world.program(), entry, component); });
+    const Spawns spawns = spawnsOf(
+        plan, [&](u32 entry) { return ir::StructureParts(world.program(), {entry}).components.contains(component); });
     if (spawns.empty())
-        throw std::runtime_error(fmt::format("no spawn2D that an export reads can place the component '{}'", path));
+        throw std::runtime_error(fmt::format("no spawn that an export reads can place the component '{}'", path));
     engine::Worker worker(*quarry.engine);
     for (ir::FieldId spawn : spawns) {
         const i64 radius = std::min(Outliner(worker, spawn).radius(), kMaxSpawnRadius);
@@ -156,7 +154,7 @@ std::optional<Quarry> quarryAt(World& world, std::string_view path) {
     };
     for (u32 biome = 0; biome < program.biomes.size(); ++biome)
         if (isMeant(program.biomes[biome].path))
-            return columnsWith(world, subjectAt(program, kBiomePath), asBits(static_cast<float>(biome)), path);
+            return ofBiome(world, biome, path);
     for (u32 component = 0; component < program.components.size(); ++component)
         if (isMeant(program.components[component].body.path))
             return piecesOf(world, component, path);

@@ -37,13 +37,19 @@ public:
 
 private:
     std::string describe(const SpawnTally& spawn) const {
-        std::string text = fmt::format("  spawn2D at {}: {} started, {} grown, {} failed, {} not opened\n",
-                                       lineOf(plan_, spawn.field->span), spawn.started, spawn.grown,
-                                       spawn.started - spawn.grown - spawn.unopened, spawn.unopened);
+        u64 failed = 0;
+        for (const SpawnTally::Failed& some : spawn.failures)
+            failed += some.count;
+        std::string text =
+            fmt::format("  spawn{} at {}: {} started, {} grown, {} failed, {} not opened\n",
+                        spawn.field->as<ir::Spawn>()->heights ? "3D" : "2D", lineOf(plan_, spawn.field->span),
+                        spawn.started, spawn.grown, failed, spawn.unopened);
         if (spawn.started == 0)
             text += "    its condition holds in none of these columns\n";
         if (spawn.unopened > 0)
             text += fmt::format("    {} not opened: the entry rule was rejected\n", spawn.unopened);
+        for (const auto& [component, count] : spawn.lacking)
+            text += fmt::format("    {} left out, with fewer of '{}' than its minCount\n", count, component->path);
         for (const auto& [failure, origin, count] : spawn.failures)
             text += fmt::format("    {} failed, the first at {}: {} ({})\n", count, fmt::join(origin, ","),
                                 failure.what, lineOf(plan_, failure.span));
@@ -79,7 +85,7 @@ private:
         rows_.push_back(std::move(row));
 
         constexpr std::array kCauses{"by the condition", "by the area", "by the rule of the node",
-                                     "for want of an expansion"};
+                                     "for want of an expansion", "by the maxCount of the component"};
         std::ranges::sort(tally.rejections, {}, [](const Tally::Rejection& one) {
             return std::tuple(-static_cast<i64>(one.count), one.cause.file, one.cause.line, one.cause.column);
         });

@@ -1,5 +1,7 @@
 #include "tools/render/guess.h"
 
+#include "compiler/support/block_states.h"
+
 #include <cmath>
 #include <ranges>
 #include <vector>
@@ -133,13 +135,13 @@ u8 alphaOf(Kind kind) {
 } // namespace
 
 Material guessMaterial(std::string name) {
-    std::vector<const Meaning*> meanings = meaningsOf(wordsOf(name));
+    std::vector<const Meaning*> meanings = meaningsOf(wordsOf(withoutStates(name)));
     // Only a name that says nothing else is invisible: `voidStone` and `emptyChest` are not.
     if (std::ranges::any_of(meanings, [](const Meaning* meaning) { return meaning->kind != Kind::Nothing; }))
         std::erase_if(meanings, [](const Meaning* meaning) { return meaning->kind == Kind::Nothing; });
     if (meanings.empty()) {
         u32 hash = 0;
-        for (unsigned char c : name)
+        for (unsigned char c : withoutStates(name))
             hash = hash * 31 + c;
         return {std::move(name), distinctColour(hash % 4096)};
     }

@@ -1,5 +1,6 @@
 #include "tools/render/palette.h"
 
+#include "compiler/support/block_states.h"
 #include "compiler/support/spelling.h"
 #include "compiler/support/text.h"
 
@@ -57,7 +58,7 @@ void Palette::addLine(std::string_view line, Span span, Diagnostics& diagnostics
     if (content.empty() || content.starts_with('#'))
         return;
     const auto isInName = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '.'; };
-    const std::string_view name(content.begin(), std::ranges::find_if_not(content, isInName));
+    const std::string_view name = leadingUid(content, std::ranges::find_if_not(content, isInName) - content.begin());
     std::string_view value = unpadded(content.substr(name.size()));
     // Only the first '#' can belong to the colour.
     value = unpadded(value.substr(0, value.find('#', 1)));
@@ -66,21 +67,21 @@ void Palette::addLine(std::string_view line, Span span, Diagnostics& diagnostics
         diagnostics.error(spanOf(content), "expected a name and a colour")
             .hint("write, for example, block.stone #808080");
     else if (const std::optional<Colour> colour = parseColour(value))
-        entries_[std::string(shortName(name))] = {*colour, spanOf(name)};
+        entries_[spellingOf(shortName(name))] = {*colour, spanOf(name)};
     else
         diagnostics.error(spanOf(value), "{:?} is not a colour", value)
             .hint("write #rrggbb, #rrggbbaa, three whole numbers up to 255, or a basic name such as red");
 }
 
 std::optional<Colour> Palette::find(std::string_view name) const {
-    const auto entry = entries_.find(shortName(name));
+    const auto entry = entries_.find(shortName(entries_.contains(shortName(name)) ? name : withoutStates(name)));
     return entry == entries_.end() ? std::nullopt : std::optional(entry->second.colour);
 }
 
 void Palette::warnOfMisspellings(const std::vector<std::string>& names, Diagnostics& diagnostics) const {
     std::set<std::string_view> known, uncoloured;
     for (const std::string& name : names)
-        (find(name) ? known : uncoloured).insert(shortName(name));
+        (find(name) ? known : uncoloured).insert({shortName(name), shortName(withoutStates(name))});
     for (const auto& [name, entry] : entries_) {
         if (known.contains(name))
             continue;

@@ -16,7 +16,7 @@ public:
     /// Reads a file with a name and a colour on each line. Faults become diagnostics.
     Palette(std::string path, const std::shared_ptr<const std::string>& text, Diagnostics& diagnostics);
 
-    /// A block may be listed with or without its `block.`.
+    /// A block may be listed with or without its `block.`, and for all its states at once.
     std::optional<Colour> find(std::string_view name) const;
 
     /// One palette may serve many worlds, so only an entry that nearly matches a name left without one is suspect.

@@ -225,7 +225,7 @@ std::optional<Picture> draw(World& world, const Request& request, const Palette&
     if (!request.field && !ground)
         throw std::runtime_error("the program exports no Block; name what to draw with --field");
     std::vector subjects{request.field ? subjectAt(world.program(), *request.field) : *ground};
-    const bool isSolid = subjects[0].expr && world.program().exprs[*subjects[0].expr].dim == Dim::Solid;
+    const bool isSolid = dimOf(world.program(), subjects[0]) == Dim::Solid;
     if (isSolid && !request.hasHeights && ground && ground->name != subjects[0].name)
         subjects.push_back(*ground);
 

@@ -54,12 +54,23 @@ std::vector<std::string> blockNames(const BlockMapping& mapping) {
 
 } // namespace
 
+std::vector<passes::Wanted> biomeSubjects(const ir::Program& program) {
+    std::vector<passes::Wanted> subjects;
+    for (u32 set = 0; set < program.biomeSets.size(); ++set)
+        if (!program.biomeSets[set].biomes.empty())
+            subjects.push_back({fmt::format("{}{}{}", program.biomeSets[set].path, set == 0 ? "" : ".", kBiomePath),
+                                std::nullopt, set});
+    return subjects;
+}
+
 passes::Wanted subjectAt(const ir::Program& program, std::string_view path) {
-    if (path == kBiomePath) {
-        if (program.biomes.empty())
-            throw std::runtime_error("the program has no biomes");
-        return {std::string(path), std::nullopt};
-    }
+    const std::vector<passes::Wanted> biomes = biomeSubjects(program);
+    if (const auto found = std::ranges::find(biomes, path, &passes::Wanted::name); found != biomes.end())
+        return *found;
+    if (path == kBiomePath)
+        throw std::runtime_error(biomes.empty()
+                                     ? "the program has no biomes"
+                                     : fmt::format("all biomes are in sets; name one, such as '{}'", biomes[0].name));
     const ir::Variable& variable = variableAt(program, path);
     if (!variable.isGlobal || program.exprs[variable.value].usesFrame)
         throw std::runtime_error(fmt::format("'{}' ({}) {}, so it has a value only inside a structure", variable.path,

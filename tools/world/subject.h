@@ -5,12 +5,20 @@
 /// What an author may ask a tool about: a global variable, or the biome map.
 namespace woglac {
 
-/// Names the biome map. It is a reserved word, so no variable can have it as its path.
+/// Names the biome map or, after a namespace's path and a dot, its set of biomes. It is a reserved word, so no variable
+/// has such a path.
 constexpr std::string_view kBiomePath = "biome";
 
 /// Finds the variable at a path, which may end in `:LINE` to choose among those in bare braces.
 /// Throws a `std::runtime_error` that says why if it has no value of its own at a position.
 passes::Wanted subjectAt(const ir::Program& program, std::string_view path);
+
+/// The biome at each place, for each set that has any.
+std::vector<passes::Wanted> biomeSubjects(const ir::Program& program);
+
+inline Dim dimOf(const ir::Program& program, const passes::Wanted& subject) {
+    return subject.expr ? program.exprs[*subject.expr].dim : program.biomeSets[subject.biomeSet].dim;
+}
 
 /// The export that is most likely the world itself: `resultBlock`, or else the last export of blocks.
 std::optional<passes::Wanted> mainBlocks(const ir::Program& program);

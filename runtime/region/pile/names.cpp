@@ -1,5 +1,6 @@
 #include "runtime/region/pile/names.h"
 
+#include "compiler/support/block_states.h"
 #include "compiler/support/text.h"
 
 namespace woglac::region::pile {
@@ -21,12 +22,12 @@ NameTable NameTable::parse(std::string_view text, std::string_view fileName) {
         const std::string_view line = trimmed(lines[number - 1]);
         if (line.empty() || line.starts_with('#'))
             continue;
-        const std::string_view uid = line.substr(0, line.find_first_of(" \t="));
+        const std::string_view uid = leadingUid(line, line.find_first_of(" \t=["));
         const std::string_view name = trimmed(without("=", trimmed(line.substr(uid.size()))));
         if (without(kUidPrefix, uid).empty() || !uid.starts_with(kUidPrefix) || name.empty())
             fail(ErrorCode::Malformed, "{}:{}: expected a UID and a name, as in 'block.rock minecraft:stone'", fileName,
                  number);
-        table.add(std::string(uid), std::string(name));
+        table.add(spellingOf(uid), std::string(name));
     }
     return table;
 }
@@ -37,8 +38,9 @@ void NameTable::add(const std::string& uid, const std::string& name) {
 }
 
 std::string NameTable::nameOf(const std::string& uid) const {
-    if (const auto pair = names_.find(uid); pair != names_.end())
-        return pair->second;
+    for (const std::string& candidate : {uid, std::string(withoutStates(uid))})
+        if (const auto pair = names_.find(candidate); pair != names_.end())
+            return pair->second;
     std::string name(without(kUidPrefix, uid));
     const std::size_t dot = name.find('.');
     return dot == std::string::npos ? name.insert(0, kDefaultNamespace) : name.replace(dot, 1, 1, ':');
