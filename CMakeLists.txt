@@ -16,6 +16,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 option(WOGLAC_TESTS "Build the tests and benchmarks" ON)
+option(WOGLAC_VIEWER "Build `woglac view`; needs cpp-httplib and npm" ON)
 option(WOGLAC_FUZZ "Build the libFuzzer targets, and instrument everything for them; needs Clang" OFF)
 set(WOGLAC_SANITIZE "" CACHE STRING "address (with undefined) or thread")
 

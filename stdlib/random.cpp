@@ -37,7 +37,7 @@ Value site(Call& call) {
     const ir::Position& here = isAligned ? environment.place().origin : environment.place().position;
     const std::array corner{here[0] - floorRest(here[0], spacing), here[1] - floorRest(here[1], spacing)};
     return Value::build(2, [&](int axis) {
-        const I32 random = hash::of(I32(environment.worldSeed()), seedBits(call[2]), corner[0], corner[1], axis);
+        const I32 random = hash::of(I32(0), environment.worldSeed(), seedBits(call[2]), corner[0], corner[1], axis);
         return toFloat(corner[axis] + margin + floorRest(random >> 1, spacing - margin - margin));
     });
 }

@@ -54,7 +54,7 @@ F32 simplexLayer(u32 edition, u32 worldSeed, I32 seed, u32 octave, const Value& 
         return q.size == 2 ? ir::lanewise(RoutineId::simplex2D, {q[0], q[1], key})
                            : ir::lanewise(RoutineId::simplex3D, {q[0], q[1], q[2], key});
     }
-    const I32 key = hash::of(I32(worldSeed), seed, octave);
+    const I32 key = hash::of(I32(0), worldSeed, seed, octave);
     const auto along = [&](int axis) { return q[axis] + unit(hash::of(key, axis)) * kFarthestStart; };
     return q.size == 2 ? ir::lanewise(RoutineId::salted2D, {along(0), along(1), key})
                        : ir::lanewise(RoutineId::salted3D, {along(0), along(1), along(2), key});
@@ -69,8 +69,8 @@ void defineSimplex(Library& library) {
             fmt::format("Simplex noise from -1 to 1, with features about `scale` chunks wide. Any scale is allowed. It "
                         "shows its grid less than Perlin noise does, and costs more. It keeps its detail to about 2^22 "
                         "blocks from the origin, moves in steps beyond 2^24, and may be 0 near 2^31. In edition 1 it "
-                        "is 0 at the "
-                        "origin, and noises of one scale with near seeds are related; in edition 2 neither is so. {}",
+                        "is 0 at the origin, and noises of one scale with near seeds are related; in edition 2 neither "
+                        "is so. {}",
                         noteOnAt(axes)));
         overloadAnywhere(library, axes, {anyScale, seedParameter()}, simplex);
         library.function(

@@ -146,7 +146,7 @@ Value voronoi3D(Call& call, const std::optional<Value>& at) {
     const Value q = inCells(at.value_or(toFloats(environment.place().position)), call[0].number());
     return ir::lanewise(
         RoutineId::voronoi3D,
-        {q[0], q[1], q[2], hash::of(I32(environment.worldSeed()), seedBits(call[1])), toInt(call[2].number())});
+        {q[0], q[1], q[2], hash::of(I32(0), environment.worldSeed(), seedBits(call[1])), toInt(call[2].number())});
 }
 
 } // namespace

@@ -95,7 +95,8 @@ Symbol* Context::findTarget(Step& step, std::string_view what, std::initializer_
     if (std::ranges::find(allowed, target->kind) == allowed.end()) {
         std::vector<std::string_view> kinds(allowed.size());
         std::ranges::transform(allowed, kinds.begin(), describe);
-        diagnostics.error(step.statement->span, "{} belongs to {}, not to {}", what, fmt::join(kinds, " or "),
+        diagnostics.error(step.statement->span, "{} belongs to {}{}{}, not to {}", what,
+                          fmt::join(kinds.begin(), kinds.end() - 1, ", "), kinds.size() > 1 ? " or " : "", kinds.back(),
                           target->title());
         return nullptr;
     }

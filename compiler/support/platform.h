@@ -52,6 +52,9 @@ void holdStopSignals();
 /// Calls `handler` on a thread of its own, with the number of the first signal that is held.
 void onStopSignal(std::function<void(int)> handler);
 
+/// Asks the desktop to show a URL, and does not wait for it.
+std::errc openInBrowser(const std::string& url);
+
 // Pipes.
 
 /// Memory straight from the kernel, on huge pages if that is wanted and can be. Pages that a pipe holds outlast it.

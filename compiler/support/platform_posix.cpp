@@ -8,10 +8,12 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
+#include <spawn.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
 
@@ -128,6 +130,22 @@ void onStopSignal(std::function<void(int)> handler) {
         sigwait(&signals, &number);
         handle(number);
     }).detach();
+}
+
+std::errc openInBrowser(const std::string& url) {
+    // What a browser prints must not follow the URL on stdout.
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    std::string program = "xdg-open", argument = url;
+    const std::array<char*, 3> arguments{program.data(), argument.data(), nullptr};
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error == 0)
+        std::thread([child] { waitpid(child, nullptr, 0); }).detach();
+    return static_cast<std::errc>(error);
 }
 
 Pages::Pages(std::size_t bytes, bool wantsHuge) {

@@ -36,9 +36,9 @@ Int3 ChunkGrid::origin(std::size_t column, int layer) const {
             first[2] + layer * kChunkSide};
 }
 
-Words::Words(engine::Worker& worker, const ir::Output& output, Int3 origin, int component) {
+Words::Words(engine::Worker& worker, const ir::Output& output, Int3 origin, int component, Bricks bricks) {
     const ir::Field& field = worker.engine().plan().fields[output.field];
-    elements_ = worker.tile(output.field, origin, nullptr) + field.channels[component].offset;
+    elements_ = worker.tile(output.field, origin, nullptr, bricks) + field.channels[component].offset;
     storage_ = field.channels[component].storage;
     shape_ = field.shape;
 }

@@ -55,10 +55,10 @@ struct Lens {
 };
 
 /// One component of an output in one chunk, whatever its type and dimensionality, as 32-bit words.
-/// It lasts until anything else is asked of the worker.
+/// Only the cells of `bricks` may be read, and only until anything else is asked of the worker.
 class Words {
 public:
-    Words(engine::Worker& worker, const ir::Output& output, Int3 origin, int component = 0);
+    Words(engine::Worker& worker, const ir::Output& output, Int3 origin, int component = 0, Bricks bricks = kAllBricks);
 
     u32 operator[](u32 cell) const {
         const auto at = static_cast<i32>(cell);

@@ -60,7 +60,7 @@ TEST(Scopes, OneMistakeGivesOneMessage) {
 TEST(Statements, BelongToTargetsOfTheRightKind) {
     EXPECT_THAT(messagesOf("biome b { area (0, 0, 0) (1, 1, 1); }"), isOnly("an area belongs to a component"));
     EXPECT_THAT(messagesOf("rule r { component condition true; }"), isOnly("is for a component"));
-    EXPECT_THAT(messagesOf("biome b { condition true; }"), isOnly("not to the biome 'b'"));
+    EXPECT_THAT(messagesOf("namespace n { condition true; }"), isOnly("not to the namespace 'n'"));
     EXPECT_THAT(messagesOf("rule r { rule -> void { rule param Float a; rule -> void; } }"),
                 isOnly("an expansion belongs to a rule, not to an expansion"));
     EXPECT_THAT(messagesOf("component c { node (0, 0); }"), isOnly("three Floats or one Float3"));

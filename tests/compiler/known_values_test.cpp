@@ -7,7 +7,7 @@ namespace {
 using testing::IsEmpty;
 
 Strings lintOf(const std::string& definition) {
-    return messagesOf(analyseText("rule r; export " + definition + ";", {.lint = true}));
+    return messagesOf(analyseText("pragma edition = 2; rule r; export " + definition + ";", {.lint = true}));
 }
 
 TEST(StatedValues, AConstantOutsideThemGetsAWarning) {
@@ -22,7 +22,7 @@ TEST(StatedValues, AConstantOutsideThemGetsAWarning) {
              {"Float v = voronoi2D(2, #1, 5, 2)", "'mode' of voronoi2D is 5, but should be one of 0, 1, 2"},
              {"Float v = voronoi2D(2, #1, 11, 2)", "'mode' of voronoi2D is 11"},
              {"Float v = voronoi2DColored(2, #1, 1.5, 2, 1)", "should be one of 0, 1, 2, 10, 11, 12"},
-             {"Bool v = poissonDisc2DBool(#1, 200)", "'radius' of poissonDisc2DBool is 200, but should be at most 16"},
+             {"Bool v = poissonDisc2DBool(#1, 200)", "'radius' of poissonDisc2DBool is 200, but should be at most 64"},
              {"Bool v = poissonDisc2DBool(#1, 0.5)", "should be at least 1"},
              {"Block v = spawn2D(r, 1.5, #1, 0, true)", "'maxRadius' of spawn2D is 1.5, but should be a whole number"},
              {"Block v = spawn2D(r, -1, #1, 0, true)", "should be at least 0"},
@@ -41,6 +41,8 @@ TEST(StatedValues, OthersPass) {
           "Bool v = poissonDisc2DBool(#1, 1) || poissonDisc2DBool(#1, 15.5)",
           "Block v = spawn2D(r, 0, #1, 0, true) ?: spawn2D(r, 64, #1, 0, true)"})
         EXPECT_THAT(lintOf(definition), IsEmpty());
+    EXPECT_THAT(messagesOf(analyseText("export Bool v = poissonDisc2DBool(#1, 17);", {.lint = true})),
+                testing::Contains(testing::HasSubstr("is 17, but should be at most 16")));
     EXPECT_THAT(lintOf("Float v = perlin2D(0.5, #1)"), isOnly("error: the argument 'scale'"));
 }
 

@@ -159,7 +159,8 @@ TEST(Prelude, EveryOverloadChecksAndIsListed) {
             EXPECT_THAT(list, HasSubstr('\n' + overload->signature() + '\n'));
         }
     }
-    EXPECT_THAT(list, HasSubstr("## `perlin2D`\n\n```woglac\nFloat perlin2D(Float scale, Float seed)\n```\n\n"));
+    EXPECT_THAT(list, HasSubstr("## `perlin2D`\n\n```woglac\nFloat perlin2D(Float scale, Float seed)\n"
+                                "Float perlin2D(Float scale, Float seed, Float2 at)\n```\n\n"));
     EXPECT_THAT(list, HasSubstr("```\n\n1 for a positive number, -1 for a negative one, and otherwise 0.\n"));
 }
 
@@ -190,7 +191,8 @@ TEST(Lint, BlockStatementsOutOfTextOrder) {
 
 TEST(Lint, ParamsThatMayBeMissing) {
     const std::string start = "component c { param Float h; node (0, 0, 0) n; } rule relay { rule -> c::n; }"
-                              "export Block v = spawn2D(r, 1, 1, 0, true); rule r { rule -> relay { param h = 1; }";
+                              "export Block v = spawn2D(r, 1, 1, 0, true); pragma seedStructures;"
+                              "rule r { rule -> relay { param h = 1; }";
     EXPECT_THAT(lintOf(start + "}"), IsEmpty());
     EXPECT_THAT(lintOf(start + "param Float h ?= 2; rule -> relay; }"), IsEmpty());
     EXPECT_THAT(lintOf(start + "rule -> relay { param h = true; } }"), isOnly("1:27: warning: the param 'h' may be"));

@@ -37,8 +37,8 @@ double correlation(const Samples& a, const Samples& b) {
 
 TEST(EditionTwo, HasUnrelatedNoisesForNearSeedsAndWorlds) {
     EXPECT_LT(correlation(samplesOf(1, "osimplex2D(1, #2, q)"), samplesOf(1, "osimplex2D(1, #3, q)")), -0.5);
-    for (const char* call :
-         {"osimplex2D(1, #{}, q)", "osimplex3D(1, #{}, p)", "fbm2D(1, #{}, 3, q)", "fbm3D(1, #{}, 3, p)"}) {
+    for (const char* call : {"osimplex2D(1, #{}, q)", "osimplex3D(1, #{}, p)", "fbm2D(1, #{}, 3, q)",
+                             "fbm3D(1, #{}, 3, p)", "voronoi3D(1, #{}, 11, p * 2) - 0.5"}) {
         std::vector<Samples> all;
         for (int world = 0; world < 4; ++world)
             for (int seed = 0; seed < 6; ++seed)
@@ -47,6 +47,14 @@ TEST(EditionTwo, HasUnrelatedNoisesForNearSeedsAndWorlds) {
             for (std::size_t j = 0; j < i; ++j)
                 EXPECT_LT(std::abs(correlation(all[i], all[j])), 0.1) << call << ' ' << i << ' ' << j;
     }
+}
+
+TEST(EditionTwo, DoesNotSwapSitesBetweenWorlds) {
+    const auto siteOf = [](int world, int seed) {
+        return inEdition(2, fmt::format("export Float2 v = site2D(4096, 0, #{});", seed), world).payload("v");
+    };
+    EXPECT_NE(siteOf(0, 1), siteOf(1, 0));
+    EXPECT_NE(siteOf(1, 1), siteOf(2, 2));
 }
 
 TEST(EditionTwo, HasUnrelatedOctaves) {

@@ -59,7 +59,7 @@ TEST(Voronoi3D, FindsTheNearestOfTheStatedSites) {
         const Int3 home{at[0] >> 2, at[1] >> 2, at[2] >> 2};
         forEachPoint({home + Int3{-2, -2, -2}, home + Int3{2, 2, 2}}, [&](Int3 cube) {
             const u32 h =
-                hash::finish(hash::of(0u, 7) + cube[0] * 0x9e3779b1 + cube[1] * 0x85ebca77 + cube[2] * 0xc2b2ae3d);
+                hash::finish(hash::of(0u, 0, 7) + cube[0] * 0x9e3779b1 + cube[1] * 0x85ebca77 + cube[2] * 0xc2b2ae3d);
             const auto to = [&](int axis) {
                 return cube[axis] + ((h >> 10 * axis & 1023) + 0.5) / 1024 - at[axis] / 4.0;
             };
@@ -84,7 +84,7 @@ TEST(Site2D, IsTheStatedBlockOfEachSquare) {
             };
             const auto site = world.at<std::array<float, 2>>("v", at);
             for (int axis = 0; axis < 2; ++axis) {
-                const u32 random = hash::of(0u, 3, cornerOf(0), cornerOf(1), axis) >> 1;
+                const u32 random = hash::of(0u, 0, 3, cornerOf(0), cornerOf(1), axis) >> 1;
                 EXPECT_EQ(site[axis], cornerOf(axis) + kept + static_cast<i32>(random % (spacing - 2 * kept)))
                     << spacing;
             }

@@ -6,5 +6,5 @@ woglac_test(store_test
 
 find_package(PNG REQUIRED)
 woglac_test(author_test
-  SOURCES inspect_test.cpp render_test.cpp reuse_test.cpp survey_test.cpp tutorial_test.cpp
+  SOURCES inspect_test.cpp overworld_test.cpp render_test.cpp reuse_test.cpp survey_test.cpp tutorial_test.cpp
   LIBRARIES woglac_test_support nlohmann_json::nlohmann_json PNG::PNG)

@@ -221,9 +221,13 @@ TEST_F(Vox, NamesAFileThatIsNoModel) {
     EXPECT_THAT(outcome.err, HasSubstr("cannot read 'a.vox'"));
 }
 
-TEST_F(Check, FindsNothingInTheExamples) {
-    for (const char* name : kExampleNames)
-        EXPECT_EQ(runWoglac({"check", "-f", examplePath(name)}).out, "0 errors, 0 warnings\n") << name;
+TEST_F(Check, FindsNothingInTheExamplesButTheDiscsOfEditionOne) {
+    for (const char* name : kExampleNames) {
+        const Outcome outcome = runWoglac({"check", "-f", examplePath(name)});
+        const bool hasDiscs = outcome.err.find("these discs crowd") != std::string::npos;
+        EXPECT_EQ(outcome.out, hasDiscs ? "0 errors, 1 warning\n" : "0 errors, 0 warnings\n") << name;
+    }
+    EXPECT_EQ(runWoglac({"check", "-f", examplePath("overworld/overworld")}).out, "0 errors, 0 warnings\n");
 }
 
 } // namespace

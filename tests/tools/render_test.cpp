@@ -276,9 +276,9 @@ TEST_F(Render, WatchingSurvivesErrorsAndFollowsEveryInput) {
                 HasSubstr("block.g #00ff00"));
     EXPECT_THAT(after("rgb.txt", "g #123456"), HasSubstr("block.g #123456"));
     EXPECT_THAT(after("m.vox", "broken"), HasSubstr("Not drawn"));
-    EXPECT_THAT(after("part.woglac", "Block b = image(\"m.png\", float2(0)) < 2 ? block.r : block.g;"),
+    EXPECT_THAT(after("part.woglac", "Block b = image(\"m.png\", float2(0)) < 2 ? block.g : block.r;"),
                 HasSubstr("Not drawn"));
-    EXPECT_THAT(after("m.png", readFile(folder.path() / "out.png")), HasSubstr("block.r #ff0000"));
+    EXPECT_THAT(after("m.png", readFile(folder.path() / "out.png")), HasSubstr("block.g #123456"));
 }
 
 } // namespace

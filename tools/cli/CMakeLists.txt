@@ -19,6 +19,11 @@ add_executable(woglac
   store_info.cpp)
 target_link_libraries(woglac PRIVATE woglac_inspect woglac_render woglac_protocol woglac_stdlib
   CLI11::CLI11 nlohmann_json::nlohmann_json)
+if(WOGLAC_VIEWER)
+  target_sources(woglac PRIVATE view.cpp)
+  target_link_libraries(woglac PRIVATE woglac_view)
+  set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WOGLAC_VIEWER)
+endif()
 # LLVM and the caches allocate a great deal, which mimalloc does faster. Sanitizers bring their own allocator.
 if(NOT WOGLAC_SANITIZE)
   find_package(mimalloc CONFIG REQUIRED)

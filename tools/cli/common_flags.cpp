@@ -3,6 +3,7 @@
 #include "compiler/support/platform.h"
 #include "compiler/support/text.h"
 #include "tools/cli/console.h"
+#include "tools/world/choices.h"
 
 #include <fmt/format.h>
 
@@ -12,10 +13,9 @@ namespace {
 constexpr unsigned kMostThreads = 1024;
 
 Setting parseSetting(const std::string& text) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos)
-        throw UsageError(fmt::format("--set: {:?} is not NAME=VALUE", text));
-    return {text.substr(0, equals), text.substr(equals + 1)};
+    if (const std::optional<Setting> setting = settingOf(text))
+        return *setting;
+    throw UsageError(fmt::format("--set: {:?} is not NAME=VALUE", text));
 }
 
 unsigned parseThreads(const std::string& text) {
@@ -97,10 +97,8 @@ WorldOptions CommonFlags::withAutoMapping() const {
 }
 
 i64 parseSeed(std::string_view flag, std::string_view text) {
-    if (const std::optional<i64> seed = parseWhole<i64>(text))
+    if (const std::optional<i64> seed = seedOf(text))
         return *seed;
-    if (const std::optional<u64> seed = parseWhole<u64>(text))
-        return static_cast<i64>(*seed);
     throw UsageError(fmt::format("{}: {:?} is not a 64-bit integer", flag, text));
 }
 

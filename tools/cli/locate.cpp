@@ -42,6 +42,7 @@ int locate(const LocateFlags& flags) {
     search.threads = flags.common.threads;
     search.onProgress = [&](i64 searched, std::size_t found) {
         showProgress(fmt::format("searched {} of {} blocks around, and found {}", searched, search.within, found));
+        return true;
     };
     const auto hits = world.isValid() ? inspect::locate(world, flags.path, search) : std::nullopt;
     showProgress("");

@@ -18,6 +18,9 @@ int run(int argc, char** argv) {
             declareServe(root);
             declarePregen(root);
             declareStore(root);
+#ifdef WOGLAC_VIEWER
+            declareView(root);
+#endif
             declareRender(root);
             declareProbe(root);
             declareLocate(root);

@@ -4,7 +4,7 @@
 #include "tools/cli/area_flags.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
-#include "tools/render/watch.h"
+#include "tools/render/palette_file.h"
 #include "tools/world/subject.h"
 
 #include <fmt/format.h>
@@ -42,18 +42,7 @@ render::Request requestOf(const RenderFlags& flags) {
 /// Shows the palette's diagnostics, and gives nothing if there is an error among them.
 std::optional<render::Palette> readPalette(const std::string& path, const World& world, render::Watch& watch) {
     Diagnostics diagnostics;
-    Files files(world.options().source.lookupDirectories, nullptr, diagnostics);
-    const LoadedFile* file = files.load(path, {}, render::kMaxPaletteMiB);
-    watch.add(files.loaded(), files.missed());
-    const render::Palette palette = file ? render::Palette(file->path, file->bytes, diagnostics) : render::Palette();
-    if (world.isValid()) {
-        std::vector<std::string> names;
-        for (const ir::BlockUid& block : world.program().blockUids)
-            names.push_back(block.uid);
-        for (const ir::Biome& biome : world.program().biomes)
-            names.push_back(biome.path);
-        palette.warnOfMisspellings(names, diagnostics);
-    }
+    const render::Palette palette = render::readPalette(path, world, watch, diagnostics);
     std::fputs(diagnostics.toString().c_str(), stderr);
     return diagnostics.hasErrors() ? std::nullopt : std::optional(palette);
 }

@@ -24,8 +24,9 @@ public:
             std::ranges::sort(found_);
             found_.resize(std::min(found_.size(), search_.count));
             best_ = found_;
-            if (search_.onProgress)
-                search_.onProgress(std::clamp<i64>(searchedBefore(ring + 1), 0, search_.within), best_.size());
+            const i64 searched = std::clamp<i64>(searchedBefore(ring + 1), 0, search_.within);
+            if (search_.onProgress && !search_.onProgress(searched, best_.size()))
+                break;
         }
         return best_;
     }

@@ -9,8 +9,8 @@ struct Search {
     i64 within = 10'000;
     std::size_t count = 1;
     unsigned threads = 1;
-    /// Told now and then how far all has been searched, and how much was found.
-    std::function<void(i64 searched, std::size_t found)> onProgress;
+    /// Told now and then how far all has been searched, and how much was found. The search ends if it gives false.
+    std::function<bool(i64 searched, std::size_t found)> onProgress;
 };
 
 struct Hit {

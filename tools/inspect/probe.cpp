@@ -11,18 +11,6 @@
 namespace woglac::inspect {
 namespace {
 
-std::vector<passes::Wanted> subjectsAt(const ir::Program& program, const std::vector<std::string>& paths) {
-    std::vector<passes::Wanted> subjects(paths.size());
-    std::ranges::transform(paths, subjects.begin(), [&](const std::string& path) { return subjectAt(program, path); });
-    for (const ir::Variable& variable : program.variables)
-        if (paths.empty() && variable.isGlobal && !program.exprs[variable.value].usesFrame)
-            subjects.push_back({variable.path, variable.value});
-    for (const passes::Wanted& biome : biomeSubjects(program))
-        if (std::ranges::count(paths, biome.name) == 0)
-            subjects.push_back(biome);
-    return subjects;
-}
-
 /// In the fewest digits that give the same floats again.
 std::string numbersAt(engine::Worker& worker, const ir::Output& output, Int3 position) {
     std::vector<float> parts(componentCount(output.type));
@@ -35,16 +23,23 @@ std::string numbersAt(engine::Worker& worker, const ir::Output& output, Int3 pos
 
 } // namespace
 
-std::optional<std::string> probe(World& world, Int3 position, const std::vector<std::string>& paths) {
-    const std::vector<passes::Wanted> subjects = subjectsAt(world.program(), paths);
-    const std::unique_ptr<engine::Engine> engine = world.start(subjects);
-    if (!engine)
-        return std::nullopt;
+std::vector<passes::Wanted> probedSubjects(const ir::Program& program, const std::vector<std::string>& paths) {
+    std::vector<passes::Wanted> subjects(paths.size());
+    std::ranges::transform(paths, subjects.begin(), [&](const std::string& path) { return subjectAt(program, path); });
+    for (const ir::Variable& variable : program.variables)
+        if (paths.empty() && variable.isGlobal && !program.exprs[variable.value].usesFrame)
+            subjects.push_back({variable.path, variable.value});
+    for (const passes::Wanted& biome : biomeSubjects(program))
+        if (std::ranges::count(paths, biome.name) == 0)
+            subjects.push_back(biome);
+    return subjects;
+}
 
-    engine::Worker worker(*engine);
-    std::vector<Row> rows;
+std::vector<Reading> readingsAt(const World& world, std::span<const passes::Wanted> subjects, engine::Worker& worker,
+                                Int3 position) {
+    std::vector<Reading> readings;
     for (std::size_t i = 0; i < subjects.size(); ++i) {
-        const ir::Output& output = engine->plan().outputs[i];
+        const ir::Output& output = worker.engine().plan().outputs[i];
         const bool isBiome = !subjects[i].expr;
         std::string value;
         if (const auto names = valueNames(world, subjects[i])) {
@@ -53,9 +48,21 @@ std::optional<std::string> probe(World& world, Int3 position, const std::vector<
         } else {
             value = numbersAt(worker, output, position);
         }
-        rows.push_back({output.name, isBiome ? "" : std::string(nameOf(output.type)), std::string(nameOf(output.dim)),
-                        std::move(value)});
+        readings.push_back({output.name, isBiome ? "" : std::string(nameOf(output.type)),
+                            std::string(nameOf(output.dim)), std::move(value)});
     }
+    return readings;
+}
+
+std::optional<std::string> probe(World& world, Int3 position, const std::vector<std::string>& paths) {
+    const std::vector<passes::Wanted> subjects = probedSubjects(world.program(), paths);
+    const std::unique_ptr<engine::Engine> engine = world.start(subjects);
+    if (!engine)
+        return std::nullopt;
+    engine::Worker worker(*engine);
+    std::vector<Row> rows;
+    for (const auto& [name, type, dim, value] : readingsAt(world, subjects, worker, position))
+        rows.push_back({name, type, dim, value});
     return tabulate(rows, "<<<<");
 }
 

@@ -4,8 +4,18 @@
 
 namespace woglac::inspect {
 
-/// A table of the values at one block: of the variables at `paths` or, without any, of all that have one there.
-/// The biome follows. Gives nothing if the world's diagnostics have gained an error.
+/// The variables at `paths` or, without any, all that have a value at each position. The biomes follow.
+std::vector<passes::Wanted> probedSubjects(const ir::Program& program, const std::vector<std::string>& paths = {});
+
+struct Reading {
+    std::string name, type, dim, value; ///< A biome has no type.
+};
+
+/// The worker's engine has an output for each subject.
+std::vector<Reading> readingsAt(const World& world, std::span<const passes::Wanted> subjects, engine::Worker& worker,
+                                Int3 position);
+
+/// A table of the readings at one block. Gives nothing if the world's diagnostics have gained an error.
 std::optional<std::string> probe(World& world, Int3 position, const std::vector<std::string>& paths);
 
 } // namespace woglac::inspect

@@ -9,11 +9,13 @@
 namespace woglac::render {
 namespace {
 
+/// The forms, and two more.
 enum class Kind : u8 {
     Solid,
     Foliage,
-    Clear,   ///< Liquids and panes.
-    Slight,  ///< Much smaller than its block, such as a flower.
+    Liquid,
+    Pane,
+    Slight,
     Quality, ///< Says what a thing is like, and counts as the thing only if no other word does.
     Nothing,
 };
@@ -32,8 +34,10 @@ constexpr Meaning kMeanings[]{
     {"gravel", 0x948b84},
     {"bedrock basalt obsidian blackstone coal ash", 0x38363d},
     {"slate deepslate shale", 0x4f5563},
+    {"tuff", 0x6c6d64},
+    {"sculk", 0x0f3540},
     {"granite dripstone stalactite stalagmite", 0x9a7562},
-    {"marble quartz plaster chalk limestone diorite bone wool", 0xe6e1d6},
+    {"marble quartz plaster chalk limestone diorite bone wool calcite", 0xe6e1d6},
     {"sand", 0xe3d39a},
     {"sandstone", 0xcfb47a},
     {"dirt soil earth", 0x82593a},
@@ -57,10 +61,10 @@ constexpr Meaning kMeanings[]{
     {"pumpkin", 0xdd8424},
     {"spawner", 0x3a2f58},
     {"leaf leave foliage needle hedge", 0x3a8232, Kind::Foliage},
-    {"water", 0x2f6fd0, Kind::Clear},
-    {"glass window", 0xc4e4f0, Kind::Clear},
+    {"water", 0x2f6fd0, Kind::Liquid},
+    {"glass window", 0xc4e4f0, Kind::Pane},
     {"smoke cobweb web fog", 0xd8d8dc, Kind::Slight},
-    {"tallgrass fern reed vine sapling plant bush shrub kelp seaweed seagrass", 0x4e9236, Kind::Slight},
+    {"tallgrass shortgrass fern reed vine sapling plant bush shrub kelp seaweed seagrass", 0x4e9236, Kind::Slight},
     {"deadbush", 0x8a6a3a, Kind::Slight},
     {"flower poppy rose tulip", 0xe23c3c, Kind::Slight},
     {"dandelion sunflower", 0xfadc3c, Kind::Slight},
@@ -129,7 +133,13 @@ std::vector<const Meaning*> meaningsOf(const std::vector<std::string>& words) {
 }
 
 u8 alphaOf(Kind kind) {
-    return kind == Kind::Nothing ? 0 : kind == Kind::Clear ? 110 : kind == Kind::Slight ? 130 : 255;
+    switch (kind) {
+    case Kind::Nothing: return 0;
+    case Kind::Liquid:
+    case Kind::Pane: return 110;
+    case Kind::Slight: return 130;
+    default: return 255;
+    }
 }
 
 } // namespace
@@ -155,7 +165,7 @@ Material guessMaterial(std::string name) {
     for (const Meaning* tint : meanings)
         colour = blend(colour, Colour::of(tint->rgb), 0.6f);
     colour.alpha = alphaOf(thing.kind);
-    return {std::move(name), colour, thing.kind == Kind::Foliage};
+    return {std::move(name), colour, thing.kind < Kind::Quality ? static_cast<Form>(thing.kind) : Form::Solid};
 }
 
 Colour distinctColour(u32 index) {

@@ -4,11 +4,20 @@
 
 namespace woglac::render {
 
+/// What kind of thing a block is.
+enum class Form : u8 {
+    Solid,
+    Foliage, ///< It casts a shadow, but what lies beneath it is still outdoors.
+    Liquid,
+    Pane,
+    Slight, ///< Much smaller than its block, such as a flower.
+};
+
 /// How one value of a field is drawn.
 struct Material {
     std::string name;
     Colour colour;
-    bool isFoliage = false; ///< It casts a shadow, but what lies beneath it is still outdoors.
+    Form form = Form::Solid;
 };
 
 /// Judges by the words in a name such as `block.core.oak_log` or `block.mossyBrick`. The last word that is known says

@@ -177,7 +177,7 @@ private:
         constexpr int kHighestCeiling = 32, kThinnestRoof = 3;
         int roof = 0;
         for (int step = 0; step < kHighestCeiling && roof < kThinnestRoof; ++step, ++block[2])
-            roof += volume_.isSolid(block) && !scene_.materials[volume_.at(block)].isFoliage;
+            roof += volume_.isSolid(block) && scene_.materials[volume_.at(block)].form != Form::Foliage;
         return roof == kThinnestRoof;
     }
 

@@ -25,15 +25,21 @@ Material materialOf(Type type, const std::string& name, u32 value) {
     }
 }
 
-Scene namedScene(const ir::Output& output, const std::vector<std::string>& names, const Palette& palette) {
-    Scene scene;
+std::vector<Material> materialsOf(Type type, const std::vector<std::string>& names, const Palette& palette) {
+    std::vector<Material> materials;
     for (const std::string& name : names) {
-        Material& material = scene.materials.emplace_back(materialOf(output.type, name, scene.materials.size()));
+        Material& material = materials.emplace_back(materialOf(type, name, materials.size()));
         material.colour = palette.find(name).value_or(material.colour);
-        // Nothing lies behind a flat field.
+    }
+    return materials;
+}
+
+Scene namedScene(const ir::Output& output, const std::vector<std::string>& names, const Palette& palette) {
+    Scene scene{materialsOf(output.type, names, palette)};
+    // Nothing lies behind a flat field.
+    for (Material& material : scene.materials)
         if (output.dim != Dim::Solid && material.colour.isVisible())
             material.colour.alpha = 255;
-    }
     scene.fill = [&output](engine::Worker& worker, Int3, Int3 firstBlock, Cells& cells) -> std::optional<u16> {
         if (output.type == Type::Block && output.dim == Dim::Solid)
             return worker.generateUnlessUniform(output, firstBlock, reinterpret_cast<std::byte*>(cells.data()));

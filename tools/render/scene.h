@@ -26,6 +26,9 @@ struct Scene {
 /// How one value of a type that has names is drawn, unless a palette says otherwise.
 Material materialOf(Type type, const std::string& name, u32 value);
 
+/// For all its values, in the palette's colours.
+std::vector<Material> materialsOf(Type type, const std::vector<std::string>& names, const Palette& palette);
+
 /// For an output whose values have names: blocks, biomes, truth values, rules or nodes.
 Scene namedScene(const ir::Output& output, const std::vector<std::string>& names, const Palette& palette);
 

@@ -14,7 +14,7 @@ std::vector<bool> findOutdoors(const Scene& scene, const std::vector<u16>& block
         if (index < 0 || index >= count || isOutdoors[index])
             return;
         if (const Material& material = scene.materials[blocks[index]];
-            !material.colour.isOpaque() || material.isFoliage) {
+            !material.colour.isOpaque() || material.form == Form::Foliage) {
             isOutdoors[index] = true;
             pending.push_back(index);
         }

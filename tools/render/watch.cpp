@@ -33,19 +33,21 @@ void Watch::requireOutside(const std::filesystem::path& path) const {
             throw std::runtime_error("cannot write '" + path.string() + "': it is one of the inputs");
 }
 
-void Watch::waitForChange() {
-    for (bool hasChanged = false;; std::this_thread::sleep_for(kInterval)) {
-        bool isAtRest = true;
-        for (Entry& entry : entries_) {
-            if (const platform::FileStamp stamp = platform::stampOf(entry.path); entry.stamp != stamp) {
-                entry.stamp = stamp;
-                isAtRest = false;
-                hasChanged = hasChanged || !entry.bytes || !holds(entry.path, *entry.bytes);
-            }
+bool Watch::hasChanged() {
+    bool isAtRest = true;
+    for (Entry& entry : entries_) {
+        if (const platform::FileStamp stamp = platform::stampOf(entry.path); entry.stamp != stamp) {
+            entry.stamp = stamp;
+            isAtRest = false;
+            differs_ = differs_ || !entry.bytes || !holds(entry.path, *entry.bytes);
         }
-        if (hasChanged && isAtRest)
-            return;
     }
+    return differs_ && isAtRest;
+}
+
+void Watch::waitForChange() {
+    while (!hasChanged())
+        std::this_thread::sleep_for(kInterval);
 }
 
 } // namespace woglac::render

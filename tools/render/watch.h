@@ -13,7 +13,8 @@ public:
     /// Throws a `std::runtime_error` if writing to a path would destroy one of them.
     void requireOutside(const std::filesystem::path& path) const;
 
-    /// Returns once one differs from what was read, even if it changed before this call, and has come to rest.
+    /// Whether one differs from what was read, and all have been at rest since the last call.
+    bool hasChanged();
     void waitForChange();
 
 private:
@@ -24,6 +25,7 @@ private:
     };
 
     std::vector<Entry> entries_;
+    bool differs_ = false;
 };
 
 } // namespace woglac::render

@@ -14,6 +14,7 @@ World::World(const WorldOptions& options)
 }
 
 std::unique_ptr<engine::Engine> World::start(std::vector<passes::Wanted> wanted, ir::Variant variant) {
+    const std::lock_guard lock(starting_);
     std::optional<ir::Plan> compiled = plan(std::move(wanted), variant);
     if (!compiled)
         return nullptr;
@@ -21,17 +22,22 @@ std::unique_ptr<engine::Engine> World::start(std::vector<passes::Wanted> wanted,
                                             target_ ? codegen::makeJit(*target_, codeCache_) : nullptr, engineOptions_);
 }
 
-std::unique_ptr<Generator> World::startGenerator(unsigned threads) {
-    engineOptions_.cache = std::make_shared<engine::Cache>(engineOptions_.cacheBytes);
-    std::unique_ptr<engine::Engine> plain = start(exports());
+std::unique_ptr<Generator> World::startGenerator(unsigned threads, const std::vector<passes::Wanted>& wanted) {
+    if (const std::lock_guard lock(starting_); !engineOptions_.cache)
+        engineOptions_.cache = std::make_shared<engine::Cache>(engineOptions_.cacheBytes);
+    std::unique_ptr<engine::Engine> plain = start(wanted);
     if (!plain)
         return nullptr;
-    const auto startVariant = [this](ir::Variant variant) {
-        const std::lock_guard lock(starting_);
-        std::unique_ptr<engine::Engine> engine = start(exports(), variant);
-        return engine ? std::move(engine) : throw std::runtime_error(diagnostics().toString());
+    const auto startVariant = [this, wanted](ir::Variant variant) {
+        std::unique_ptr<engine::Engine> engine = start(wanted, variant);
+        return engine ? std::move(engine) : throw failure();
     };
     return std::make_unique<Generator>(std::move(plain), startVariant, threads);
+}
+
+std::runtime_error World::failure() {
+    const std::lock_guard lock(starting_);
+    return std::runtime_error(diagnostics().toString());
 }
 
 } // namespace woglac

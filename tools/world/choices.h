@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compiler/check/analysis.h"
+#include "compiler/support/text.h"
+
+/// Reading a seed and an input's value, wherever users type them.
+namespace woglac {
+
+/// Any 64-bit integer, with or without a sign.
+inline std::optional<i64> seedOf(std::string_view text) {
+    if (const std::optional<u64> seed = parseWhole<u64>(text))
+        return static_cast<i64>(*seed);
+    return parseWhole<i64>(text);
+}
+
+/// `NAME=VALUE`
+inline std::optional<Setting> settingOf(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos)
+        return std::nullopt;
+    return Setting{text.substr(0, equals), text.substr(equals + 1)};
+}
+
+} // namespace woglac
