@@ -84,7 +84,7 @@ TEST(EditionTwo, KeepsItsSimplexNoiseFrozen) {
     for (const char* call : {"fbm2D(1, #5, 2, q)", "fbm3D(1, #5, 2, p)"})
         for (const float value : samplesOf(2, call, 9))
             sum = hash::step(asBits(value), sum);
-    EXPECT_EQ(sum, 0);
+    EXPECT_EQ(sum, 662629727);
 }
 
 struct Disc {

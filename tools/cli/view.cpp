@@ -8,6 +8,9 @@
 namespace woglac::cli {
 namespace {
 
+/// The page asks for each tile once, and there are up to three worlds.
+constexpr std::size_t kCacheBytes = std::size_t{64} << 20;
+
 struct ViewFlags {
     CommonFlags common;
     std::optional<std::string> palette;
@@ -15,7 +18,7 @@ struct ViewFlags {
     bool opensNoBrowser = false;
 };
 
-int runView(const ViewFlags& flags) {
+[[noreturn]] int runView(const ViewFlags& flags) {
     flags.common.check();
     view::Studio studio({flags.common.withAutoMapping(), flags.palette, flags.common.threads});
     // Errors do not end the command: the page shows them, and then the world once they are fixed.
@@ -28,7 +31,6 @@ int runView(const ViewFlags& flags) {
             printWarning(fmt::format("cannot start xdg-open: {}; open the address in a browser yourself",
                                      std::make_error_code(error).message()));
     });
-    return 0;
 }
 
 } // namespace
@@ -36,6 +38,7 @@ int runView(const ViewFlags& flags) {
 void declareView(Command& root) {
     Command command = root.subcommand("view", "Walk in the world in a browser, and see each change as it is saved");
     const auto flags = std::make_shared<ViewFlags>();
+    flags->common.world.engine.cacheBytes = kCacheBytes;
     flags->common.addTo(command);
     command.option("--port", "N", "The port on 127.0.0.1; 0 picks a free one (default: 7316 if that is free)",
                    [=](const std::string& text) { flags->port = parseCount("--port", text, 0, 65535); });

@@ -29,16 +29,20 @@ foreach(package llvm-19-dev libantlr4-runtime-dev libboost-context1.74-dev libcl
   install(FILES /usr/share/doc/${package}/copyright
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party/${package} OPTIONAL)
 endforeach()
+if(WOGLAC_VIEWER)
+  install(FILES ${PROJECT_SOURCE_DIR}/node_modules/three/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party/three)
+endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Woglac authors")
 set(CPACK_PACKAGE_DESCRIPTION
   "WOGLAC is a declarative language for voxel worlds. This package has the woglac
-command, which serves and stores chunks, the C library with its header, the
+command, which serves, stores and shows chunks, the C library with its header, the
 examples and the manual.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS xdg-utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)

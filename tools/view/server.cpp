@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
+#include <future>
+
 namespace woglac::view {
 namespace {
 
@@ -20,12 +22,13 @@ enum Status : u16 { kBadRequest = 400, kForbidden = 403, kMethodNotAllowed = 405
 struct WorldCall {
     const char* name;
     Reply (*answer)(Snapshot&, const Query&);
+    bool isBulk = false; ///< It waits for one of the worker threads. The others must not wait behind those.
 };
 
 constexpr WorldCall kWorldCalls[]{
-    {"world", worldCall},     {"values", valuesCall}, {"blocks", blocksCall},
-    {"surface", surfaceCall}, {"field", fieldCall},   {"block", blockCall},
-    {"probe", probeCall},     {"pins", pinsCall},     {"locate", locateCall},
+    {"world", worldCall},           {"values", valuesCall},     {"block", blockCall},
+    {"probe", probeCall},           {"locate", locateCall},     {"blocks", blocksCall, true},
+    {"surface", surfaceCall, true}, {"field", fieldCall, true}, {"pins", pinsCall, true},
 };
 
 const httplib::Headers kHeaders{
@@ -98,6 +101,23 @@ void addCall(httplib::Server& server, const std::string& name,
                });
 }
 
+void addWorldCall(httplib::Server& server, const WorldCall& call, Studio& studio, httplib::ThreadPool& workers) {
+    addCall(server, call.name, [&](const Query& query, httplib::Response& response) {
+        std::packaged_task<void()> task([&] {
+            if (const std::shared_ptr<Snapshot> snapshot = studio.find(query.text("world")))
+                send(response, call.answer(*snapshot, query));
+            else
+                refuse(response, kGone, "that world has been replaced");
+        });
+        std::future<void> done = task.get_future();
+        if (call.isBulk)
+            workers.enqueue([owned = std::make_shared<std::packaged_task<void()>>(std::move(task))] { (*owned)(); });
+        else
+            task();
+        done.get();
+    });
+}
+
 int bind(httplib::Server& server, std::optional<int> port) {
     // The library's default would let a second server share the port.
     server.set_socket_options([](socket_t socket) {
@@ -124,18 +144,15 @@ void serve(Studio& studio, std::optional<int> port, const std::function<void(con
     addAssets(server);
     addCall(server, "status",
             [&](const Query& query, httplib::Response& response) { send(response, statusCall(studio, query)); });
-    for (const WorldCall& call : kWorldCalls) {
-        addCall(server, call.name, [&](const Query& query, httplib::Response& response) {
-            if (const std::shared_ptr<Snapshot> snapshot = studio.find(query.text("world")))
-                send(response, call.answer(*snapshot, query));
-            else
-                refuse(response, kGone, "that world has been replaced");
-        });
-    }
-
     onListening(fmt::format("http://{}:{}/", kAddress, bind(server, port)));
-    if (!server.listen_after_bind())
-        throw std::runtime_error("the server stopped listening: " + std::generic_category().message(errno));
+
+    httplib::ThreadPool workers(studio.threads());
+    for (const WorldCall& call : kWorldCalls)
+        addWorldCall(server, call, studio, workers);
+    server.listen_after_bind();
+    const int error = errno;
+    workers.shutdown();
+    throw std::runtime_error("the server stopped listening: " + std::generic_category().message(error));
 }
 
 } // namespace woglac::view

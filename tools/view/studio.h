@@ -32,6 +32,7 @@ public:
 
     explicit Studio(Project project);
 
+    unsigned threads() const { return project_.threads; }
     Status statusOf(const Choices& choices);
     /// Null if that world has been replaced.
     std::shared_ptr<Snapshot> find(const std::string& id);

@@ -54,9 +54,17 @@ function terrainColour(surface: Surface, materials: Material[], column: number, 
   return [red * light, green * light, blue * light, 255];
 }
 
+/** A flower would colour all the blocks that its sample stands for. */
+function dropPlants({ heights, ids, bedHeights, bedIds }: Surface, materials: Material[]): void {
+  ids.forEach((id, column) => {
+    if (materials[id].form === "slight") [heights[column], ids[column]] = [bedHeights[column], bedIds[column]];
+  });
+}
+
 export function terrainLayer(world: World, top: number): Layer {
   const load = async (square: Square): Promise<Samples> => {
     const surface = await getSurface(world, square, MAP_SIDE, top, square.step >= BARE_STEP);
+    if (square.step > 1) dropPlants(surface, world.blocks);
     const colourAt = (column: number): Colour => terrainColour(surface, world.blocks, column, square.step);
     return { values: surface.ids, materials: world.blocks, colourAt };
   };

@@ -10,6 +10,13 @@ THREE.ShaderChunk.fog_vertex = `
     vFogDepth = length(mvPosition.xyz);
   #endif`;
 
+// Some haze starts close by, which sets each ridge off from the next.
+THREE.ShaderChunk.fog_fragment = `
+  #ifdef USE_FOG
+    float away = fogDensity * vFogDepth;
+    gl_FragColor.rgb = mix(gl_FragColor.rgb, fogColor, 1.0 - exp(-away * (0.85 + 0.65 * away)));
+  #endif`;
+
 const DECODE_COLOUR = `
   #include <color_vertex>
   vColor.rgb = pow(vColor.rgb, vec3(2.2));
