@@ -66,12 +66,12 @@ export function launchBrowser(args = []) {
   });
 }
 
-/** Waits for a state that lasts through a poll of the server, and so is not left over from before. */
+/** Waits for a state that lasts through a poll of the server and an update of the URL, and so is not left over. */
 export async function settle(page, state = "ready") {
-  await page.evaluate(() => (window.settledSince = performance.now()));
+  await page.evaluate(() => (window.settledFrames = 0));
   await page.waitForFunction((wanted) => {
-    if (document.getElementById("status").dataset.state !== wanted) window.settledSince = performance.now();
-    return performance.now() - window.settledSince > 500;
+    if (document.getElementById("status").dataset.state !== wanted) window.settledFrames = 0;
+    return ++window.settledFrames > 30;
   }, state);
 }
 
