@@ -60,6 +60,17 @@ function(woglac_library name)
   target_link_libraries(${name} PUBLIC woglac_base ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+# Makes each file a string literal that a source can include, by the file's name and ".inc".
+function(woglac_embed_text target)
+  foreach(file ${ARGN})
+    file(READ ${file} text)
+    cmake_path(GET file FILENAME name)
+    file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"data(@text@)data\"\n" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 add_subdirectory(grammar)
 add_subdirectory(compiler)
 add_subdirectory(stdlib)

@@ -1,6 +1,8 @@
 add_subdirectory(world)
 add_subdirectory(inspect)
 add_subdirectory(render)
+add_subdirectory(games)
+add_subdirectory(export)
 if(WOGLAC_VIEWER)
   add_subdirectory(view)
 endif()

@@ -11,6 +11,7 @@ woglac_library(woglac_support
     digraph.cpp
     identity.cpp
     lookalikes.cpp
+    pair_file.cpp
     platform_posix.cpp
     sha256.cpp
     spelling.cpp

@@ -4,12 +4,8 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
 namespace woglac {
 namespace {
-
-using States = std::map<std::string_view, std::string_view>;
 
 constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kNameCharacters = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
@@ -25,6 +21,19 @@ bool isValue(std::string_view text) {
     return isName(text) || isMadeOf(kDigits, text.substr(text.starts_with('-') ? 1 : 0)) ||
            std::ranges::count(kSideNames, text) > 0;
 }
+
+std::string_view turnedValue(std::string_view value, const Matrix& turn) {
+    for (int index = 0; index < 6; ++index) {
+        const Side side = turn * static_cast<Side>(index);
+        if (value == kSideNames[index])
+            return kSideNames[static_cast<int>(side)];
+        if (value == kAxisNames[index / 2])
+            return kAxisNames[axisOf(side)];
+    }
+    return !mirrors(turn) ? value : value == "left" ? "right" : value == "right" ? "left" : value;
+}
+
+} // namespace
 
 States statesOf(std::string_view text) {
     const std::string example = "write each state as key=value, as in block.stairs[facing=y+, half=top]";
@@ -51,25 +60,12 @@ States statesOf(std::string_view text) {
     return states;
 }
 
-std::string uidOf(std::string_view base, const States& states) {
+std::string withStates(std::string_view base, const States& states) {
     std::string uid(base);
     for (const auto& [key, value] : states)
         uid += fmt::format("{}{}={}", uid.size() == base.size() ? '[' : ',', key, value);
-    return uid + ']';
+    return states.empty() ? uid : uid + ']';
 }
-
-std::string_view turnedValue(std::string_view value, const Matrix& turn) {
-    for (int index = 0; index < 6; ++index) {
-        const Side side = turn * static_cast<Side>(index);
-        if (value == kSideNames[index])
-            return kSideNames[static_cast<int>(side)];
-        if (value == kAxisNames[index / 2])
-            return kAxisNames[axisOf(side)];
-    }
-    return !mirrors(turn) ? value : value == "left" ? "right" : value == "right" ? "left" : value;
-}
-
-} // namespace
 
 std::string canonicalUid(std::string_view text) {
     const std::string_view base = trimmed(withoutStates(text));
@@ -77,7 +73,7 @@ std::string canonicalUid(std::string_view text) {
         return std::string(base);
     if (std::ranges::count(kFixedUids, base) > 0)
         throw BadStates(fmt::format("{} cannot have states", base), "give a block like that a name of its own");
-    return uidOf(base, statesOf(text));
+    return withStates(base, statesOf(text));
 }
 
 std::string spellingOf(std::string_view text) {
@@ -88,13 +84,21 @@ std::string spellingOf(std::string_view text) {
     }
 }
 
+std::string_view stemOf(std::string_view uid) {
+    const std::string_view base = withoutStates(uid);
+    for (const std::string_view ending : {".east", ".west", ".north", ".south", ".up", ".down", ".x", ".y", ".z"})
+        if (shortName(base).ends_with(ending))
+            return base.substr(0, base.size() - ending.size());
+    return base;
+}
+
 std::string turnedUid(std::string_view uid, const Matrix& turn) {
     if (!hasStates(uid))
         return std::string(uid);
     States states = statesOf(uid);
     for (auto& [key, value] : states)
         value = turnedValue(value, turn);
-    return uidOf(withoutStates(uid), states);
+    return withStates(withoutStates(uid), states);
 }
 
 } // namespace woglac

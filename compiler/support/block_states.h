@@ -2,6 +2,7 @@
 
 #include "compiler/support/geometry.h"
 
+#include <map>
 #include <stdexcept>
 #include <string>
 
@@ -13,6 +14,12 @@ struct BadStates : std::runtime_error {
 
     std::string hint;
 };
+
+using States = std::map<std::string_view, std::string_view>;
+
+/// Those of a text that has some. Throws `BadStates`.
+States statesOf(std::string_view text);
+std::string withStates(std::string_view base, const States& states);
 
 /// The UID that a text stands for: its keys sorted, and no blanks. Throws `BadStates`.
 std::string canonicalUid(std::string_view text);
@@ -29,6 +36,10 @@ constexpr std::string_view leadingUid(std::string_view line, std::size_t nameEnd
 
 constexpr std::string_view withoutStates(std::string_view uid) { return uid.substr(0, uid.find('[')); }
 constexpr bool hasStates(std::string_view uid) { return uid.find('[') != std::string_view::npos; }
+
+/// Also without an ending that only says how the block is turned, as in `block.stairs.east` and `block.log.x`.
+std::string_view stemOf(std::string_view uid);
+constexpr std::string_view shortName(std::string_view name) { return name.substr(name.starts_with("block.") ? 6 : 0); }
 
 /// Takes the sides and axes of a canonical UID through a turn, and swaps `left` and `right` if that mirrors.
 std::string turnedUid(std::string_view uid, const Matrix& turn);

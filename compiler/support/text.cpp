@@ -7,19 +7,6 @@
 #include <cmath>
 
 namespace woglac {
-namespace {
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-    std::vector<std::string_view> parts;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(separator, start), text.size());
-        parts.push_back(text.substr(start, end - start));
-        start = end + 1;
-    }
-    return parts;
-}
-
-} // namespace
 
 std::size_t countCodePoints(std::string_view text) { return std::ranges::count_if(text, startsCodePoint); }
 
@@ -49,17 +36,42 @@ std::string shortened(std::string_view text, std::size_t bytes) {
     return std::string(text.substr(0, bytes)) + "...";
 }
 
+std::vector<std::string_view> splitAt(char separator, std::string_view text) {
+    std::vector<std::string_view> parts;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(separator, start), text.size());
+        parts.push_back(text.substr(start, end - start));
+        start = end + 1;
+    }
+    return parts;
+}
+
 std::vector<std::string_view> splitLines(std::string_view text) {
-    std::vector<std::string_view> lines = split(text, '\n');
+    std::vector<std::string_view> lines = splitAt('\n', text);
     for (std::string_view& line : lines)
         line.remove_suffix(line.ends_with('\r') ? 1 : 0);
     return lines;
 }
 
 std::vector<std::string_view> splitAtCommas(std::string_view text) {
-    std::vector<std::string_view> items = split(text, ',');
+    std::vector<std::string_view> items = splitAt(',', text);
     std::ranges::transform(items, items.begin(), trimmed);
     return items;
+}
+
+std::vector<std::string> wordsInName(std::string_view name) {
+    std::vector<std::string> words(1);
+    unsigned char previous = 0;
+    for (const unsigned char c : name) {
+        if (!words.back().empty() && (!std::isalpha(c) || (std::isupper(c) && std::islower(previous))))
+            words.emplace_back();
+        if (std::isalpha(c))
+            words.back() += static_cast<char>(std::tolower(c));
+        previous = c;
+    }
+    if (words.back().empty())
+        words.pop_back();
+    return words;
 }
 
 std::optional<float> parseFloat(std::string_view text) {

@@ -22,10 +22,15 @@ std::string_view withoutBom(std::string_view text);
 /// The text, or as many whole code points as fit in `bytes` and then "...".
 std::string shortened(std::string_view text, std::size_t bytes);
 
+/// There is one more part than there are separators, and any may be empty.
+std::vector<std::string_view> splitAt(char separator, std::string_view text);
 /// Without their LF or CRLF. What follows the last line break is a line too, even if empty.
 std::vector<std::string_view> splitLines(std::string_view text);
 /// Without the blanks around each item. There is one more than there are commas, and any may be empty.
 std::vector<std::string_view> splitAtCommas(std::string_view text);
+
+/// In lower case. A word ends at a dot, an underscore or a digit, and before a capital that follows a small letter.
+std::vector<std::string> wordsInName(std::string_view name);
 
 /// The float nearest to a decimal number, or nothing if the text is none or the number is too large.
 std::optional<float> parseFloat(std::string_view text);

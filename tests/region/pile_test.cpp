@@ -163,28 +163,60 @@ TEST(PileSettings, AreOnlyTakenFromBlobsOfKnownTags) {
         EXPECT_FALSE(decodeSettings(bytesOf(other)));
 }
 
+NameTable tableOf(const std::string& text) {
+    Diagnostics diagnostics;
+    const PairFile file(PairFile::kNames, "names", std::make_shared<std::string>(text), diagnostics);
+    EXPECT_EQ(diagnostics.toString(), "");
+    return NameTable(file);
+}
+
 TEST(PileNames, FollowTheDefaultRuleAndTheTable) {
     const std::map<std::string, std::string> pairs{{"block.stone", "minecraft:stone"},
                                                    {"block.core.dirt", "core:dirt"},
                                                    {"block.minecraft.a.b", "minecraft:a.b"},
                                                    {"block.žula", "minecraft:granite"},
                                                    {"block.post", kLog}};
-    const NameTable table = NameTable::parse(
-        "\xEF\xBB\xBF# Blocks\r\n\r\n block.žula = minecraft:granite \r\nblock.post\t" + kLog, "names");
+    const NameTable table =
+        tableOf("\xEF\xBB\xBF# Blocks\r\n\r\n block.žula = minecraft:granite \r\nblock.post\t" + kLog);
     for (const auto& [uid, name] : pairs) {
         EXPECT_EQ(table.nameOf(uid), name);
         EXPECT_EQ(table.uidOf(name), uid);
     }
     EXPECT_EQ(NameTable().uidOf(kLog), "block.oak_log");
     EXPECT_EQ(table.uidOf("minecraft:granite[polished=1]"), "block.žula");
-    EXPECT_THAT(messageOf([&] { NameTable::parse("\nblock.stone\n", "names"); }), HasSubstr("names:2: expected"));
+}
+
+TEST(PileNames, MatchPropertiesInAnyOrder) {
+    const NameTable table = tableOf("block.step a:stairs[upside_down_bit=0,weirdo_direction=2]");
+    EXPECT_EQ(table.uidOf("a:stairs[upside_down_bit=0,weirdo_direction=2]"), "block.step");
+    EXPECT_EQ(table.uidOf("a:stairs[weirdo_direction=2,upside_down_bit=0]"), "block.step");
+    EXPECT_EQ(table.uidOf("a:stairs[weirdo_direction=1,upside_down_bit=0]"), "block.a.stairs");
+}
+
+TEST(PileFile, NoFlippedBitGivesAnotherWorld) {
+    const Bytes file = encodeWorld(sampleWorld(), {});
+    int refused = 0;
+    for (std::size_t bit = 0; bit < 8 * file.size(); ++bit) {
+        Bytes damaged = file;
+        damaged[bit / 8] ^= 1 << bit % 8;
+        try {
+            EXPECT_TRUE(decodeWorld(damaged) == sampleWorld()) << bit;
+        } catch (const StoreError&) {
+            ++refused;
+        }
+    }
+    EXPECT_GT(refused, 7 * file.size());
+}
+
+TEST(PileFile, TheNextFormatIsNamed) {
+    EXPECT_THAT(messageOf([] { decodeWorld(bytesOf("PILE and so on")); }), HasSubstr("only version 1 is read"));
 }
 
 class PileTransfer : public testing::Test {
 protected:
     ImportReport import(const World& world, Layout layout = Layout::Current) {
         const Bytes file = encodeWorld(world, {layout});
-        return importFile(*store, file, "in.pile", {static_cast<u8>(checksum(file))});
+        return Import(file, "in.pile", {static_cast<u8>(checksum(file))}).into(*store);
     }
 
     World exported(const ExportOptions& options = {}) {
@@ -220,7 +252,7 @@ TEST_F(PileTransfer, TakesForeignUserDataAndTheLastDuplicate) {
 TEST_F(PileTransfer, ABadFileChangesNothing) {
     Bytes file = encodeWorld(sampleWorld(), kPlain);
     file.pop_back();
-    EXPECT_EQ(messageOf([&] { importFile(*store, file, "in.pile", {}); }),
+    EXPECT_EQ(messageOf([&] { Import(file, "in.pile", {}).into(*store); }),
               "in.pile: column 2 of 2: the payload ends early");
 
     World crowded{{{0, 1}}, {{{}, {Section()}}}};

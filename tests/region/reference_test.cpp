@@ -151,7 +151,7 @@ TEST(ReferencePile, LegacyWorld) {
 TEST(ReferencePile, MixedWorldGoesThroughAStore) {
     const TemporaryDirectory directory;
     const Store store = Provider::open(directory / "store");
-    importFile(*store, reference("mixed-default.pile"), "mixed", {});
+    Import(reference("mixed-default.pile"), "mixed", {}).into(*store);
     useProgram(*store, 1, {{"block.gold_block", 7}});
     Blocks gold(4096);
     gold[(-15 & 15) + 16 * (35 & 15) + 256 * 2] = 7;
@@ -166,7 +166,7 @@ TEST(ReferencePile, MixedWorldGoesThroughAStore) {
 TEST(ReferencePile, OverworldHasItsGround) {
     const TemporaryDirectory directory;
     const Store store = Provider::open(directory / "store");
-    EXPECT_THAT(importFile(*store, reference("overworld.pile"), "overworld", {}),
+    EXPECT_THAT(Import(reference("overworld.pile"), "overworld", {}).into(*store),
                 FieldsAre(1, Layout::Current, SectionRange{-4, 19}, 2, 46, true));
     EXPECT_EQ(store->settings(), Settings());
     useProgram(*store, 1, {{"block.stone", 10}, {"block.dirt", 11}});

@@ -1,6 +1,6 @@
-add_library(libwoglac SHARED boundary.cpp hosted_store.cpp hosted_world.cpp whole_world.cpp)
+add_library(libwoglac SHARED boundary.cpp hosted_game.cpp hosted_store.cpp hosted_world.cpp whole_world.cpp)
 add_library(woglac::woglac ALIAS libwoglac)
-target_link_libraries(libwoglac PRIVATE woglac_world woglac_runtime)
+target_link_libraries(libwoglac PRIVATE woglac_games woglac_world woglac_runtime)
 target_include_directories(libwoglac INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 set_source_files_properties(boundary.cpp PROPERTIES COMPILE_DEFINITIONS WOGLAC_VERSION="${PROJECT_VERSION}")
 

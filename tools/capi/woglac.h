@@ -216,6 +216,37 @@ woglac_status woglac_list_structures(woglac_world* world, const woglac_export* w
 /// Sets `*json` to the object that the pipe gives for `getInfo`. It lasts as long as the world.
 woglac_status woglac_get_info(woglac_world* world, const char** json);
 
+// Games that exist
+
+/// A block as a game stores it. May grow. It belongs to its game.
+typedef struct woglac_state {
+    const char* name;       ///< As in "default:tree" or "minecraft:oak_log".
+    const char* properties; ///< As in "[param2=4]" or "[axis=x]", or empty.
+} woglac_state;
+
+typedef struct woglac_game woglac_game;
+
+/// Sets `*game` to an export of blocks as "luanti" or "minecraft" would have them, or to null after a failure. `names`
+/// is null or a table for `woglac export --names`. The game goes on working after its world is freed.
+woglac_status woglac_game_open(woglac_world* world, const woglac_export* what, const char* name,
+                               const woglac_source* names, woglac_game** game);
+
+/// Accepts null.
+void woglac_game_free(woglac_game* game);
+
+/// Air is first. Null past the last.
+const woglac_state* woglac_game_state_at(const woglac_game* game, size_t index);
+
+/// The table's warnings, and a line for each name that was guessed. It lasts as long as the game, and is never null.
+const char* woglac_game_report(const woglac_game* game);
+
+/// Writes the index of a state for each block of a box, with x fastest and z slowest. `capacity` counts indices.
+woglac_status woglac_game_generate(woglac_game* game, const woglac_bounds* box, uint16_t* states, size_t capacity);
+
+/// Sets `feet[0]` to `feet[2]` to where a new player should stand: if it can, on dry ground under the sky near the
+/// middle of a box. That is at most 4,096 blocks tall, and all above it counts as air.
+woglac_status woglac_game_find_spawn(woglac_game* game, const woglac_bounds* box, int32_t* feet);
+
 // Stores
 
 enum { WOGLAC_STORE_READ_ONLY = 1 };

@@ -6,18 +6,20 @@ add_executable(woglac
   command_line.cpp
   common_flags.cpp
   console.cpp
+  export.cpp
   inspect.cpp
   listings.cpp
   locate.cpp
   main.cpp
   pregen.cpp
+  progress.cpp
   render.cpp
   serve.cpp
   stats.cpp
   store.cpp
   store_flags.cpp
   store_info.cpp)
-target_link_libraries(woglac PRIVATE woglac_inspect woglac_render woglac_protocol woglac_stdlib
+target_link_libraries(woglac PRIVATE woglac_export woglac_inspect woglac_render woglac_protocol woglac_stdlib
   CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(WOGLAC_VIEWER)
   target_sources(woglac PRIVATE view.cpp)

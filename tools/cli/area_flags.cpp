@@ -13,6 +13,15 @@ Corner parseCorner(std::string_view flag, const std::string& text) try {
     throw UsageError(fmt::format("{}: {:?} is not X,Y,Z or X,Y in 32-bit integers", flag, text));
 }
 
+void addCornerFlags(Command& command, Int3& from, Int3& to) {
+    command.option(
+        "--from", "X,Y,Z", "A corner of the area, in blocks",
+        [&from](const std::string& text) { from = parsePosition("--from", text); }, true);
+    command.option(
+        "--to", "X,Y,Z", "The opposite corner, which is included too",
+        [&to](const std::string& text) { to = parsePosition("--to", text); }, true);
+}
+
 void AreaFlags::addTo(Command& command, const std::string& withoutHeights, const std::string& defaultStep) {
     command.option("--from", "X,Y[,Z]", "A corner block of the area; " + withoutHeights,
                    [this](const std::string& text) { from = parseCorner("--from", text); });

@@ -12,6 +12,9 @@ struct Corner {
 
 Corner parseCorner(std::string_view flag, const std::string& text);
 
+/// Declares `--from` and `--to`, with heights, as required.
+void addCornerFlags(Command& command, Int3& from, Int3& to);
+
 /// The flags that say where to look, and how closely.
 struct AreaFlags {
     std::optional<Corner> from, to;

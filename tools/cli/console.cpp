@@ -43,10 +43,12 @@ int printResult(std::string_view text) {
     return 1;
 }
 
-bool report(const World& world) {
-    const std::string text = world.diagnostics().toString();
+bool report(const Diagnostics& diagnostics) {
+    const std::string text = diagnostics.toString();
     std::fwrite(text.data(), 1, text.size(), stderr);
-    return world.isValid();
+    return !diagnostics.hasErrors();
 }
+
+bool report(const World& world) { return report(world.diagnostics()); }
 
 } // namespace woglac::cli

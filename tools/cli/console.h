@@ -4,8 +4,9 @@
 #include <string_view>
 
 namespace woglac {
+class Diagnostics;
 class World;
-}
+} // namespace woglac
 
 namespace woglac::cli {
 
@@ -22,7 +23,8 @@ std::function<void(std::string_view)> aboveProgress(void (*print)(std::string_vi
 /// Writes to stdout, and gives the exit status.
 int printResult(std::string_view text);
 
-/// Shows a world's diagnostics on stderr, and gives whether it is free of errors.
+/// Shows diagnostics on stderr, and gives whether they are free of errors.
+bool report(const Diagnostics& diagnostics);
 bool report(const World& world);
 
 } // namespace woglac::cli

@@ -18,6 +18,7 @@ int run(int argc, char** argv) {
             declareServe(root);
             declarePregen(root);
             declareStore(root);
+            declareExport(root);
 #ifdef WOGLAC_VIEWER
             declareView(root);
 #endif

@@ -1,20 +1,16 @@
 #include "compiler/driver/fingerprint.h"
-#include "compiler/support/platform.h"
 #include "compiler/support/text.h"
 #include "runtime/world/pregenerate.h"
+#include "tools/cli/area_flags.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
+#include "tools/cli/progress.h"
 #include "tools/cli/store_flags.h"
 
 #include <fmt/format.h>
 
 namespace woglac::cli {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-/// The walk never comes back, so it needs only its neighbourhood. More would make memory grow with the area.
-constexpr std::size_t kDefaultCacheBytes = 64 << 20, kOpenRegions = 4;
 
 struct PregenFlags {
     CommonFlags common;
@@ -23,8 +19,6 @@ struct PregenFlags {
     std::set<std::string> exports;
     Shard shard;
 };
-
-std::atomic<int> stopSignal = 0;
 
 Shard parseShard(std::string_view text) {
     const std::size_t slash = text.find('/');
@@ -48,30 +42,6 @@ std::vector<passes::Wanted> chooseExports(const World& world, const std::set<std
     return wanted;
 }
 
-double secondsSince(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
-
-class ProgressLine {
-public:
-    void show(const PregenProgress& progress) {
-        std::string text = fmt::format("{} of {} chunks ({}%)", progress.done(), progress.total,
-                                       progress.done() * 100 / std::max<u64>(progress.total, 1));
-        // Skipping costs next to nothing, so the rate is that of generating, from when it began.
-        if (generatedAtStart_ == 0) {
-            generatedAtStart_ = progress.generated;
-            start_ = Clock::now();
-        } else if (progress.generated > generatedAtStart_) {
-            const double rate = static_cast<double>(progress.generated - generatedAtStart_) / secondsSince(start_);
-            const auto left = static_cast<u64>(static_cast<double>(progress.total - progress.done()) / rate) + 1;
-            text += fmt::format(", {:.0f} a second, {}:{:02}:{:02} left", rate, left / 3600, left / 60 % 60, left % 60);
-        }
-        showProgress(text);
-    }
-
-private:
-    u64 generatedAtStart_ = 0;
-    Clock::time_point start_;
-};
-
 int pregen(PregenFlags flags) {
     const Clock::time_point start = Clock::now();
     flags.common.check();
@@ -94,12 +64,12 @@ int pregen(PregenFlags flags) {
     if (!world.addedMapping().empty())
         printLine("woglac: added to the block mapping: " + toString(world.addedMapping()));
 
-    platform::holdStopSignals();
-    platform::onStopSignal([](int number) { stopSignal = number; });
+    catchStopSignals();
     StoredWorld store(identityOf(world), engine->plan().outputs, flags.store);
     const auto onProgress = [&](const PregenProgress& now) {
-        line.show(now);
-        return stopSignal == 0;
+        // Skipping costs next to nothing, so the rate is that of generating.
+        line.show(now.done(), now.generated, now.total);
+        return stopSignal() == 0;
     };
     const PregenProgress progress = pregenerate(*engine, store, chunks, {flags.common.threads, onProgress});
     showProgress("");
@@ -118,7 +88,7 @@ int pregen(PregenFlags flags) {
     if (progress.done() < progress.total) {
         printLine(fmt::format("woglac: interrupted with {} to go; the same command goes on from there",
                               counted(progress.total - progress.done(), "chunk")));
-        return 128 + stopSignal;
+        return 128 + stopSignal();
     }
     return progress.failed > 0 ? 1 : status;
 }
@@ -127,15 +97,9 @@ int pregen(PregenFlags flags) {
 
 void declarePregen(Command& root) {
     const auto flags = std::make_shared<PregenFlags>();
-    flags->common.world.engine.cacheBytes = kDefaultCacheBytes;
-    flags->store.maxOpenRegions = kOpenRegions;
+    prepareForOnePass(flags->common.world, flags->store);
     Command command = root.subcommand("pregen", "Generate an area into a store, skipping what is there");
-    command.option(
-        "--from", "X,Y,Z", "A corner of the area, in blocks",
-        [flags](const std::string& text) { flags->from = parsePosition("--from", text); }, true);
-    command.option(
-        "--to", "X,Y,Z", "The opposite corner, which is included too",
-        [flags](const std::string& text) { flags->to = parsePosition("--to", text); }, true);
+    addCornerFlags(command, flags->from, flags->to);
     command.option("--export", "NAME", "What to store; repeatable (default resultBlock)",
                    [flags](const std::string& name) { flags->exports.insert(name); });
     command.option("--shard", "I/N", "Do only share I of N, counted from 0, in whole regions",

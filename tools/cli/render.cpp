@@ -43,8 +43,7 @@ render::Request requestOf(const RenderFlags& flags) {
 std::optional<render::Palette> readPalette(const std::string& path, const World& world, render::Watch& watch) {
     Diagnostics diagnostics;
     const render::Palette palette = render::readPalette(path, world, watch, diagnostics);
-    std::fputs(diagnostics.toString().c_str(), stderr);
-    return diagnostics.hasErrors() ? std::nullopt : std::optional(palette);
+    return report(diagnostics) ? std::optional(palette) : std::nullopt;
 }
 
 int renderOnce(const RenderFlags& flags, const render::Request& request, render::Watch& watch) try {

@@ -59,16 +59,6 @@ struct ServeFlags {
     bool errorReplies = false, compactReplies = false;
 };
 
-void checkStoreFlags(const StoreOptions& store) {
-    const StoreOptions defaults;
-    for (const auto& [name, isSet] : {Named<bool>{"--dimension", store.dimension != defaults.dimension},
-                                      {"--compression", store.level != defaults.level},
-                                      {"--regenerate", store.regenerate != defaults.regenerate},
-                                      {"--readOnly", store.readOnly}})
-        if (isSet && store.path.empty())
-            throw UsageError(fmt::format("{} needs --store", name));
-}
-
 int serve(const ServeFlags& flags) {
     const CommonFlags& common = flags.common;
     common.check();

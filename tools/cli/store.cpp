@@ -1,4 +1,6 @@
+#include "compiler/assets/files.h"
 #include "compiler/driver/fingerprint.h"
+#include "compiler/support/table.h"
 #include "compiler/support/text.h"
 #include "runtime/region/file_system.h"
 #include "runtime/region/pile/transfer.h"
@@ -99,10 +101,22 @@ Bytes readWhole(const std::string& path) {
     return std::move(*bytes);
 }
 
-pile::NameTable namesOf(const Flags& flags) {
+PairFile namesOf(const Flags& flags, Diagnostics& diagnostics) {
     if (flags.namesFile.empty())
         return {};
-    return pile::NameTable::parse(textOf(readWhole(flags.namesFile)), flags.namesFile);
+    Files files({}, nullptr, diagnostics);
+    const LoadedFile* file = files.load(flags.namesFile, {}, kMaxPairFileMiB);
+    return file != nullptr ? PairFile(PairFile::kNames, file->path, file->bytes, diagnostics) : PairFile();
+}
+
+void listGuesses(const std::map<std::string, std::string>& guesses) {
+    std::vector<Row> rows;
+    for (const auto& [uid, name] : guesses)
+        rows.push_back({uid, name});
+    if (!rows.empty())
+        printWarning("these names were guessed, and Dragonfly takes air for any that lacks one of its properties; "
+                     "correct them in a file for --names:\n" +
+                     std::string(trimmed(tabulate(rows, "<<"))));
 }
 
 /// Pile names its files after their dimensions.
@@ -115,9 +129,13 @@ region::LayerName layerOf(const Flags& flags) {
 
 int importPile(const Flags& flags) {
     const Bytes file = readWhole(flags.file);
-    const pile::ImportOptions options{layerOf(flags), flags.layout, namesOf(flags)};
+    Diagnostics diagnostics;
+    const pile::ImportOptions options{layerOf(flags), flags.layout, pile::NameTable(namesOf(flags, diagnostics))};
+    if (!report(diagnostics))
+        return 1;
+    pile::Import sound(file, flags.file, fingerprintOf(file), options);
     const auto store = openToWrite(flags);
-    const pile::ImportReport done = pile::importFile(*store, file, flags.file, fingerprintOf(file), options);
+    const pile::ImportReport done = std::move(sound).into(*store);
     store->close();
     return printResult(fmt::format("imported {} in {} into {}, as version {}{}\n", counted(done.chunks, "chunk"),
                                    counted(done.columns, "column"), options.layer.dimension, done.version,
@@ -134,8 +152,15 @@ int exportPile(const Flags& flags) {
                                              layer.exportName, layer.dimension));
     const pile::EncodeOptions encoding{flags.layout.value_or(pile::Layout::Current), flags.level,
                                        flags.streaming || regions > kMostBufferedRegions};
+    Diagnostics diagnostics;
+    const PairFile names = namesOf(flags, diagnostics);
+    if (diagnostics.hasErrors())
+        return report(diagnostics) ? 0 : 1;
     const pile::ExportReport done =
-        pile::exportFile(*store, flags.file, {layer, encoding, flags.sections, namesOf(flags)});
+        pile::exportFile(*store, flags.file, {layer, encoding, flags.sections, pile::NameTable(names)});
+    names.warnOfMisspellings(done.uids, diagnostics);
+    report(diagnostics);
+    listGuesses(done.guesses);
     return printResult(fmt::format("exported {} in {} of {}{}\n", counted(done.chunks, "chunk"),
                                    counted(done.columns, "column"), layer.dimension,
                                    done.clippedChunks > 0 ? fmt::format(", and left out {}", done.clippedChunks) : ""));

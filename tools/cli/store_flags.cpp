@@ -39,6 +39,21 @@ void addStoreFlags(Command& command, StoreOptions& options, bool isRequired) {
                    [&options](const Choice& choice) { options.regenerate = choice.value; });
 }
 
+void checkStoreFlags(const StoreOptions& store) {
+    const StoreOptions defaults;
+    for (const auto& [name, isSet] : {Named<bool>{"--dimension", store.dimension != defaults.dimension},
+                                      {"--compression", store.level != defaults.level},
+                                      {"--regenerate", store.regenerate != defaults.regenerate},
+                                      {"--readOnly", store.readOnly}})
+        if (isSet && store.path.empty())
+            throw UsageError(fmt::format("{} needs --store", name));
+}
+
+void prepareForOnePass(WorldOptions& world, StoreOptions& store) {
+    world.engine.cacheBytes = 64 << 20;
+    store.maxOpenRegions = 4;
+}
+
 Command::Take takePath(std::string flagName, std::string& path) {
     return [flagName = std::move(flagName), &path](const std::string& text) {
         if (text.empty())

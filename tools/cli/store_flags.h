@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/world/stored_world.h"
-#include "tools/cli/command_line.h"
+#include "tools/cli/common_flags.h"
 
 /// The flags that several commands on stores share. What they write to must stay where it is until the command has run.
 namespace woglac::cli {
@@ -11,6 +11,12 @@ void addDimensionFlag(Command& command, std::string description, std::string& di
 
 /// The flags of a command that generates into a store, but for `--readOnly`.
 void addStoreFlags(Command& command, StoreOptions& options, bool isRequired);
+/// Refuses the others without `--store`.
+void checkStoreFlags(const StoreOptions& store);
+
+/// Sets the defaults for a walk that never comes back, and so needs only its neighbourhood. More would make memory grow
+/// with the area.
+void prepareForOnePass(WorldOptions& world, StoreOptions& store);
 
 /// Takes the name of a store or a file, which must not be empty.
 Command::Take takePath(std::string flagName, std::string& path);

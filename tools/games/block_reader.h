@@ -4,6 +4,7 @@
 #include "compiler/support/geometry.h"
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 namespace woglac::games {

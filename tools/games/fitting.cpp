@@ -34,7 +34,9 @@ public:
     }
 
     Side throughWall() const {
-        const auto closed = [&](Side side) { return (on(side).body != Body::Open) + (on(opposite(side)).body != Body::Open); };
+        const auto closed = [&](Side side) {
+            return (on(side).body != Body::Open) + (on(opposite(side)).body != Body::Open);
+        };
         return closed(Side::YPlus) > closed(Side::XPlus) ? Side::XPlus : Side::YPlus;
     }
 

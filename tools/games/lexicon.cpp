@@ -93,7 +93,7 @@ Lexicon::Words Lexicon::knownWordsOf(std::string_view name) const {
         for (std::size_t cut = 2; cut + 3 <= word.size() && word.size() <= kLongestWord && !isKnown(word); ++cut) {
             // A short ending alone is too often chance: a shore is no ore.
             if (isKnown(word.substr(cut)) && (word.size() - cut > 3 || isKnown(word.substr(0, cut)))) {
-                parted.insert(cut, " ");
+                parted.insert(cut, 1, ' ');
                 break;
             }
         }

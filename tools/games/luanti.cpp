@@ -11,10 +11,10 @@ namespace woglac::games {
 namespace {
 
 constexpr std::string_view kNodes =
-#include "luanti_nodes.inc"
+#include "luanti_nodes.txt.inc"
     ;
 constexpr std::string_view kSynonyms =
-#include "luanti_node_synonyms.inc"
+#include "luanti_node_synonyms.txt.inc"
     ;
 
 constexpr std::string_view kNameCharacters = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
@@ -82,8 +82,8 @@ public:
         }
         const bool isHingedRight = choice.name.ends_with("_b") && state.name == "doors:hidden";
         const int turn = takeTurn(state.fact("turns"), placement).value_or(0);
-        const std::string param2 =
-            state.fact("param2").empty() ? std::to_string(isHingedRight ? (turn + 3) % 4 : turn) : state.facts["param2"];
+        const std::string param2 = state.fact("param2").empty() ? std::to_string(isHingedRight ? (turn + 3) % 4 : turn)
+                                                                : state.facts["param2"];
         if (param2 != "0")
             state.properties["param2"] = param2;
         state.facts.erase("param2");

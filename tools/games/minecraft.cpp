@@ -9,16 +9,16 @@ namespace woglac::games {
 namespace {
 
 constexpr std::string_view kBlocks =
-#include "minecraft_blocks.inc"
+#include "minecraft_blocks.txt.inc"
     ;
 constexpr std::string_view kBlockSynonyms =
-#include "minecraft_block_synonyms.inc"
+#include "minecraft_block_synonyms.txt.inc"
     ;
 constexpr std::string_view kBiomes =
-#include "minecraft_biomes.inc"
+#include "minecraft_biomes.txt.inc"
     ;
 constexpr std::string_view kBiomeSynonyms =
-#include "minecraft_biome_synonyms.inc"
+#include "minecraft_biome_synonyms.txt.inc"
     ;
 
 constexpr std::array<std::string_view, 3> kAxisNames{"x", "z", "y"};

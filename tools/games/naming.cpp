@@ -2,6 +2,7 @@
 
 #include "compiler/support/block_states.h"
 #include "compiler/support/table.h"
+#include "compiler/support/text.h"
 
 #include <fmt/format.h>
 
@@ -24,7 +25,7 @@ std::optional<Lexicon::Match> spelledOut(const Catalogue& catalogue, std::string
 
 std::optional<Lexicon::Match> matchBlock(const Game& game, std::string_view uid,
                                          const std::set<std::vector<std::string>>& wordsOfAll) {
-    const std::string name(after("block.", stemOf(uid)));
+    const std::string name(shortName(stemOf(uid)));
     // One `tall_grass` is a tuft, but one with a half is the game's plant of two.
     const std::string prefix = Placement::of(uid).isUpper ? "minecraft." : "";
     for (const std::string& spelling : {name, prefix + name})
@@ -61,59 +62,65 @@ std::optional<Choice> Naming::fromTable(const Registry& registry, const std::str
     }
 }
 
-Choice Naming::fromMatch(const Registry& registry, std::string_view name, std::optional<Lexicon::Match> match) {
+Choice Naming::fromMatch(const Registry& registry, std::optional<u16> id, std::string_view name,
+                         std::optional<Lexicon::Match> match) {
     const std::string_view choice = match ? match->choice : registry.standIn;
     if (!match || match->likeness != Likeness::Same)
-        doubts_.emplace(name, Doubt{std::string(choice), match ? "guessed" : "no counterpart"});
+        doubts_.push_back({id, std::string(name), std::string(choice), match ? "guessed" : "no counterpart"});
     return Choice::parse(choice);
+}
+
+Choice Naming::guessBlock(const Game& game, u16 id, std::string_view uid, std::optional<Lexicon::Match> match) {
+    if (match && match->choice == game.air())
+        match->likeness = Likeness::Similar;
+    Choice choice = fromMatch(game, id, stemOf(uid), match);
+    // A synonym's properties are only defaults.
+    for (const auto& [key, value] : Placement::of(uid).others)
+        choice.properties.erase(key);
+    return choice;
 }
 
 std::vector<Choice> Naming::chooseBlocks(const Game& game, const std::vector<std::string>& uids) {
     std::set<std::vector<std::string>> wordsOfAll;
     for (const std::string& uid : uids)
-        wordsOfAll.insert(wordsInName(after("block.", stemOf(uid))));
+        wordsOfAll.insert(wordsInName(shortName(stemOf(uid))));
 
     std::vector<Choice> choices;
     for (const std::string& uid : uids) {
+        const auto id = static_cast<u16>(choices.size());
         std::optional<Choice> choice = uid.empty() ? std::nullopt : fromTable(game, uid);
-        if (!choice && (uid.empty() || std::ranges::count(kFixedUids, uid) > 0))
+        if (!choice && (uid.empty() || id < kFixedUids.size()))
             choice = {std::string(game.air())};
-        if (!choice) {
-            choice = fromMatch(game, stemOf(uid), matchBlock(game, uid, wordsOfAll));
-            if (choice->name == game.air())
-                doubts_.emplace(stemOf(uid), Doubt{choice->name, "guessed"});
-            // A synonym's properties are only defaults.
-            for (const auto& [key, value] : Placement::of(uid).others)
-                choice->properties.erase(key);
-        }
+        if (!choice)
+            choice = guessBlock(game, id, uid, matchBlock(game, uid, wordsOfAll));
 
         Placement lost = Placement::of(uid);
         game.place(*choice, lost);
         if (!lost.parts().empty() && !table_.has(uid))
-            doubts_.insert_or_assign(uid, Doubt{toString(choice->name, choice->properties),
-                                                fmt::format("loses its {}", fmt::join(lost.parts(), " and "))});
+            doubts_.push_back({id, uid, toString(choice->name, choice->properties),
+                               fmt::format("loses its {}", fmt::join(lost.parts(), " and "))});
         choices.push_back(std::move(*choice));
     }
     return choices;
 }
 
-std::vector<Choice> Naming::chooseBiomes(const Registry& biomes, const std::vector<std::string>& names) {
-    std::vector<Choice> choices;
-    for (const std::string& given : names) {
-        const std::string_view name = after("biome.", after("block.", withoutStates(given)));
-        const std::string key = fmt::format("biome.{}", name);
-        const std::optional<Choice> listed = name.empty() ? Choice{std::string(biomes.standIn)} : fromTable(biomes, key);
-        choices.push_back(listed ? *listed : fromMatch(biomes, key, biomes.lexicon.find(name)));
-    }
-    return choices;
+Choice Naming::chooseBiome(const Registry& biomes, std::string_view given) {
+    const std::string_view name = after("biome.", shortName(withoutStates(given)));
+    const std::string key = fmt::format("biome.{}", name);
+    const std::optional<Choice> listed = name.empty() ? Choice{std::string(biomes.standIn)} : fromTable(biomes, key);
+    return listed ? *listed : fromMatch(biomes, std::nullopt, key, biomes.lexicon.find(name));
 }
 
-std::string Naming::doubts() const {
-    std::vector<std::vector<std::string>> rows;
-    rows.reserve(doubts_.size());
-    for (const auto& [name, doubt] : doubts_)
-        rows.push_back({name, doubt.choice, "# " + doubt.reason});
-    return tableOf(rows);
+std::string Naming::doubts(const std::function<bool(u16)>& matters) const {
+    std::map<std::string_view, Row> byName;
+    for (const Doubt& doubt : doubts_)
+        if (!doubt.id || matters(*doubt.id))
+            byName[doubt.name] = {doubt.name, doubt.choice, "# " + doubt.reason};
+    std::vector<Row> rows;
+    rows.reserve(byName.size());
+    for (const auto& [name, row] : byName)
+        rows.push_back(row);
+    return tabulate(rows, "<<<");
 }
 
 } // namespace woglac::games

@@ -55,7 +55,8 @@ Spot bestSpotIn(const Translation& translation, BlockReader& reader, const Box& 
     Spot best;
     for (i64 left = sideOf(column, 2); left > 0 && best.footing != Footing::Ground; --left)
         for (Descent& descent : descents)
-            if (const Spot spot = descent.step(translation.bodyOf(reader.at(descent.at()))); spot.footing < best.footing)
+            if (const Spot spot = descent.step(translation.bodyOf(reader.at(descent.at())));
+                spot.footing < best.footing)
                 best = spot;
     return best;
 }

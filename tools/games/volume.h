@@ -3,6 +3,8 @@
 #include "runtime/world/sampling.h"
 #include "tools/games/block_reader.h"
 
+#include <span>
+
 namespace woglac::games {
 
 /// A number for each block of a box, with x fastest and z slowest.

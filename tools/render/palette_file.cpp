@@ -4,7 +4,7 @@ namespace woglac::render {
 
 Palette readPalette(const std::string& path, const World& world, Watch& watch, Diagnostics& diagnostics) {
     Files files(world.options().source.lookupDirectories, nullptr, diagnostics);
-    const LoadedFile* file = files.load(path, {}, kMaxPaletteMiB);
+    const LoadedFile* file = files.load(path, {}, kMaxPairFileMiB);
     watch.add(files.loaded(), files.missed());
     Palette palette = file ? Palette(file->path, file->bytes, diagnostics) : Palette();
     if (world.isValid()) {
@@ -13,7 +13,7 @@ Palette readPalette(const std::string& path, const World& world, Watch& watch, D
             names.push_back(block.uid);
         for (const ir::Biome& biome : world.program().biomes)
             names.push_back(biome.path);
-        palette.warnOfMisspellings(names, diagnostics);
+        palette.file().warnOfMisspellings(names, diagnostics);
     }
     return palette;
 }

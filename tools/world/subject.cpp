@@ -42,16 +42,6 @@ std::vector<std::string> namesOf(const std::vector<Item>& items, NameOf nameOf) 
     return names;
 }
 
-std::vector<std::string> blockNames(const BlockMapping& mapping) {
-    std::vector<std::string> names(kFixedUids.begin(), kFixedUids.end());
-    for (const auto& [uid, id] : mapping) {
-        names.resize(std::max<std::size_t>(names.size(), id + 1));
-        if (names[id].empty())
-            names[id] = uid;
-    }
-    return names;
-}
-
 } // namespace
 
 std::vector<passes::Wanted> biomeSubjects(const ir::Program& program) {
@@ -87,13 +77,23 @@ std::optional<passes::Wanted> mainBlocks(const ir::Program& program) {
     return found;
 }
 
+std::vector<std::string> uidsById(const BlockMapping& mapping) {
+    std::vector<std::string> names(kFixedUids.begin(), kFixedUids.end());
+    for (const auto& [uid, id] : mapping) {
+        names.resize(std::max<std::size_t>(names.size(), id + 1));
+        if (names[id].empty())
+            names[id] = uid;
+    }
+    return names;
+}
+
 std::optional<std::vector<std::string>> valueNames(const World& world, const passes::Wanted& subject) {
     const ir::Program& program = world.program();
     if (!subject.expr)
         return namesOf(program.biomes, &ir::Biome::path);
     switch (program.exprs[*subject.expr].type) {
     case Type::Bool: return std::vector<std::string>{"false", "true"};
-    case Type::Block: return blockNames(world.mapping());
+    case Type::Block: return uidsById(world.mapping());
     case Type::Rule: return namesOf(program.rules, [](const ir::Rule& rule) { return rule.body.path; });
     case Type::ComponentNode: return namesOf(program.nodes, &ir::Node::path);
     default: return std::nullopt;

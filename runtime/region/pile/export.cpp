@@ -1,7 +1,6 @@
 #include "runtime/region/pile/transfer.h"
 
 #include "runtime/region/file_system.h"
-#include "runtime/region/pile/extras.h"
 #include "runtime/region/pile/settings.h"
 
 #include <algorithm>
@@ -118,9 +117,16 @@ private:
         std::ranges::sort(blocks, {}, [&](const MappedBlock& block) {
             return std::pair(!options_.names.hasPairFor(block.uid), std::string_view(block.uid));
         });
-        for (const MappedBlock& block : blocks)
-            if (row.imported || block.id > kUndefinedBlock)
-                names.emplace(block.id, row.imported ? block.importedName : options_.names.nameOf(block.uid));
+        for (const MappedBlock& block : blocks) {
+            if (row.imported) {
+                names.emplace(block.id, block.importedName);
+            } else if (block.id > kUndefinedBlock) {
+                const auto [named, isFirst] = names.emplace(block.id, options_.names.nameOf(block.uid));
+                if (isFirst && !options_.names.names(block.uid))
+                    report.guesses.emplace(block.uid, named->second);
+                report.uids.push_back(block.uid);
+            }
+        }
         names.emplace(kAir, options_.names.nameOf(std::string(kAirUid)));
         names.emplace(kUndefinedBlock, options_.names.nameOf(std::string(kUndefinedUid)));
         return names;

@@ -133,7 +133,7 @@ public:
     void finish();
 
 private:
-    void writeFileHeader(bool compressed, std::size_t payloadSize);
+    void writeFileHeader(std::size_t payloadSize);
     void flush(bool last);
 
     EncodeOptions options_;

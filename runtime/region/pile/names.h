@@ -1,8 +1,6 @@
 #pragma once
 
-#include "runtime/region/error.h"
-
-#include <map>
+#include "compiler/support/pair_file.h"
 
 namespace woglac::region::pile {
 
@@ -10,18 +8,21 @@ namespace woglac::region::pile {
 /// `minecraft:stone` and `block.core.dirt` is `core:dirt`.
 class NameTable {
 public:
-    /// Reads one pair a line: a UID, blanks or `=`, and a name. Blank lines and those that start with `#` are skipped.
-    static NameTable parse(std::string_view text, std::string_view fileName);
-
+    NameTable() = default;
     /// In each direction, the first pair wins.
-    void add(const std::string& uid, const std::string& name);
+    explicit NameTable(const PairFile& file);
 
     bool hasPairFor(const std::string& uid) const { return names_.contains(uid); }
+    /// Whether a pair gives the name, be it for all the block's states.
+    bool names(const std::string& uid) const { return pairedName(uid) != nullptr; }
     std::string nameOf(const std::string& uid) const;
-    /// A name with a state, such as `minecraft:oak_log[pillar_axis="y"]`, is tried whole and then without it.
+    /// A name with a state, such as `minecraft:oak_log[pillar_axis="y"]`, is tried whole, with its properties in any
+    /// order, and then without them.
     std::string uidOf(const std::string& name) const;
 
 private:
+    const std::string* pairedName(const std::string& uid) const;
+
     std::map<std::string, std::string> names_;
     std::map<std::string, std::string> uids_;
 };

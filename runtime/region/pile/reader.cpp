@@ -14,6 +14,8 @@ class Payload {
 public:
     explicit Payload(ByteView file) {
         StoreReader in(file);
+        if (textOf(file).starts_with("PILE"))
+            fail(ErrorCode::UnsupportedVersion, "this is version 2 of the Pile format, and only version 1 is read");
         expectMagic(in, "Pile");
         if (const auto version = loadBigEndian<std::int16_t>(in.take(2).data()); version > kFormatVersion)
             expectVersion(kFormatVersion, version);

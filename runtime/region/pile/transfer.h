@@ -1,8 +1,10 @@
 #pragma once
 
-#include "runtime/region/pile/format.h"
+#include "runtime/region/pile/extras.h"
 #include "runtime/region/pile/names.h"
 #include "runtime/region/provider.h"
+
+#include <unordered_map>
 
 /// Moves one Block layer between a store and a `.pile` file. Chunk (x, y, z) is section z of column (x, y).
 namespace woglac::region::pile {
@@ -24,10 +26,29 @@ struct ImportReport {
     bool tookSettings = false;
 };
 
-/// Validates the whole file, then stores every section, replacing what was there, and saves. `fileName` is for
-/// messages, and `fingerprint` is a hash of the file.
-ImportReport importFile(Provider& store, ByteView file, std::string_view fileName, const Sha256& fingerprint,
-                        const ImportOptions& options = {});
+/// A file that has been read to its end and found sound, so that a bad one never touches a store.
+class Import {
+public:
+    /// The file must outlive this object. `fileName` is for messages, and `fingerprint` is a hash of the file.
+    Import(ByteView file, std::string_view fileName, const Sha256& fingerprint, const ImportOptions& options = {});
+
+    /// Stores every section, replacing what was there, and saves.
+    ImportReport into(Provider& store) &&;
+
+private:
+    void addBlock(const std::string& name, const NameTable& names);
+    CellIndices idsOf(const Cells& blocks) const;
+
+    ByteView file_;
+    LayerName layer_;
+    Layout layout_ = Layout::Current;
+    Header header_;
+    Extras extras_;
+    /// Every distinct block string has an ID of its own, in order of appearance.
+    WorldVersion version_;
+    std::unordered_map<std::string, u16> ids_;
+    std::size_t nameBytes_ = 0;
+};
 
 struct ExportOptions {
     LayerName layer;
@@ -44,6 +65,10 @@ struct ExportReport {
     u64 columns = 0;
     u64 chunks = 0;
     u64 clippedChunks = 0;
+    /// By UID, the names that were written for want of a pair.
+    std::map<std::string, std::string> guesses;
+    /// Those of the store's blocks that a table may name.
+    std::vector<std::string> uids;
 };
 
 /// Replaces the file at `path` atomically. After an error, it is as it was.

@@ -5,8 +5,6 @@
 namespace woglac::region::pile {
 namespace {
 
-/// A buffered payload of up to this size is never compressed.
-constexpr std::size_t kSmallPayload = 1024;
 constexpr std::size_t kStreamingPiece = 128 << 10;
 
 void appendCount(Bytes& out, std::size_t count, std::string_view things = "items", std::size_t limit = INT64_MAX) {
@@ -96,11 +94,11 @@ Writer::Writer(const Header& header, std::size_t columnCount, EncodeOptions opti
     appendBigEndian(payload_, range_.max);
     appendBlob(payload_, header.userData);
     appendCount(payload_, columnCount, "columns in a Pile file", kMaxColumns);
-    if (options_.streaming) {
-        if (options_.level != CompressionLevel::None)
-            compressor_.emplace(options_.level);
-        writeFileHeader(compressor_.has_value(), 0);
-    }
+    // Only zstd's frame has a checksum, so even a small world is compressed.
+    if (options_.level != CompressionLevel::None && (options_.streaming || columnCount > 0))
+        compressor_.emplace(options_.level);
+    if (options_.streaming)
+        writeFileHeader(0);
 }
 
 void Writer::write(const Column& column) {
@@ -116,16 +114,13 @@ void Writer::write(const Column& column) {
 void Writer::finish() {
     if (columnsLeft_ != 0)
         fail(ErrorCode::InvalidArgument, "{} announced columns were not written", columnsLeft_);
-    if (options_.streaming)
-        return flush(true);
-    Bytes frame;
-    const bool compressed = payload_.size() > kSmallPayload && appendIfSmaller(frame, payload_, options_.level);
-    writeFileHeader(compressed, payload_.size());
-    sink_(compressed ? frame : payload_);
+    if (!options_.streaming)
+        writeFileHeader(payload_.size());
+    flush(true);
 }
 
-void Writer::writeFileHeader(bool compressed, std::size_t payloadSize) {
-    Bytes header{'P', 'i', 'l', 'e', 0, 1, compressed};
+void Writer::writeFileHeader(std::size_t payloadSize) {
+    Bytes header{'P', 'i', 'l', 'e', 0, 1, compressor_.has_value()};
     appendCount(header, payloadSize);
     sink_(header);
 }

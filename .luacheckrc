@@ -1,0 +1,2 @@
+std = "luajit"
+read_globals = { "beds", "minetest", "PcgRandom", "Settings", "vector", "VoxelArea", "VoxelManip" }
