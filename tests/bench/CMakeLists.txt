@@ -7,6 +7,9 @@ target_link_libraries(pipe_bench PRIVATE woglac_test_support)
 add_executable(far_bench far_bench.cpp)
 target_link_libraries(far_bench PRIVATE woglac_test_support)
 
+add_executable(export_bench export_bench.cpp)
+target_link_libraries(export_bench PRIVATE woglac_test_support)
+
 find_package(benchmark CONFIG REQUIRED)
 add_executable(kernel_bench kernel_bench.cpp)
 target_link_libraries(kernel_bench PRIVATE woglac_test_world benchmark::benchmark)

@@ -9,11 +9,12 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const WOGLAC = process.env.WOGLAC ?? path.join(ROOT, "build/woglac");
 
+const SCRATCH = fs.mkdtempSync(path.join(os.tmpdir(), "woglac-games-"));
+process.on("exit", () => fs.rmSync(SCRATCH, { recursive: true }));
+
 /** A folder that goes when the process ends. */
 export function scratchFolder() {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "woglac-games-"));
-  process.on("exit", () => fs.rmSync(folder, { recursive: true }));
-  return folder;
+  return fs.mkdtempSync(SCRATCH + path.sep);
 }
 
 export function write(folder, files) {
@@ -46,7 +47,7 @@ export function blocksOf(program, { from, to }, name = "resultBlock") {
   const origins = [...pointsOf({ from: from.map((c) => (c & ~15) - 16), to: to.map((c) => c + 16) }, 16)];
   const replies = woglac(flags, origins.map((origin) => `getData ${origin.join(" ")} ${name} Block\n`).join(""));
   const chunks = new Map();
-  for (let at = 0; at < replies.length; ) {
+  for (let at = 0; at < replies.length;) {
     const start = replies.indexOf("\n", at) + 1;
     const header = replies.toString("utf8", at, start).trim().split(" ");
     at = start + Number(header.at(-1));
@@ -82,4 +83,22 @@ export function askServer(world, mod, settings) {
   const { status, log } = runServer(world, mod, settings);
   if (status !== 0 || log.includes("ERROR")) throw new Error(log);
   return JSON.parse(fs.readFileSync(path.join(world, "result.json"), "utf8"));
+}
+
+export const VILLAGE = ["-f", path.join(ROOT, "examples/village.woglac"), "--seed", "52"];
+export const VILLAGE_AREA = { from: [-144, -304, 64], to: [15, -145, 159] };
+
+/** A program with these blocks at x = 0, 2, 4 and so on, on a floor of stone. */
+export function rowOf(blocks) {
+  const choices = blocks.map((block, index) => `x == ${2 * index} ? block.${block} : `).join("");
+  return `Float x = worldPos()::x(); Float y = worldPos()::y(); Float z = worldPos()::z();
+export Block resultBlock = z < 0 ? block.stone : z > 0 || y != 0 ? block.air : ${choices}block.air;\n`;
+}
+
+/** Exports into a new folder, with these files in it, and gives the path of the result. */
+export function exported(format, flags, area, files = {}) {
+  const folder = scratchFolder();
+  write(folder, files);
+  woglac(["export", "-d", folder, ...flags, "--format", format, ...flagsOf(area), "-o", path.join(folder, "out")]);
+  return path.join(folder, "out");
 }

@@ -8,3 +8,5 @@ find_package(PNG REQUIRED)
 woglac_test(author_test
   SOURCES inspect_test.cpp overworld_test.cpp render_test.cpp reuse_test.cpp survey_test.cpp tutorial_test.cpp
   LIBRARIES woglac_test_support nlohmann_json::nlohmann_json PNG::PNG)
+
+woglac_test(export_test SOURCES export_test.cpp LIBRARIES woglac_assets woglac_test_support)

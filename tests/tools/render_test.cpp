@@ -183,6 +183,27 @@ TEST_F(Render, ColoursAreGuessedFromTheWordsOfAName) {
     EXPECT_NE(colourOf("goldOre"), colourOf("coalOre"));
     EXPECT_NE(colourOf("stairs"), kBackground);
     EXPECT_EQ(colourOf("cave_air"), kBackground);
+
+    for (const auto& [name, like] : {std::pair("oak_slab", "oak_planks"),
+                                     {"oak_stairs.east", "oak_stairs.north"},
+                                     {"oak_stairs[facing=x+]", "oak_planks"},
+                                     {"xyzzy.east", "xyzzy.up"},
+                                     {"cobblestone_wall", "cobble"},
+                                     {"stairs.stair_goldblock", "gold_block"},
+                                     {"dolomite", "limestone"},
+                                     {"icicle", "ice"},
+                                     {"lily_pad", "waterlily"},
+                                     {"default.aspen_tree", "birch_log"}})
+        EXPECT_EQ(colourOf(name), colourOf(like)) << name;
+    const auto channels = [&](const std::string& name) {
+        const auto rgb = static_cast<int>(colourOf(name));
+        return std::array{rgb >> 16, rgb >> 8 & 255, rgb & 255};
+    };
+    for (const auto& [name, strongest] :
+         {std::pair("crimson_leaves", 0), {"spruce_slab", 0}, {"bamboo", 1}, {"lily_pad", 1}, {"icicle", 2}})
+        EXPECT_EQ(channels(name)[strongest], std::ranges::max(channels(name))) << name;
+    for (const char* grey : {"tuff", "calcite", "rail"})
+        EXPECT_LT(std::ranges::max(channels(grey)) - std::ranges::min(channels(grey)), 30) << grey;
 }
 
 TEST_F(Render, APaletteMayBeWrittenInManyWays) {

@@ -182,6 +182,22 @@ TEST_F(StoreCommands, PileOptionsChooseTheDimensionHeightsAndNames) {
     EXPECT_TRUE(stored(request, "copy", {"--dimension", "deep"}) == generated(request));
 }
 
+TEST_F(StoreCommands, APileExportListsItsGuessesAndATablesMisspellings) {
+    succeed(pregen("0,0,-16", "0,0,0"));
+    folder.write("names.txt", "block.stoen, minecraft:granite # rock\n");
+    const Words exporting{"store", "export-pile", "world", "out.pile", "--names", "names.txt"};
+    EXPECT_THAT(run(exporting).err,
+                AllOf(HasSubstr("did you mean 'stone'?"), testing::ContainsRegex("block.stone +minecraft:stone")));
+    folder.write("names.txt", "block.stone, minecraft:granite # rock\n");
+    EXPECT_THAT(run(exporting).err, Not(HasSubstr("minecraft:stone\n")));
+}
+
+TEST_F(StoreCommands, ABadImportMakesNoStore) {
+    folder.write("text.pile", "Pile of words");
+    EXPECT_EQ(run({"store", "import-pile", "new", "text.pile"}).status, 1);
+    EXPECT_FALSE(exists("new"));
+}
+
 TEST_F(StoreCommands, RefusesBadUse) {
     succeed(pregen("0,0,0", "0,0,0", "real"));
     folder.write("text.pile", "This is no world.");

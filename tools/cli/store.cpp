@@ -154,8 +154,10 @@ int exportPile(const Flags& flags) {
                                        flags.streaming || regions > kMostBufferedRegions};
     Diagnostics diagnostics;
     const PairFile names = namesOf(flags, diagnostics);
-    if (diagnostics.hasErrors())
-        return report(diagnostics) ? 0 : 1;
+    if (diagnostics.hasErrors()) {
+        report(diagnostics);
+        return 1;
+    }
     const pile::ExportReport done =
         pile::exportFile(*store, flags.file, {layer, encoding, flags.sections, pile::NameTable(names)});
     names.warnOfMisspellings(done.uids, diagnostics);

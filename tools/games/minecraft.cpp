@@ -104,7 +104,9 @@ public:
             if ((placement.links >> side & 1) != 0 && !set(kCompassNames[side], "true"))
                 set(kCompassNames[side], "low");
         // Other leaves would wither, since they do not know how near their tree is.
-        set("persistent", "true");
+        // Their distance then does not matter, and some readers take the default, 7, for another kind of leaves.
+        if (set("persistent", "true"))
+            set("distance", "1");
         for (const auto& [key, values] : sort->properties)
             set(key, values.front());
         state.facts = sort->facts;
