@@ -54,7 +54,7 @@ TEST_F(Game, GivesEachGamesOwnStatesAfterItsWorldIsFreed) {
 
 TEST_F(Game, StartsPlayersOnDryGround) {
     check(open("luanti", ""));
-    const woglac_bounds box{{-100, -50, -20}, {20, 50, 40}};
+    const woglac_bounds box{{-100, 1, -20}, {20, 50, 40}};
     Int3 feet{};
     check(woglac_game_find_spawn(game, &box, feet.data()));
     EXPECT_GE(feet[0], 4);

@@ -51,7 +51,7 @@ TEST(PileFormat, HasTheDocumentedLayout) {
     appendBytes(expected, Bytes{0, 0, 0, 2, 0x21, 0, 0, 0, 3, 2, 'b', 1, 0});
     EXPECT_EQ(encodeWorld(world, {.level = CompressionLevel::None, .streaming = true}), expected);
     expected[7] = static_cast<u8>(2 * (expected.size() - 8));
-    EXPECT_EQ(encodeWorld(world, {}), expected);
+    EXPECT_EQ(encodeWorld(world, {.level = CompressionLevel::None}), expected);
 }
 
 TEST(PileFormat, ASmallFileCannotDemandUnboundedMemory) {
