@@ -2,6 +2,7 @@
 
 #include "compiler/codegen/disk_cache.h"
 #include "compiler/codegen/emit.h"
+#include "compiler/support/platform.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
@@ -145,6 +146,8 @@ private:
                               .setLinkProcessSymbolsByDefault(false)
                               .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
                               .create());
+        // Each failure also comes back from the look-up, and stderr is the host's.
+        linker_->getExecutionSession().setErrorReporter(llvm::consumeError);
     }
 
     std::unique_ptr<Assembler> borrowAssembler() {
@@ -171,6 +174,11 @@ private:
 } // namespace
 
 std::unique_ptr<ir::Backend> makeJit(const Target& target, const std::string& cacheFolder) {
+    if (!platform::mayExecuteMemory())
+        throw std::runtime_error(
+            "this process may not make memory executable, so kernels cannot be compiled; lift that "
+            "rule (MemoryDenyWriteExecute, or SELinux's execmem), or use the slower interpreter, "
+            "with --backend interpreter or WOGLAC_INTERPRET");
     return std::make_unique<Jit>(target, cacheFolder);
 }
 

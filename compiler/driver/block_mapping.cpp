@@ -9,8 +9,6 @@
 namespace woglac {
 namespace {
 
-bool isUid(std::string_view text) { return text.starts_with("block.") && text != "block."; }
-
 void refuseItem(std::string_view item, Diagnostics& diagnostics) {
     Diagnostic& error = diagnostics.error({}, "bad block mapping {:?}", item);
     error.hint("write each item as block.NAME=ID, with commas between");

@@ -7,6 +7,7 @@ woglac_library(woglac_support
   SOURCES
     block_states.cpp
     cpu.cpp
+    cpu_quota.cpp
     diagnostics.cpp
     digraph.cpp
     identity.cpp

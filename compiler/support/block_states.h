@@ -34,6 +34,7 @@ constexpr std::string_view leadingUid(std::string_view line, std::size_t nameEnd
     return line.substr(0, close == std::string_view::npos ? nameEnd : close + 1);
 }
 
+constexpr bool isUid(std::string_view text) { return text.starts_with("block.") && text != "block."; }
 constexpr std::string_view withoutStates(std::string_view uid) { return uid.substr(0, uid.find('[')); }
 constexpr bool hasStates(std::string_view uid) { return uid.find('[') != std::string_view::npos; }
 

@@ -13,9 +13,16 @@
 /// A port is one more file beside `platform_posix.cpp`. Where a function gives an error, `std::errc{}` is none.
 namespace woglac::platform {
 
-/// The cores that this process may run on.
+/// The cores that this process may run on, or as many as its quota of time would keep busy.
 unsigned usableCores();
+/// It costs next to nothing, and is right after a fork.
 u64 processId();
+/// Whether the system lets this process run code that it has written.
+bool mayExecuteMemory();
+
+/// Calls a function when this thread ends, after the destructors of its `thread_local`s. For the thread that ends the
+/// process, it is never called.
+void atThreadExit(void (*function)());
 
 /// A steady clock that moves only every few milliseconds, and costs next to nothing to read.
 std::chrono::nanoseconds coarseTime();
@@ -40,6 +47,18 @@ public:
 
 private:
     u64 hostMode_ = 0;
+};
+
+/// While it lives, this thread gets no signal, nor will any that it starts. A host's signals are not ours to take.
+class SignalsBlocked {
+public:
+    SignalsBlocked();
+    ~SignalsBlocked();
+    SignalsBlocked(const SignalsBlocked&) = delete;
+    SignalsBlocked& operator=(const SignalsBlocked&) = delete;
+
+private:
+    std::array<u64, 16> hostMask_{};
 };
 
 // Signals. These are for the executable: the library leaves its host's alone.

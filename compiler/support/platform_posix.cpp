@@ -1,12 +1,18 @@
 #include "compiler/support/platform.h"
 
+#include "compiler/support/cpu_quota.h"
+
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <cfenv>
 #include <climits>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <memory>
 #include <poll.h>
+#include <pthread.h>
 #include <sched.h>
 #include <spawn.h>
 #include <sys/eventfd.h>
@@ -16,6 +22,7 @@
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
+#include <vector>
 
 namespace woglac::platform {
 namespace {
@@ -63,10 +70,49 @@ void dropFront(std::span<Piece>& pieces, std::size_t bytes) {
 
 unsigned usableCores() {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    const unsigned allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    static const unsigned kQuota = cpuQuota().value_or(UINT_MAX);
+    return std::min(allowed, kQuota);
 }
 
-u64 processId() { return getpid(); }
+u64 processId() {
+    static std::atomic<pid_t> id = [] {
+        pthread_atfork(nullptr, nullptr, [] { id = getpid(); });
+        return getpid();
+    }();
+    return id.load(std::memory_order_relaxed);
+}
+
+bool mayExecuteMemory() {
+    void* page = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (page == MAP_FAILED)
+        throw std::bad_alloc();
+    const bool may = mprotect(page, 1, PROT_READ | PROT_EXEC) == 0;
+    munmap(page, 1);
+    return may;
+}
+
+void atThreadExit(void (*function)()) {
+    using Functions = std::vector<void (*)()>;
+    static const pthread_key_t kKey = [] {
+        const auto callAll = [](void* functions) {
+            const std::unique_ptr<Functions> owned(static_cast<Functions*>(functions));
+            for (const auto each : *owned)
+                each();
+        };
+        pthread_key_t key{};
+        if (const int error = pthread_key_create(&key, callAll))
+            throw std::system_error(error, std::generic_category(), "cannot keep data for each thread");
+        return key;
+    }();
+    if (pthread_getspecific(kKey) == nullptr) {
+        auto functions = std::make_unique<Functions>();
+        if (pthread_setspecific(kKey, functions.get()) != 0)
+            throw std::bad_alloc();
+        std::ignore = functions.release();
+    }
+    static_cast<Functions*>(pthread_getspecific(kKey))->push_back(function);
+}
 
 std::chrono::nanoseconds coarseTime() {
     timespec now{};
@@ -111,12 +157,25 @@ DefaultFloatingPoint::~DefaultFloatingPoint() {
     fesetmode(&mode);
 }
 
+SignalsBlocked::SignalsBlocked() {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    hostMask_ = std::bit_cast<decltype(hostMask_)>(before);
+}
+
+SignalsBlocked::~SignalsBlocked() {
+    const auto before = std::bit_cast<sigset_t>(hostMask_);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
 void prepareStandardStreams() {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-    // Whatever is opened first gets the free number, and would be read as the input.
-    if (fcntl(STDIN_FILENO, F_GETFD) < 0)
-        open("/dev/null", O_RDONLY);
+    // Whatever is opened first gets the free number, and would be read as the input or have messages written into it.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
 }
 
 void holdStopSignals() {

@@ -1,5 +1,6 @@
 #include "runtime/engine/code.h"
 
+#include "compiler/support/platform.h"
 #include "compiler/support/stack.h"
 #include "runtime/engine/interpreter.h"
 
@@ -75,11 +76,21 @@ void Code::startCounting() {
         states_[kernel].counts.resize(plan_.kernels[kernel].code.size());
 }
 
+void Code::attempt(const std::function<void()>& compiling) {
+    try {
+        compiling();
+    } catch (const std::exception&) {
+        hasGivenUp_ = true;
+    }
+}
+
 void Code::compileLater(ir::KernelId kernel) {
     const std::lock_guard lock(queueing_);
     waiting_.push_back(kernel);
-    if (!compiler_.joinable())
+    if (!compiler_.joinable()) {
+        const platform::SignalsBlocked blocked;
         compiler_ = std::jthread([this](const std::stop_token& stop) { compileWaiting(stop); });
+    }
     queued_.notify_one();
 }
 
@@ -93,10 +104,7 @@ void Code::compileWaiting(const std::stop_token& stop) {
         const ir::KernelId kernel = *hottest;
         waiting_.erase(hottest);
         lock.unlock();
-        try {
-            compile(kernel);
-        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the interpreter gives the same bytes.
-        }
+        attempt([&] { compile(kernel); });
         lock.lock();
     }
 }
@@ -111,10 +119,10 @@ void Code::runCold(ir::KernelId kernel, ir::Invocation& call, Scratch& scratch) 
     const Scratch::Lease memory(scratch, state.tape->scratchBytes);
     call.scratch = memory.data();
     const u64 steps = state.steps.fetch_add(interpret(*state.tape, call, state.counts), std::memory_order_relaxed);
-    if (!backend_ || steps < stepsUntilHot(kernel) / kCompilesPerRecall)
+    if (!backend_ || hasGivenUp_.load(std::memory_order_relaxed) || steps < stepsUntilHot(kernel) / kCompilesPerRecall)
         return;
     if (!state.isWarm.load(std::memory_order_relaxed) && !state.isWarm.exchange(true))
-        return recall(kernel);
+        return attempt([&] { recall(kernel); });
     if (steps < stepsUntilHot(kernel))
         return;
     // With much to come, no client is waiting for this one reply, and to go on interpreting would only waste the core.
@@ -122,9 +130,9 @@ void Code::runCold(ir::KernelId kernel, ir::Invocation& call, Scratch& scratch) 
         foresight_.load(std::memory_order_relaxed) >= kForesightToWait && steps >= 2 * stepsUntilHot(kernel);
     if (tiering_ == Tiering::InBackground && !isOverdue) {
         if (!state.isHot.exchange(true))
-            compileLater(kernel);
+            attempt([&] { compileLater(kernel); });
     } else if (isOverdue || !state.isHot.exchange(true)) {
-        compile(kernel);
+        attempt([&] { compile(kernel); });
     }
 }
 

@@ -67,6 +67,8 @@ private:
     void runCold(ir::KernelId kernel, ir::Invocation& call, Scratch& scratch);
     u64 stepsUntilHot(ir::KernelId kernel) const;
     void recall(ir::KernelId kernel);
+    /// The interpreter gives the same bytes, so a failure only ends all compiling.
+    void attempt(const std::function<void()>& compiling);
     void compileLater(ir::KernelId kernel);
     void compileWaiting(const std::stop_token& stop);
 
@@ -74,7 +76,7 @@ private:
     std::unique_ptr<ir::Backend> backend_;
     const Tiering tiering_;
     IdVector<ir::KernelId, State> states_;
-    std::atomic<bool> hasCompiled_ = false;
+    std::atomic<bool> hasCompiled_ = false, hasGivenUp_ = false;
     std::atomic<u64> foresight_ = 1; ///< How many times as much work as so far there will be.
 
     std::mutex queueing_;

@@ -1,6 +1,7 @@
 #include "runtime/protocol/request.h"
 
 #include "compiler/support/text.h"
+#include "runtime/region/chunk.h"
 #include "runtime/world/outlines.h"
 
 #include <fmt/format.h>
@@ -65,6 +66,15 @@ public:
 
     std::size_t left() const { return words_.size() - next_; }
     std::string_view word() { return left() > 0 ? words_[next_++] : std::string_view(); }
+    /// Takes the last word, as the size of what follows the line even if that has a fault.
+    u64 payloadBytes() {
+        const std::string_view text = left() > 0 ? words_.back() : "";
+        const std::optional<u64> bytes = parseWhole<u64>(text);
+        words_.resize(words_.size() - (left() > 0 ? 1 : 0));
+        require(bytes.has_value(), "{} is not a number of bytes", quoted(text));
+        return payloadBytes_ = bytes.value_or(0);
+    }
+
     bool isOnly(std::string_view word) const { return left() == 1 && words_[next_] == word; }
 
     template <class... Args>
@@ -95,6 +105,9 @@ public:
         return fault_ ? nullptr : &*found;
     }
 
+    /// Null after a fault.
+    const ir::Output* outputOf(const Request& request) const { return fault_ ? nullptr : &outputs_[request.output]; }
+
     /// They may come in either order.
     Options options() {
         constexpr std::string_view kStep = "step=";
@@ -116,12 +129,13 @@ public:
         return options;
     }
 
-    Line finish(Line line) const { return fault_ ? Line(*fault_) : std::move(line); }
+    Line finish(Line line) const { return fault_ ? BadRequest{fault_->message, payloadBytes_} : std::move(line); }
 
 private:
     std::span<const ir::Output> outputs_;
     std::vector<std::string_view> words_;
     std::size_t next_ = 0;
+    u64 payloadBytes_ = 0;
     std::optional<BadRequest> fault_;
 };
 
@@ -138,6 +152,18 @@ Request parseData(Words& words, bool hasType) {
     request.options = words.options();
     request.origin = request.options.detail().originOf(request.origin);
     return request;
+}
+
+Edit parseEdit(Words& words) {
+    words.expect(6, 6, "setData X Y Z EXPORT TYPE BYTES");
+    const u64 bytes = words.payloadBytes();
+    const Request chunk = parseData(words, true);
+    if (const ir::Output* output = words.outputOf(chunk)) {
+        const u64 one = recordBytes(output->type);
+        words.require(bytes % one == 0 && region::isValueCount(bytes / one), "a chunk of '{}' takes {} bytes, not {}",
+                      shownName(*output), payloadBytes(*output), bytes);
+    }
+    return {chunk.origin, chunk.output, bytes};
 }
 
 Request parseSurface(Words& words) {
@@ -187,6 +213,8 @@ Line parseCommand(Words& words) {
         words.expect(5, 7, "getData X Y Z EXPORT TYPE [step=N] [bare]");
         return parseData(words, true);
     }
+    if (command == "setData")
+        return parseEdit(words);
     if (command == "getSurface")
         return parseSurface(words);
     if (command == "getStructures")

@@ -60,6 +60,14 @@ struct Cancel {
 /// What is wrong with a line, as one line of plain text.
 struct BadRequest {
     std::string message;
+    u64 payloadBytes = 0; ///< What follows the line, and is to be skipped.
+};
+
+/// A payload of this many bytes follows the line.
+struct Edit {
+    Int3 origin;
+    u32 output;
+    u64 payloadBytes;
 };
 
 struct BlankLine {};
@@ -68,27 +76,40 @@ struct SaveRequest {};
 
 struct InfoRequest {};
 
-using Line = std::variant<BlankLine, Request, SaveRequest, InfoRequest, Focus, Cancel, BadRequest>;
+using Line = std::variant<BlankLine, Request, SaveRequest, InfoRequest, Focus, Cancel, Edit, BadRequest>;
 
 /// Parses one line, without its line feed.
 Line parseLine(std::string_view line, std::span<const ir::Output> outputs);
 
-/// Cuts a stream of bytes into lines, keeping no more of a line than it takes to know that it is too long.
+/// Cuts a stream of bytes into lines and payloads, keeping no more of a line than it takes to know that it is too long.
 class LineSplitter {
 public:
-    /// Calls `onLine` for each line that `bytes` completes.
-    template <class OnLine>
-    void feed(std::string_view bytes, OnLine onLine) {
-        for (std::size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos; bytes.remove_prefix(end + 1)) {
+    /// Calls `onLine` for each line that `bytes` completes, and `onPayload` for each piece of a payload.
+    template <class OnLine, class OnPayload>
+    void feed(std::string_view bytes, OnLine onLine, OnPayload onPayload) {
+        while (!bytes.empty()) {
+            if (payloadLeft_ > 0) {
+                const std::string_view piece = bytes.substr(0, payloadLeft_);
+                bytes.remove_prefix(piece.size());
+                payloadLeft_ -= piece.size();
+                onPayload(piece);
+                continue;
+            }
+            const std::size_t end = bytes.find('\n');
+            if (end == std::string_view::npos)
+                return keep(bytes);
             if (partial_.empty()) {
                 onLine(bytes.substr(0, end));
             } else {
                 keep(bytes.substr(0, end));
                 finish(onLine);
             }
+            bytes.remove_prefix(end + 1);
         }
-        keep(bytes);
     }
+
+    /// For `onLine` to call.
+    void expectPayload(u64 bytes) { payloadLeft_ = bytes; }
 
     /// Gives a last line that has no line feed.
     template <class OnLine>
@@ -103,6 +124,7 @@ private:
     void keep(std::string_view bytes) { partial_ += bytes.substr(0, kMaxLineBytes + 2 - partial_.size()); }
 
     std::string partial_;
+    u64 payloadLeft_ = 0;
 };
 
 } // namespace woglac::protocol

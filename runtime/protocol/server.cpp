@@ -83,11 +83,18 @@ private:
             batch.infos = 0;
         };
         u64 lineNumber = 0;
+        LineSplitter splitter;
+        std::optional<Edit> edit;
+        std::string payload;
         const Overloaded obey{
             [&](BlankLine) {},
             [&](const Request& request) { batch.requests.push_back(request); },
             [&](InfoRequest) { ++batch.infos; },
-            [&](const BadRequest& bad) { batch.messages += refuse(lineNumber, bad.message); },
+            [&](const BadRequest& bad) {
+                batch.messages += refuse(lineNumber, bad.message);
+                splitter.expectPayload(bad.payloadBytes);
+            },
+            [&](const Edit& announced) { splitter.expectPayload(edit.emplace(announced).payloadBytes); },
             [&](SaveRequest) {
                 if (!options_.save) {
                     batch.messages += refuse(lineNumber, "there is no store to save; name one with --store");
@@ -106,8 +113,15 @@ private:
             ++lineNumber;
             std::visit(obey, parseLine(text, generator_.outputs()));
         };
+        // An edit is made before any later line is read, so that all later requests see it.
+        const auto onPayload = [&](std::string_view piece) {
+            if (edit && payload.append(piece).size() == edit->payloadBytes) {
+                batch.messages += apply(*edit, payload, lineNumber);
+                edit.reset();
+                payload.clear();
+            }
+        };
 
-        LineSplitter splitter;
         std::vector<char> buffer(64 << 10);
         while (outlet_.isOpen()) {
             const auto [bytes, error] = input_.read(buffer);
@@ -117,10 +131,26 @@ private:
                 complain("cannot read requests: " + describe(error));
             if (bytes == 0) {
                 splitter.finish(onLine);
+                if (edit)
+                    batch.messages +=
+                        refuse(lineNumber, fmt::format("the input ends after {} of the payload's {} bytes",
+                                                       payload.size(), edit->payloadBytes));
                 return submit();
             }
-            splitter.feed({buffer.data(), bytes}, onLine);
+            splitter.feed({buffer.data(), bytes}, onLine, onPayload);
             submit();
+        }
+    }
+
+    /// Gives what the client is to be told.
+    std::string apply(const Edit& edit, std::string_view payload, u64 lineNumber) {
+        if (!options_.edit)
+            return refuse(lineNumber, "there is no store to keep the chunk; name one with --store");
+        try {
+            options_.edit(generator_.outputs()[edit.output], edit.origin, std::as_bytes(std::span(payload)));
+            return {};
+        } catch (const std::runtime_error& error) {
+            return refuse(lineNumber, fmt::format("cannot keep the chunk: {}", error.what()));
         }
     }
 

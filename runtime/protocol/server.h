@@ -14,7 +14,10 @@ struct ServerOptions {
 
     std::function<std::string()> describe; ///< Gives the JSON for `getInfo`. It is called at most once.
     Produce produce;
-    /// Makes all that was produced durable, or throws why it cannot. Without it, `save` is a bad request.
+    /// Keeps a chunk for `produce` to give from now on, or throws why it cannot. Without it, `setData` is a bad
+    /// request.
+    std::function<void(const ir::Output&, Int3 origin, std::span<const std::byte>)> edit;
+    /// Makes all that was produced or edited durable, or throws why it cannot. Without it, `save` is a bad request.
     std::function<void()> save;
 };
 

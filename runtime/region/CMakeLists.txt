@@ -6,6 +6,7 @@ woglac_library(woglac_region
     background_saver.cpp
     catalog.cpp
     compression.cpp
+    dimension.cpp
     encoding.cpp
     file_system.cpp
     index.cpp
@@ -20,11 +21,13 @@ woglac_library(woglac_region
     pile/reader.cpp
     pile/settings.cpp
     pile/writer.cpp
+    posix_file_system.cpp
     provider.cpp
     record.cpp
     region_cache.cpp
     region_file.cpp
     store_directory.cpp
     translation.cpp
+    trim.cpp
   PUBLIC woglac_support
   PRIVATE ZLIB::ZLIB zstd::libzstd_shared)

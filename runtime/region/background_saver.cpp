@@ -1,5 +1,6 @@
 #include "runtime/region/background_saver.h"
 
+#include "compiler/support/platform.h"
 #include "runtime/region/error.h"
 
 #include <system_error>
@@ -8,10 +9,13 @@ namespace woglac::region {
 
 void BackgroundSaver::start(std::optional<std::chrono::milliseconds> interval) {
     const std::scoped_lock lock(lifecycle_, mutex_);
+    interval_ = interval;
+    wake_.notify_one();
     if (running_)
         return;
     try {
-        thread_ = std::thread([this, interval] { run(interval); });
+        const platform::SignalsBlocked blocked;
+        thread_ = std::thread([this] { run(); });
     } catch (const std::system_error& error) {
         fail(ErrorCode::Io, "cannot start the saving thread: {}", error.what());
     }
@@ -38,10 +42,11 @@ void BackgroundSaver::request() {
     wake_.notify_one();
 }
 
-void BackgroundSaver::run(std::optional<std::chrono::milliseconds> interval) {
-    const auto isCalled = [&] { return requested_ || !running_; };
+void BackgroundSaver::run() {
     std::unique_lock lock(mutex_);
     for (;;) {
+        const auto interval = interval_;
+        const auto isCalled = [&] { return requested_ || !running_ || interval_ != interval; };
         if (interval)
             wake_.wait_for(lock, *interval, isCalled);
         else

@@ -16,7 +16,7 @@ public:
     explicit BackgroundSaver(std::function<void()> job) : job_(std::move(job)) {}
     ~BackgroundSaver() { stop(); }
 
-    /// Does nothing if the thread is running.
+    /// If the thread is running, only its interval changes.
     void start(std::optional<std::chrono::milliseconds> interval);
     /// Lets the thread finish what was requested, and joins it.
     void stop();
@@ -24,7 +24,7 @@ public:
     void request();
 
 private:
-    void run(std::optional<std::chrono::milliseconds> interval);
+    void run();
 
     std::function<void()> job_;
     /// Held while the thread is started or joined.
@@ -33,6 +33,7 @@ private:
 
     std::mutex mutex_;
     std::condition_variable wake_;
+    std::optional<std::chrono::milliseconds> interval_;
     /// Written under `mutex_`. Atomic so that a request which would change nothing takes no lock.
     std::atomic<bool> running_ = false;
     std::atomic<bool> requested_ = false;

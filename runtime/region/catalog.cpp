@@ -1,12 +1,10 @@
 #include "runtime/region/catalog.h"
 
-#include "runtime/region/translation.h"
-
 #include <algorithm>
 
 namespace woglac::region {
 
-Catalog::Catalog(StoreDirectory& directory, WarningSink warn) : directory_(directory), warn_(std::move(warn)) {
+Catalog::Catalog(StoreDirectory& directory) : directory_(directory) {
     const std::string path = directory_.manifestPath();
     if (const std::optional<Bytes> bytes = directory_.read(path)) {
         try {
@@ -23,71 +21,27 @@ Catalog::Catalog(StoreDirectory& directory, WarningSink warn) : directory_(direc
             fail(ErrorCode::Malformed, "{}: the manifest is missing, but the store has regions", path);
 }
 
-u32 Catalog::addVersion(const WorldVersion& version) {
+std::pair<u32, bool> Catalog::addVersion(const WorldVersion& version) {
     const std::unique_lock lock(mutex_);
     std::vector<WorldVersion>& versions = manifest_.versions;
     const std::size_t row = std::ranges::find(versions, version) - versions.begin();
-    if (row == versions.size()) {
+    const bool isNew = row == versions.size();
+    if (isNew) {
         versions.push_back(version);
         ++versionCount_;
         ++revision_;
     }
-    return static_cast<u32>(row + 1);
+    return {static_cast<u32>(row + 1), isNew};
 }
 
-u32 Catalog::useProgram(const WorldVersion& version, const BlockMapping& loadOnly, bool keepsStaleChunks) {
-    const u32 known = versionCount_;
-    const u32 number = addVersion(version);
-    std::unique_lock lock(mutex_);
-    current_ = number;
-    loadTarget_ = version;
-    for (const auto& [uid, id] : loadOnly)
-        loadTarget_.blocks.push_back({id, uid});
-    translations_.clear();
-    const bool followsAnother = std::ranges::count(manifest_.versions, false, &WorldVersion::imported) > 1;
-    lock.unlock();
-    // A program that is already in the table may have replaced all other chunks, so it is warned when it meets one.
-    if (keepsStaleChunks && number > known && followsAnother)
-        warnOfSeams();
-    return number;
-}
-
-bool Catalog::isImported(u32 version) const {
-    if (version == current_ || !hasVersion(version))
-        return false;
+Maker Catalog::makerOf(u32 version) const {
     const std::shared_lock lock(mutex_);
-    return manifest_.versions[version - 1].imported;
+    return manifest_.makerOf(version);
 }
 
-bool Catalog::isStale(u32 version) const { return current_ != 0 && version != current_ && !isImported(version); }
-
-std::shared_ptr<const PaletteFilter> Catalog::translationFrom(u32 version) {
-    if (current_ == 0 || version == current_)
-        return nullptr;
-    {
-        const std::shared_lock lock(mutex_);
-        if (const auto known = translations_.find(version); known != translations_.end())
-            return known->second;
-    }
-    const std::unique_lock lock(mutex_);
-    PaletteFilter filter = translateBlocks(manifest_.versions[version - 1], loadTarget_, [this](const auto& block) {
-        warnOnce(fmt::format("the stored block {} is not in the block mapping and loads as {}", block, kUndefinedUid));
-    });
-    auto shared = filter ? std::make_shared<const PaletteFilter>(std::move(filter)) : nullptr;
-    return translations_.emplace(version, std::move(shared)).first->second;
-}
-
-void Catalog::warnOfSeams() {
-    if (!warnedOfSeams_ && !warnedOfSeams_.exchange(true))
-        warnOnce(fmt::format("{} was generated with another script, prefab, seed or block mapping; its chunks are "
-                             "kept, so seams can appear beside new ones",
-                             directory_.root));
-}
-
-void Catalog::warnOnce(const std::string& message) {
-    const std::lock_guard lock(warningMutex_);
-    if (warn_ && warnings_.insert(message).second)
-        warn_(message);
+std::size_t Catalog::countVersions(Maker maker) const {
+    const std::shared_lock lock(mutex_);
+    return std::ranges::count(manifest_.versions, maker, &WorldVersion::maker);
 }
 
 std::optional<Bytes> Catalog::extras(const std::string& dimension) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "runtime/region/manifest.h"
-#include "runtime/region/palette.h"
 #include "runtime/region/store_directory.h"
 
 #include <atomic>
@@ -10,13 +9,11 @@
 
 namespace woglac::region {
 
-using WarningSink = std::function<void(const std::string&)>;
-
-/// The part of an open store that is not chunks: the manifest, the Pile extras, and which version is current.
+/// The part of an open store that is not chunks: the manifest and the Pile extras.
 /// Thread-safe, except that one thread saves at a time.
 class Catalog {
 public:
-    Catalog(StoreDirectory& directory, WarningSink warn);
+    explicit Catalog(StoreDirectory& directory);
 
     template <class Reader>
     auto read(const Reader& reader) const {
@@ -31,20 +28,11 @@ public:
         ++revision_;
     }
 
-    /// The number of an equal row of the version table, which is added if need be.
-    u32 addVersion(const WorldVersion& version);
-    /// Adds a version and makes it the current one. If `keepsStaleChunks`, a new program is worth a warning.
-    u32 useProgram(const WorldVersion& version, const BlockMapping& loadOnly, bool keepsStaleChunks);
-    /// 0 until a program is in use.
-    u32 currentVersion() const { return current_; }
-
+    /// The number of an equal row of the version table, and whether that had to be added.
+    std::pair<u32, bool> addVersion(const WorldVersion& version);
     bool hasVersion(u32 version) const { return version >= 1 && version <= versionCount_; }
-    bool isImported(u32 version) const;
-    /// Whether the version is that of a program other than the one in use.
-    bool isStale(u32 version) const;
-    /// Null if the version's block IDs need no translation.
-    std::shared_ptr<const PaletteFilter> translationFrom(u32 version);
-    void warnOfSeams();
+    Maker makerOf(u32 version) const;
+    std::size_t countVersions(Maker maker) const;
 
     std::optional<Bytes> extras(const std::string& dimension) const;
     void setExtras(const std::string& dimension, Bytes file);
@@ -55,26 +43,14 @@ public:
     void save();
 
 private:
-    void warnOnce(const std::string& message);
-
     StoreDirectory& directory_;
 
     mutable std::shared_mutex mutex_;
     Manifest manifest_;
-    /// The current version, with the further blocks that loads may translate to.
-    WorldVersion loadTarget_;
     u64 revision_ = 0;
     u64 savedRevision_ = 0;
     std::map<std::string, std::shared_ptr<const Bytes>> unsavedExtras_;
-    /// From a stored version to the current one, made on first use.
-    std::map<u32, std::shared_ptr<const PaletteFilter>> translations_;
-    std::atomic<u32> current_ = 0;
     std::atomic<u32> versionCount_ = 0;
-
-    std::mutex warningMutex_;
-    WarningSink warn_;
-    std::set<std::string> warnings_;
-    std::atomic<bool> warnedOfSeams_ = false;
 };
 
 } // namespace woglac::region

@@ -44,6 +44,7 @@ constexpr std::string_view typeName(ValueType type) { return kTypeNames.at(stati
 constexpr std::size_t valueSize(ValueType type) { return kValueSizes.at(static_cast<std::size_t>(type)); }
 
 constexpr std::size_t kChunkValues = 4096;
+constexpr bool isValueCount(std::size_t count) { return count == 1 || count == 256 || count == kChunkValues; }
 /// A buffer of this size holds any chunk.
 constexpr std::size_t kMaxChunkBytes = kChunkValues * valueSize(ValueType::Float3);
 

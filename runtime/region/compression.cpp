@@ -1,5 +1,7 @@
 #include "runtime/region/compression.h"
 
+#include "compiler/support/per_thread.h"
+
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -25,6 +27,14 @@ std::size_t checked(std::size_t result, ErrorCode code) {
     return result;
 }
 
+struct Compressor {
+    std::unique_ptr<ZSTD_CCtx, ZstdDeleter> context = own(ZSTD_createCCtx());
+};
+
+struct Decompressor {
+    std::unique_ptr<ZSTD_DCtx, ZstdDeleter> context = own(ZSTD_createDCtx());
+};
+
 } // namespace
 
 void ZstdDeleter::operator()(ZSTD_CCtx* context) const { ZSTD_freeCCtx(context); }
@@ -33,7 +43,7 @@ void ZstdDeleter::operator()(ZSTD_DCtx* context) const { ZSTD_freeDCtx(context);
 bool appendIfSmaller(Bytes& out, ByteView plain, CompressionLevel level) {
     if (level == CompressionLevel::None)
         return false;
-    thread_local const auto context = own(ZSTD_createCCtx());
+    const auto& context = perThread<Compressor>().context;
     const std::size_t start = out.size();
     out.resize(start + ZSTD_compressBound(plain.size()));
     const std::size_t size = checked(ZSTD_compressCCtx(context.get(), out.data() + start, out.size() - start,
@@ -45,7 +55,7 @@ bool appendIfSmaller(Bytes& out, ByteView plain, CompressionLevel level) {
 }
 
 void decompressFrame(ByteView frame, std::span<u8> plain) {
-    thread_local const auto context = own(ZSTD_createDCtx());
+    const auto& context = perThread<Decompressor>().context;
     if (checked(ZSTD_findFrameCompressedSize(frame.data(), frame.size()), ErrorCode::Malformed) != frame.size())
         fail(ErrorCode::Malformed, "bytes follow the zstd frame");
     const std::size_t size =

@@ -16,7 +16,7 @@ enum class SyncReason : u8 {
     Directories,
     /// A replacement is whole before it gets its name.
     Replacement,
-    /// A replacement keeps its name.
+    /// A replacement keeps its name, and a file that was deleted stays so.
     Renamed,
     /// What a killed writer left in the page cache is on disk before it is built upon.
     Inherited,
@@ -39,7 +39,7 @@ public:
     virtual void sync(SyncReason reason) = 0;
 };
 
-/// Held until it is destroyed.
+/// Held until it is destroyed. The child of a fork only lets go of its own copy.
 class DirectoryLock {
 public:
     virtual ~DirectoryLock() = default;
@@ -58,13 +58,19 @@ public:
     virtual std::unique_ptr<File> create(const std::string& path) = 0;
     virtual void rename(const std::string& from, const std::string& to) = 0;
     virtual void remove(const std::string& path) = 0;
+    /// Gives a new file or directory the owner of `model`, as far as we may, and the mode too if both are files.
+    /// So what root writes stays usable by whoever owns the store.
+    virtual void resemble(const std::string& path, const std::string& model) = 0;
     /// Does nothing if the directory exists.
     virtual void makeDirectory(const std::string& path) = 0;
+    /// Does nothing where the system offers no way.
     virtual void syncDirectory(const std::string& path, SyncReason reason) = 0;
     /// The names in a directory, sorted. Empty if the path is missing or no directory.
     virtual std::vector<std::string> list(const std::string& path) = 0;
     /// Shared for Read and exclusive for Write. Throws Locked instead of waiting.
     virtual std::unique_ptr<DirectoryLock> lock(const std::string& path, Access access) = 0;
+    /// How many files the whole process may have open.
+    virtual std::size_t mostOpenFiles() = 0;
 };
 
 FileSystem& posixFileSystem();
@@ -78,5 +84,11 @@ std::optional<Bytes> readFile(FileSystem& files, const std::string& path);
 
 /// Has `fill` write a temporary file, then moves it to `path` atomically and durably. Returns the file, still open.
 std::unique_ptr<File> replaceFile(FileSystem& files, const std::string& path, const std::function<void(File&)>& fill);
+
+/// The same for a path that the user names. It follows links, and writes over no other file.
+void replaceUsersFile(FileSystem& files, const std::string& path, const std::function<void(File&)>& fill);
+
+/// Where writing to a path would write, even if there is no file yet.
+std::string behindLinks(const std::string& path);
 
 } // namespace woglac::region

@@ -7,25 +7,6 @@
 namespace woglac::region {
 namespace {
 
-using RegionVisitor = std::function<void(const LayerName&, LayerHandle, const RegionListing&)>;
-
-/// Visits the regions that open, layer by layer, and adds the others to `damage`.
-void forEachRegion(Provider& store, std::vector<Damage>& damage, const RegionVisitor& visit) {
-    for (const LayerName& name : store.layers()) {
-        const LayerHandle layer = store.layer(name);
-        for (const RegionPos pos : store.regions(layer)) {
-            RegionListing listing;
-            try {
-                listing = store.listRegion(layer, pos);
-            } catch (const StoreError& error) {
-                damage.push_back({error, name});
-                continue;
-            }
-            visit(name, layer, listing);
-        }
-    }
-}
-
 pile::Extras extrasOf(Provider& store, const std::string& dimension) { return {store.extras(dimension), dimension}; }
 
 void addChunk(LayerInfo& layer, ChunkPos pos) {
@@ -138,7 +119,13 @@ private:
         const auto bytes = std::span(values_).first(chunk.count * valueSize(name.type));
         const u32 version = versions_[chunk.version - 1];
 
-        if (const std::optional<LoadedChunk> kept = loadKept(to, pos)) {
+        const bool isEdit = manifest_.makerOf(chunk.version) == Maker::Editor;
+        const std::optional<Provenance> there = target_.provenanceOf(to, pos);
+        if (there && isEdit != (there == Provenance::Edited)) {
+            ++report_.overruledChunks;
+            if (!isEdit)
+                return;
+        } else if (const std::optional<LoadedChunk> kept = loadKept(to, pos)) {
             const bool identical = kept->version == version && kept->count == chunk.count &&
                                    std::memcmp(bytes.data(), keptValues_.data(), bytes.size()) == 0;
             ++(identical ? report_.identicalChunks : report_.conflictingChunks);
@@ -161,9 +148,29 @@ private:
 
 } // namespace
 
+void forEachRegion(Provider& store, std::vector<Damage>& damage, const RegionVisitor& visit,
+                   const std::optional<std::string>& dimension) {
+    for (const LayerName& name : store.layers()) {
+        if (dimension && name.dimension != *dimension)
+            continue;
+        const LayerHandle layer = store.layer(name);
+        for (const RegionPos pos : store.regions(layer)) {
+            RegionListing listing;
+            try {
+                listing = store.listRegion(layer, pos);
+            } catch (const StoreError& error) {
+                damage.push_back({error, name});
+                continue;
+            }
+            visit(name, layer, listing);
+        }
+    }
+}
+
 StoreInfo describeStore(Provider& store) {
     StoreInfo info;
-    std::map<std::string, u64> chunksByDimension;
+    Manifest manifest = store.manifest();
+    std::map<std::string, ChunkCounts> byDimension;
     std::map<u32, u64> chunksByVersion;
     forEachRegion(store, info.damage, [&](const LayerName& name, LayerHandle, const RegionListing& region) {
         if (info.layers.empty() || info.layers.back().name != name)
@@ -175,19 +182,22 @@ StoreInfo describeStore(Provider& store) {
             addChunk(layer, chunk.pos);
             ++chunksByVersion[chunk.version];
         }
-        chunksByDimension[name.dimension] += region.chunks.size();
+        const u64 edits = countEdits(region, manifest);
+        layer.editedChunks += edits;
+        byDimension[name.dimension].all += region.chunks.size();
+        byDimension[name.dimension].edited += edits;
+        info.editedChunks += edits;
         info.chunks += region.chunks.size();
         info.fileBytes += region.fileSize;
     });
 
-    Manifest manifest = store.manifest();
     for (const std::string& name : store.dimensions())
-        info.dimensions.push_back({name, chunksByDimension[name], manifest.userData[name].size(),
-                                   store.extras(name).value_or(Bytes()).size()});
+        info.dimensions.push_back({name, byDimension[name].all, byDimension[name].edited,
+                                   manifest.userData[name].size(), store.extras(name).value_or(Bytes()).size()});
     for (const WorldVersion& row : manifest.versions) {
         const auto number = static_cast<u32>(info.versions.size() + 1);
         info.versions.push_back(
-            {number, row.fingerprint, row.seed, row.imported, row.blocks.size(), chunksByVersion[number]});
+            {number, row.fingerprint, row.seed, row.maker, row.blocks.size(), chunksByVersion[number]});
     }
     info.settings = manifest.settings;
     info.playerSpawns = manifest.playerSpawns.size();

@@ -13,10 +13,16 @@ struct Damage {
     std::optional<ChunkPos> chunk;
 };
 
+using RegionVisitor = std::function<void(const LayerName&, LayerHandle, const RegionListing&)>;
+
+/// Visits the regions that open, layer by layer, of one dimension or of all. It adds the others to `damage`.
+void forEachRegion(Provider& store, std::vector<Damage>& damage, const RegionVisitor& visit,
+                   const std::optional<std::string>& dimension = std::nullopt);
+
 struct LayerInfo {
     LayerName name;
     u64 regions = 0;
-    u64 chunks = 0;
+    u64 chunks = 0, editedChunks = 0;
     u64 fileBytes = 0;
     /// The corners of the smallest box around the chunks, if there are any.
     ChunkPos lowest, highest;
@@ -24,7 +30,7 @@ struct LayerInfo {
 
 struct DimensionInfo {
     std::string name;
-    u64 chunks = 0;
+    u64 chunks = 0, editedChunks = 0;
     u64 userDataBytes = 0;
     u64 extrasBytes = 0;
 };
@@ -33,13 +39,13 @@ struct VersionInfo {
     u32 number = 0;
     Sha256 fingerprint{};
     i64 seed = 0;
-    bool imported = false;
+    Maker maker = Maker::Program;
     u64 mappedBlocks = 0;
     u64 chunks = 0;
 };
 
 struct StoreInfo {
-    u64 chunks = 0;
+    u64 chunks = 0, editedChunks = 0;
     /// The size of all region files.
     u64 fileBytes = 0;
     std::vector<DimensionInfo> dimensions;
@@ -70,6 +76,8 @@ struct MergeReport {
     u64 identicalChunks = 0;
     /// Chunks that the target already had, with another version or other values.
     u64 conflictingChunks = 0;
+    /// Chunks that gave way to an edited one, be it the target's or an input's.
+    u64 overruledChunks = 0;
     /// One line for each input's settings, spawns, user data or extras that lost to different ones.
     std::vector<std::string> conflicts;
     /// What could not be read from the inputs, and was left out.
@@ -77,8 +85,8 @@ struct MergeReport {
 };
 
 /// Copies the input stores into `target` and saves it. Equal versions become one, and every chunk keeps its own. In a
-/// conflict the first to arrive wins: the target's own data, then the inputs' in order. Default settings and damaged
-/// chunks give way. Nothing is changed unless every input opens.
+/// conflict an edit wins, and otherwise the first to arrive: the target's own data, then the inputs' in order. Default
+/// settings and damaged chunks give way. Nothing is changed unless every input opens.
 MergeReport mergeStores(Provider& target, std::span<const std::string> inputPaths, FileSystem* files = nullptr);
 
 } // namespace woglac::region

@@ -4,7 +4,8 @@ namespace woglac::region {
 namespace {
 
 constexpr std::string_view kMagic = "WGLM";
-constexpr u32 kFormatVersion = 1;
+/// Release 1.0 would regenerate edited chunks, so it must refuse a store that has any, and only such a one.
+constexpr u32 kFirstFormat = 1, kFormatWithEdits = 2;
 
 bool readFlag(StoreReader& in) {
     const auto flag = in.read<u8>();
@@ -20,8 +21,10 @@ void readRows(StoreReader& in, const ReadRow& readRow) {
         readRow();
 }
 
-WorldVersion readVersion(StoreReader& in) {
-    WorldVersion version{in.read<Sha256>(), in.read<i64>(), readFlag(in)};
+WorldVersion readVersion(StoreReader& in, u32 format) {
+    WorldVersion version{in.read<Sha256>(), in.read<i64>(), in.read<Maker>()};
+    if (version.maker > (format == kFirstFormat ? Maker::Import : Maker::Editor))
+        fail(ErrorCode::Malformed, "a version is of the unknown kind {}", static_cast<int>(version.maker));
     readRows(in, [&] {
         MappedBlock& block = version.blocks.emplace_back();
         block.id = in.read<u16>();
@@ -48,11 +51,28 @@ Settings readSettings(StoreReader& in) {
 
 } // namespace
 
+std::vector<MappedBlock> blocksOf(const BlockMapping& mapping) {
+    std::vector<MappedBlock> blocks;
+    for (const auto& [uid, id] : mapping)
+        blocks.push_back({id, uid});
+    return blocks;
+}
+
+WorldVersion versionOf(const WorldIdentity& program) {
+    return {program.fingerprint, program.seed, Maker::Program, blocksOf(program.mapping)};
+}
+
+u64 countEdits(const RegionListing& region, const Manifest& manifest) {
+    return std::ranges::count(region.chunks, Maker::Editor,
+                              [&](ChunkListing chunk) { return manifest.makerOf(chunk.version); });
+}
+
 Bytes encodeManifest(const Manifest& manifest) {
+    const bool hasEdits = std::ranges::count(manifest.versions, Maker::Editor, &WorldVersion::maker) > 0;
     Bytes out(kMagic.begin(), kMagic.end());
-    appendRaw(out, kFormatVersion, static_cast<u32>(manifest.versions.size()));
+    appendRaw(out, hasEdits ? kFormatWithEdits : kFirstFormat, static_cast<u32>(manifest.versions.size()));
     for (const WorldVersion& version : manifest.versions) {
-        appendRaw(out, version.fingerprint, version.seed, version.imported, static_cast<u32>(version.blocks.size()));
+        appendRaw(out, version.fingerprint, version.seed, version.maker, static_cast<u32>(version.blocks.size()));
         for (const MappedBlock& block : version.blocks) {
             appendRaw(out, block.id);
             appendSized(out, bytesOf(block.uid));
@@ -81,13 +101,15 @@ Bytes encodeManifest(const Manifest& manifest) {
 Manifest decodeManifest(ByteView bytes) {
     StoreReader file(bytes);
     expectMagic(file, kMagic);
-    expectVersion(kFormatVersion, file.read<u32>());
+    const auto format = file.read<u32>();
+    if (format != kFirstFormat)
+        expectVersion(kFormatWithEdits, format);
     StoreReader in(file.take(std::max<std::size_t>(file.rest().size(), 4) - 4));
     if (file.read<u32>() != checksum(bytes.first(bytes.size() - 4)))
         fail(ErrorCode::ChecksumMismatch, "the manifest's checksum does not match");
 
     Manifest manifest;
-    readRows(in, [&] { manifest.versions.push_back(readVersion(in)); });
+    readRows(in, [&] { manifest.versions.push_back(readVersion(in, format)); });
     manifest.settings = readSettings(in);
     readRows(in, [&] {
         const auto player = in.read<PlayerId>();

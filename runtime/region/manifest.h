@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/support/identity.h"
+#include "runtime/region/chunk.h"
 #include "runtime/region/encoding.h"
 
 #include <array>
@@ -17,16 +18,22 @@ struct MappedBlock {
     bool operator==(const MappedBlock&) const = default;
 };
 
+/// The numbers are those of the file.
+enum class Maker : u8 { Program, Import, Editor };
+
 /// What made a chunk, and what its block IDs mean.
 struct WorldVersion {
-    /// Of everything that decides what a program generates, or of an imported file.
+    /// Of everything that decides what a program generates, or of an imported file. Edits have zeros.
     Sha256 fingerprint{};
     i64 seed = 0;
-    bool imported = false;
+    Maker maker = Maker::Program;
     std::vector<MappedBlock> blocks;
 
     bool operator==(const WorldVersion&) const = default;
 };
+
+std::vector<MappedBlock> blocksOf(const BlockMapping& mapping);
+WorldVersion versionOf(const WorldIdentity& program);
 
 using PlayerId = std::array<u8, 16>;
 
@@ -63,7 +70,14 @@ struct Manifest {
     std::map<std::string, Bytes> userData;
 
     bool operator==(const Manifest&) const = default;
+
+    /// A number that is not in the table is damage, and so may as well be generated again.
+    Maker makerOf(u32 version) const {
+        return version - 1 < versions.size() ? versions[version - 1].maker : Maker::Program;
+    }
 };
+
+u64 countEdits(const RegionListing& region, const Manifest& manifest);
 
 Bytes encodeManifest(const Manifest& manifest);
 Manifest decodeManifest(ByteView bytes);

@@ -54,8 +54,10 @@ RegionListing OpenRegion::list() const {
     return listing;
 }
 
-void OpenRegion::put(Change change) {
+void OpenRegion::put(Change change, const std::function<bool(u32)>& isKept) {
     const std::unique_lock lock(mutex_);
+    if (const std::optional<u32> version = findLocked(change.slot, nullptr); version && isKept && isKept(*version))
+        return;
     const bool wasClean = pending_.empty() && saving_.empty();
     const std::size_t before = pending_.memory();
     pending_.put(std::move(change));

@@ -27,7 +27,8 @@ public:
     /// The chunk's version, if it exists. Also copies its record, unless `record` is null.
     std::optional<u32> find(Slot slot, Bytes* record) const;
     RegionListing list() const;
-    void put(Change change);
+    /// Does nothing if the chunk exists, and `isKept` says so of its version.
+    void put(Change change, const std::function<bool(u32)>& isKept = {});
 
     bool isDirty() const;
     /// Sets the changes so far aside for `save`.

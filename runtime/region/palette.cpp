@@ -1,5 +1,6 @@
 #include "runtime/region/palette.h"
 
+#include "compiler/support/per_thread.h"
 #include "runtime/region/chunk.h"
 
 #include <algorithm>
@@ -119,8 +120,7 @@ bool unpack(ByteView indices, std::size_t bits, std::span<const u16> palette, st
 } // namespace
 
 void encodePalette(ByteView blocks, Bytes& body) {
-    thread_local const auto threadEncoder = std::make_unique<Encoder>();
-    Encoder& encoder = *threadEncoder;
+    Encoder& encoder = perThread<Encoder>();
     // With room for the worst case, nothing can throw while `rank` is in use.
     body.reserve(2 + 2 * blocks.size());
 
@@ -153,7 +153,7 @@ void decodePalette(ByteView body, std::span<u8> blocks, const PaletteFilter& fil
     if (body.size() != 2 + 2 * size + (blocks.size() / 2 * bits + 7) / 8)
         fail(ErrorCode::Malformed, "a body of {} bytes does not fit a palette of {}", body.size(), size);
 
-    thread_local std::vector<u16> palette;
+    auto& palette = perThread<std::vector<u16>>();
     palette.resize(size);
     std::memcpy(palette.data(), body.data() + 2, 2 * size);
     if (std::ranges::adjacent_find(palette, std::greater_equal()) != palette.end())

@@ -1,11 +1,11 @@
 #include "runtime/region/provider.h"
 
+#include "compiler/support/per_thread.h"
 #include "runtime/region/background_saver.h"
-#include "runtime/region/catalog.h"
+#include "runtime/region/dimension.h"
 #include "runtime/region/region_cache.h"
 
 #include <algorithm>
-#include <bitset>
 #include <exception>
 
 namespace woglac::region {
@@ -58,14 +58,20 @@ private:
 struct Provider::State {
     State(const std::string& path, OpenOptions openOptions)
         : options(std::move(openOptions)),
-          directory(*options.files, path, options.readOnly ? Access::Read : Access::Write),
-          catalog(directory, options.onWarning), cache(directory, options.maxOpenRegions), level(options.level),
+          directory(*options.files, path, options.readOnly ? Access::Read : Access::Write), catalog(directory),
+          cache(directory, std::min(options.maxOpenRegions, options.files->mostOpenFiles() / 8)),
+          maxDirtyRegions(std::min(kMaxDirtyRegions, options.files->mostOpenFiles() / 4)), level(options.level),
           saver([this] { saveInBackground(); }) {}
+
+    bool isForked() const { return platform::processId() != process; }
 
     /// Runs a public call. `close` waits for the calls under way, so none can act on a store that is unlocked.
     template <class Body>
     auto call(const Body& body) {
         return withOutOfMemoryAsIo([&] {
+            if (isForked() && !options.readOnly)
+                fail(ErrorCode::Closed, "{}: the store belongs to the process that opened it, and this is its child",
+                     directory.root);
             const std::shared_lock lock(gate);
             if (closed)
                 fail(ErrorCode::Closed, "{}: the store is closed", directory.root);
@@ -82,10 +88,16 @@ struct Provider::State {
         });
     }
 
+    Dimension& dimension(const std::string& name) {
+        checkDimensionName(name);
+        const std::lock_guard lock(namesMutex);
+        return dimensionsByName.try_emplace(name, catalog, directory.root).first->second;
+    }
+
     const Layer& layer(const LayerName& name) {
-        const std::string path = directory.layerPath(name);
-        const std::lock_guard lock(layerMutex);
-        return layersByPath.try_emplace(path, Layer{name, path}).first->second;
+        const Layer made{name, directory.layerPath(name), dimension(name.dimension)};
+        const std::lock_guard lock(namesMutex);
+        return layersByPath.try_emplace(made.path, made).first->second;
     }
 
     std::optional<u32> versionOf(const Layer& layer, ChunkPos pos) {
@@ -94,8 +106,7 @@ struct Provider::State {
 
     std::optional<LoadedChunk> load(const Layer& layer, ChunkPos pos, std::span<std::byte> values, Loading how) {
         static const PaletteFilter kUntranslated;
-        thread_local Bytes record;
-        const bool translate = how != Loading::Untranslated;
+        Bytes& record = perThread<Bytes>();
         const std::shared_ptr<OpenRegion> region = cache.get(layer, regionOf(pos));
         try {
             const std::optional<u32> version = region->find(slotOf(pos), &record);
@@ -103,10 +114,10 @@ struct Provider::State {
                 return std::nullopt;
             if (!catalog.hasVersion(*version))
                 fail(ErrorCode::Malformed, "version {} is not in the manifest", *version);
-            if (translate && options.regenerate == Regenerate::None && catalog.isStale(*version))
-                catalog.warnOfSeams();
             const ValueType type = layer.name.type;
-            const auto filter = translate && type == ValueType::Block ? catalog.translationFrom(*version) : nullptr;
+            const auto filter = how == Loading::Untranslated
+                                    ? nullptr
+                                    : layer.dimension.translationFrom(*version, type == ValueType::Block);
             if (how == Loading::UnlessUniform && type == ValueType::Block) {
                 if (std::optional<u16> block = decodeUniformRecord(record, {pos, *version})) {
                     if (filter)
@@ -122,35 +133,20 @@ struct Provider::State {
         }
     }
 
-    u32 programVersion() const {
-        const u32 version = catalog.currentVersion();
-        if (version == 0)
-            fail(ErrorCode::InvalidArgument, "a chunk cannot be stored before a program is in use");
-        return version;
-    }
-
-    void store(const Layer& layer, ChunkPos pos, std::span<const std::byte> values, u32 version) {
+    Change changeOf(const Layer& layer, ChunkPos pos, std::span<const std::byte> values, u32 version) const {
         const CompressionLevel encodedAt = level;
-        Bytes record = encodeRecord({pos, version}, layer.name.type, values, encodedAt);
-        store(layer, pos, {slotOf(pos), encodedAt, version, std::move(record)});
+        return {slotOf(pos), encodedAt, version, encodeRecord({pos, version}, layer.name.type, values, encodedAt)};
     }
 
-    void store(const Layer& layer, ChunkPos pos, Change change) {
-        put(layer, regionOf(pos), std::move(change));
-        if (options.regenerate == Regenerate::All) {
-            const std::lock_guard lock(regeneratedMutex);
-            regenerated[{&layer, regionOf(pos)}].set(slotOf(pos));
-        }
-    }
-
-    bool wasRegenerated(const Layer& layer, ChunkPos pos) {
-        const std::lock_guard lock(regeneratedMutex);
-        const auto slots = regenerated.find({&layer, regionOf(pos)});
-        return slots != regenerated.end() && slots->second.test(slotOf(pos));
+    /// An edit may have come while the chunk was being generated.
+    void putGenerated(const Layer& layer, ChunkPos pos, Change change) {
+        put(layer, regionOf(pos), std::move(change),
+            [this](u32 version) { return catalog.makerOf(version) == Maker::Editor; });
+        layer.dimension.noteGenerated(layer, pos);
     }
 
     bool isFull() const {
-        return cache.backlog.bytes > options.maxUnsavedBytes || cache.backlog.regions > kMaxDirtyRegions;
+        return cache.backlog.bytes > options.maxUnsavedBytes || cache.backlog.regions > maxDirtyRegions;
     }
 
     /// Needs `saveMutex`. One region that cannot be saved need not stop chunks once the others have made room.
@@ -163,7 +159,7 @@ struct Provider::State {
         }
     }
 
-    void put(const Layer& layer, RegionPos pos, Change change) {
+    void put(const Layer& layer, RegionPos pos, Change change, const std::function<bool(u32)>& isKept = {}) {
         if (isFull()) {
             const std::lock_guard lock(saveMutex);
             if (isFull() && failedRecently())
@@ -171,10 +167,10 @@ struct Provider::State {
             if (isFull())
                 makeRoom();
         }
-        cache.get(layer, pos)->put(std::move(change));
+        cache.get(layer, pos)->put(std::move(change), isKept);
         const Backlog& backlog = cache.backlog;
         // Saving early keeps memory flat, and the disk busy while chunks are still being generated.
-        const bool isFilling = backlog.bytes > options.maxUnsavedBytes / 16 || backlog.regions > kMaxDirtyRegions / 2;
+        const bool isFilling = backlog.bytes > options.maxUnsavedBytes / 16 || backlog.regions > maxDirtyRegions / 2;
         if (isFilling && !savingInBackground && !failedRecently())
             saver.request();
     }
@@ -203,25 +199,16 @@ struct Provider::State {
         return sorted;
     }
 
-    u64 countChunks(const std::string* dimension) {
-        u64 count = 0;
-        for (const Layer* each : layers())
-            if (!dimension || each->name.dimension == *dimension)
-                for (const RegionPos pos : regions(*each))
-                    count += cache.get(*each, pos)->list().chunks.size();
-        return count;
-    }
-
-    void save() {
+    void save(Rewrite rewrite = Rewrite::IfDue) {
         const std::lock_guard lock(saveMutex);
-        saveLocked();
+        saveLocked(rewrite);
     }
 
-    void saveLocked() {
+    void saveLocked(Rewrite rewrite = Rewrite::IfDue) {
         if (options.readOnly)
             return;
         try {
-            withOutOfMemoryAsIo([&] { writeChanges(); });
+            withOutOfMemoryAsIo([&] { writeChanges(rewrite); });
         } catch (const StoreError& error) {
             noteSave(error);
             throw;
@@ -229,7 +216,9 @@ struct Provider::State {
         noteSave(std::nullopt);
     }
 
-    void writeChanges() {
+    void writeChanges(Rewrite rewrite) {
+        for (const RegionKey& key : cache.takeOpened())
+            unsynced.emplace(key, false);
         // Chunks are set aside first and written last, so that the manifest on disk knows all their versions.
         auto dirty = cache.dirtyRegions();
         for (const auto& each : dirty)
@@ -237,10 +226,29 @@ struct Provider::State {
         catalog.save();
         FirstError first;
         for (auto& each : dirty) {
-            first.attempt([&] { each.second->save({level, streaming}); });
+            first.attempt([&] { each.second->save({level, streaming, rewrite}); });
             each.second.reset();
+            unsynced.erase(each.first);
         }
+        first.attempt([&] { syncInherited(); });
         first.rethrow();
+    }
+
+    /// A killed writer may have left what we loaded in the page cache only.
+    void syncInherited() {
+        directory.prepare(directory.root);
+        for (auto each = unsynced.begin(); each != unsynced.end(); each = unsynced.erase(each)) {
+            const auto [layer, pos] = each->first;
+            if (!directory.files.exists(layer->path))
+                continue;
+            directory.prepare(layer->path);
+            const auto file = directory.files.open(StoreDirectory::regionPath(layer->path, pos), Access::Read);
+            // After a sync has failed, the next may succeed and yet write nothing.
+            if (file && std::exchange(each->second, true))
+                cache.get(*layer, pos)->save({level, streaming, Rewrite::Always});
+            else if (file)
+                file->sync(SyncReason::Inherited);
+        }
     }
 
     void noteSave(const std::optional<StoreError>& error) {
@@ -272,24 +280,25 @@ struct Provider::State {
     }
 
     const OpenOptions options;
+    const u64 process = platform::processId();
     StoreDirectory directory;
     Catalog catalog;
     RegionCache cache;
+    const std::size_t maxDirtyRegions;
     std::atomic<CompressionLevel> level;
     std::atomic<bool> streaming = false;
 
     StripedMutex gate;
     std::atomic<bool> closed = false;
 
-    std::mutex layerMutex;
+    std::mutex namesMutex;
+    std::map<std::string, Dimension> dimensionsByName;
     std::map<std::string, Layer> layersByPath;
-
-    /// The chunks that this provider stored, kept for Regenerate::All only.
-    std::mutex regeneratedMutex;
-    std::map<RegionKey, std::bitset<kRegionSlots>> regenerated;
 
     /// Held for a whole save. Loads never take it, and stores only when too much is unsaved.
     std::mutex saveMutex;
+    /// The regions that were opened, and whether syncing them has been tried.
+    std::map<RegionKey, bool> unsynced;
     mutable std::mutex errorMutex;
     std::optional<StoreError> saveError;
     std::atomic<Clock::time_point> retryTime{};
@@ -304,6 +313,9 @@ Provider::~Provider() {
         close();
     } catch (const StoreError&) { // NOLINT(bugprone-empty-catch): whoever wants to know calls `close` first.
     }
+    // The saver's thread is not there to be joined.
+    if (state_->isForked())
+        std::ignore = state_.release();
 }
 
 std::unique_ptr<Provider> Provider::open(const std::string& path, OpenOptions options) {
@@ -316,14 +328,20 @@ std::unique_ptr<Provider> Provider::open(const std::string& path, OpenOptions op
     });
 }
 
-u32 Provider::useProgram(const Sha256& fingerprint, i64 seed, const BlockMapping& mapping,
-                         const BlockMapping& loadOnly) {
+u32 Provider::useProgram(const std::string& dimension, Program program) {
     return state_->call([&] {
-        WorldVersion version{fingerprint, seed};
-        for (const auto& [uid, id] : mapping)
-            version.blocks.push_back({id, uid});
-        return state_->catalog.useProgram(version, loadOnly, state_->options.regenerate == Regenerate::None);
+        const bool hasChunks =
+            std::ranges::count(state_->layers(), dimension, [](const Layer* each) { return each->name.dimension; }) > 0;
+        return state_->dimension(dimension).use(std::move(program), hasChunks);
     });
+}
+
+void Provider::leaveProgram(const std::string& dimension) {
+    state_->call([&] { state_->dimension(dimension).leave(); });
+}
+
+u16 Provider::mapBlock(const std::string& dimension, const std::string& uid) {
+    return state_->call([&] { return state_->dimension(dimension).mapBlock(uid); });
 }
 
 LayerHandle Provider::layer(const LayerName& name) {
@@ -335,7 +353,9 @@ std::optional<LoadedChunk> Provider::load(LayerHandle layer, ChunkPos pos, std::
 }
 
 void Provider::store(LayerHandle layer, ChunkPos pos, std::span<const std::byte> values) {
-    state_->mutate([&] { state_->store(*layer, pos, values, state_->programVersion()); });
+    state_->mutate([&] {
+        state_->putGenerated(*layer, pos, state_->changeOf(*layer, pos, values, layer->dimension.programVersion()));
+    });
 }
 
 std::optional<LoadedChunk> Provider::loadUnlessUniform(LayerHandle layer, ChunkPos pos, std::span<std::byte> values) {
@@ -346,8 +366,15 @@ void Provider::storeUniform(LayerHandle layer, ChunkPos pos, u16 block) {
     state_->mutate([&] {
         if (layer->name.type != ValueType::Block)
             fail(ErrorCode::InvalidArgument, "a layer of {} cannot hold blocks", typeName(layer->name.type));
-        const u32 version = state_->programVersion();
-        state_->store(*layer, pos, {slotOf(pos), state_->level, version, encodeUniformRecord({pos, version}, block)});
+        const u32 version = layer->dimension.programVersion();
+        state_->putGenerated(*layer, pos,
+                             {slotOf(pos), state_->level, version, encodeUniformRecord({pos, version}, block)});
+    });
+}
+
+void Provider::edit(LayerHandle layer, ChunkPos pos, std::span<const std::byte> values) {
+    state_->mutate([&] {
+        state_->put(*layer, regionOf(pos), state_->changeOf(*layer, pos, values, layer->dimension.editVersion()));
     });
 }
 
@@ -360,33 +387,22 @@ bool Provider::remove(LayerHandle layer, ChunkPos pos) {
     });
 }
 
-std::optional<ChunkVersion> Provider::versionOf(LayerHandle layer, ChunkPos pos) {
-    return state_->call([&]() -> std::optional<ChunkVersion> {
+std::optional<Provenance> Provider::provenanceOf(LayerHandle layer, ChunkPos pos) {
+    return state_->call([&] {
         const std::optional<u32> version = state_->versionOf(*layer, pos);
-        if (!version)
-            return std::nullopt;
-        return ChunkVersion{*version, state_->catalog.isImported(*version), state_->catalog.isStale(*version)};
+        return version ? std::optional(layer->dimension.provenanceOf(*version)) : std::nullopt;
     });
 }
 
 bool Provider::needsGenerating(LayerHandle layer, ChunkPos pos) {
     return state_->call([&] {
         const std::optional<u32> version = state_->versionOf(*layer, pos);
-        if (!version)
-            return true;
-        if (state_->options.regenerate == Regenerate::All)
-            return !state_->wasRegenerated(*layer, pos);
-        if (!state_->catalog.isStale(*version))
-            return false;
-        if (state_->options.regenerate == Regenerate::Stale)
-            return true;
-        state_->catalog.warnOfSeams();
-        return false;
+        return !version || layer->dimension.wantsRegenerated(*layer, pos, *version);
     });
 }
 
 u32 Provider::addVersion(const WorldVersion& version) {
-    return state_->mutate([&] { return state_->catalog.addVersion(version); });
+    return state_->mutate([&] { return state_->catalog.addVersion(version).first; });
 }
 
 std::optional<LoadedChunk> Provider::loadUntranslated(LayerHandle layer, ChunkPos pos, std::span<std::byte> values) {
@@ -397,7 +413,7 @@ void Provider::storeWithVersion(LayerHandle layer, ChunkPos pos, std::span<const
     state_->mutate([&] {
         if (!state_->catalog.hasVersion(version))
             fail(ErrorCode::InvalidArgument, "version {} is not in the version table", version);
-        state_->store(*layer, pos, values, version);
+        state_->put(*layer, regionOf(pos), state_->changeOf(*layer, pos, values, version));
     });
 }
 
@@ -438,23 +454,38 @@ std::vector<ChunkPos> Provider::list(LayerHandle layer) {
     });
 }
 
-u64 Provider::chunkCount() {
-    return state_->call([&] { return state_->countChunks(nullptr); });
-}
-
-u64 Provider::dimensionChunkCount(const std::string& dimension) {
-    return state_->call([&] { return state_->countChunks(&dimension); });
+ChunkCounts Provider::countChunks(const std::optional<std::string>& dimension) {
+    return state_->call([&] {
+        ChunkCounts counts;
+        for (const Layer* each : state_->layers()) {
+            for (const RegionPos pos :
+                 !dimension || each->name.dimension == dimension ? state_->regions(*each) : std::vector<RegionPos>()) {
+                const RegionListing region = state_->cache.get(*each, pos)->list();
+                counts.all += region.chunks.size();
+                counts.edited +=
+                    state_->catalog.read([&](const Manifest& manifest) { return countEdits(region, manifest); });
+            }
+        }
+        return counts;
+    });
 }
 
 void Provider::save() {
     state_->call([&] { state_->save(); });
 }
 
+void Provider::saveAndShrink() {
+    state_->call([&] { state_->save(Rewrite::Always); });
+}
+
 void Provider::close() {
+    if (state_->isForked())
+        return state_->directory.unlock();
     state_->closed = true;
     const std::unique_lock lock(state_->gate);
     state_->saver.stop();
-    state_->save();
+    if (state_->directory.isLocked())
+        state_->save();
     state_->cache.clear();
     state_->directory.unlock();
 }
@@ -466,7 +497,7 @@ void Provider::compact() {
         for (const Layer* each : state_->layers()) {
             for (const RegionPos pos : state_->regions(*each)) {
                 const std::lock_guard lock(state_->saveMutex);
-                const WriteOptions options{state_->level, state_->streaming, true};
+                const WriteOptions options{state_->level, state_->streaming, Rewrite::Recompressed};
                 first.attempt([&] { state_->cache.get(*each, pos)->save(options); });
             }
         }
@@ -498,7 +529,7 @@ void Provider::saveAsync() {
 }
 
 bool Provider::isDirty() const {
-    return !isReadOnly() && (state_->cache.backlog.regions > 0 || state_->catalog.isDirty());
+    return !isReadOnly() && (state_->cache.backlog.regions > 0 || state_->catalog.isDirty() || state_->lastError());
 }
 
 bool Provider::isReadOnly() const { return state_->options.readOnly; }

@@ -1,5 +1,7 @@
 #include "runtime/region/record.h"
 
+#include "compiler/support/per_thread.h"
+
 #include <algorithm>
 #include <cstddef>
 
@@ -24,8 +26,6 @@ static_assert(sizeof(Header) == kRecordHeaderSize && sizeof(RecordStamp) == 16);
 
 constexpr Header kUniformBlocks{
     .type = ValueType::Block, .count = kChunkValues, .encoding = Encoding::Uniform, .bodySize = sizeof(u16)};
-
-bool isValueCount(std::size_t count) { return count == 1 || count == 256 || count == kChunkValues; }
 
 /// How a type is encoded when its values differ.
 Encoding variedEncoding(ValueType type) {
@@ -139,8 +139,7 @@ void decodeBody(const Header& header, ByteView body, std::span<u8> values, const
 
 /// The record is built in scratch space and copied out, so that it takes no more memory than its length.
 Bytes assemble(Header header, ByteView body, RecordStamp stamp, CompressionLevel level) {
-    thread_local Bytes scratch;
-    Bytes& record = scratch;
+    Bytes& record = perThread<Bytes>();
     record.resize(sizeof header);
     header.bodySize = static_cast<u16>(body.size());
     // A single value is smaller than any frame.
@@ -174,7 +173,7 @@ Header checkedHeader(ByteView record, RecordStamp stamp) {
 ByteView plainBody(const Header& header, ByteView record) {
     const ByteView stored = record.subspan(sizeof header);
     if (header.compressed) {
-        thread_local Bytes scratch(UINT16_MAX);
+        auto& scratch = perThread<std::array<u8, UINT16_MAX>>();
         const std::span<u8> plain(scratch.data(), header.bodySize);
         decompressFrame(stored, plain);
         return plain;
@@ -194,7 +193,7 @@ Bytes encodeRecord(RecordStamp stamp, ValueType type, std::span<const std::byte>
     const std::size_t count = values.size() / valueSize(type);
     if (values.size() % valueSize(type) != 0 || !isValueCount(count))
         fail(ErrorCode::InvalidArgument, "{} bytes are not 1, 256 or 4096 {} values", values.size(), typeName(type));
-    thread_local Bytes body;
+    Bytes& body = perThread<Bytes>();
     const Encoding encoding = encodeBody(type, {reinterpret_cast<const u8*>(values.data()), values.size()}, body);
     return assemble({.type = type, .count = static_cast<u16>(count), .encoding = encoding}, body, stamp, level);
 }

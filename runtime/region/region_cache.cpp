@@ -29,6 +29,8 @@ std::shared_ptr<OpenRegion> RegionCache::insert(const RegionKey& key) {
     // Evicted files are closed after the lock is released.
     std::vector<std::shared_ptr<OpenRegion>> evicted;
     const std::unique_lock lock(mutex_);
+    if (directory_.access == Access::Write)
+        opened_.insert(key);
     Entry& entry = entries_[key];
     if (entry.region)
         return entry.region;
@@ -63,6 +65,11 @@ std::vector<std::pair<RegionKey, std::shared_ptr<OpenRegion>>> RegionCache::dirt
     }
     std::erase_if(regions, [](const auto& each) { return !each.second->isDirty(); });
     return regions;
+}
+
+std::set<RegionKey> RegionCache::takeOpened() {
+    const std::unique_lock lock(mutex_);
+    return std::exchange(opened_, {});
 }
 
 void RegionCache::clear() {

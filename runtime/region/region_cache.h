@@ -5,10 +5,13 @@
 
 namespace woglac::region {
 
+class Dimension;
+
 /// A layer whose name has been checked and turned into a path, once.
 struct Layer {
     LayerName name;
     std::string path;
+    Dimension& dimension;
 };
 
 using RegionKey = std::pair<const Layer*, RegionPos>;
@@ -23,6 +26,8 @@ public:
     std::shared_ptr<OpenRegion> get(const Layer& layer, RegionPos pos);
 
     std::vector<std::pair<RegionKey, std::shared_ptr<OpenRegion>>> dirtyRegions() const;
+    /// The regions that a writer has opened since the last call, evicted or not.
+    std::set<RegionKey> takeOpened();
     void clear();
 
     Backlog backlog;
@@ -40,6 +45,7 @@ private:
     const std::size_t capacity_;
     mutable StripedMutex mutex_;
     std::map<RegionKey, Entry> entries_;
+    std::set<RegionKey> opened_;
     /// Advances with each miss only, so that hits can share the lock.
     u64 clock_ = 0;
 };

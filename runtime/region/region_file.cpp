@@ -1,5 +1,7 @@
 #include "runtime/region/region_file.h"
 
+#include "compiler/support/per_thread.h"
+
 #include <algorithm>
 #include <atomic>
 
@@ -10,6 +12,7 @@ namespace {
 constexpr u64 kMaxSealedIndex = 256 << 10;
 /// Smaller files are not worth replacing for their free space.
 constexpr u64 kSmallFile = 1 << 20;
+constexpr u64 kLargestFile = u64{1} << 40;
 constexpr std::size_t kLongestRun = 1 << 20;
 
 u64 pageUp(u64 offset) { return (offset + kPageSize - 1) / kPageSize * kPageSize; }
@@ -140,7 +143,8 @@ void RegionFile::adopt(const RegionIndex& index, std::size_t headSize) {
     };
     std::vector<Extent> extents;
     const auto claim = [&](u64 offset, u32 length) {
-        require(offset <= fileSize_ && length <= fileSize_ - offset, "it refers to bytes outside the file");
+        // A file that was cut short still has the records before the cut.
+        require(offset <= kLargestFile, "it refers to bytes outside any file");
         extents.push_back({offset, offset + length});
     };
 
@@ -174,11 +178,13 @@ void RegionFile::read(RecordLocation location, Bytes& record) const {
         Extent extent{};
         Bytes bytes;
     };
-    thread_local Window window;
+    Window& window = perThread<Window>();
     const u64 end = location.offset + location.length;
+    if (end > fileSize_)
+        fail(ErrorCode::Truncated, "the file ends before the record does");
     if (window.serial != serial_ || location.offset < window.extent.begin || end > window.extent.end) {
         window.serial = 0;
-        window.extent = {pageDown(location.offset), std::min(pageUp(end), dataEnd_)};
+        window.extent = {pageDown(location.offset), std::min({pageUp(end), dataEnd_, fileSize_})};
         window.bytes.resize(window.extent.end - window.extent.begin);
         file_->read(window.extent.begin, window.bytes);
         window.serial = serial_;
@@ -224,7 +230,7 @@ ByteView RegionFile::recordOf(const Change& change, CompressionLevel level, Byte
 }
 
 RegionFile RegionFile::commit(const Changes& changes, WriteOptions options) const {
-    if (!file_ || options.compact)
+    if (!file_ || options.rewrite != Rewrite::IfDue || dataEnd_ > fileSize_)
         return replace(changes, options);
 
     RegionFile next = *this;
@@ -277,6 +283,13 @@ RegionFile RegionFile::commit(const Changes& changes, WriteOptions options) cons
     return next;
 }
 
+RegionFile RegionFile::removed() const {
+    if (files_->exists(path_))
+        files_->remove(path_);
+    files_->syncDirectory(parentOf(path_), SyncReason::Renamed);
+    return {*files_, path_, pos_, Access::Write};
+}
+
 RegionFile RegionFile::replace(const Changes& changes, WriteOptions options) const {
     RegionFile next = *this;
     next.locations_.resize(kRegionSlots);
@@ -286,6 +299,8 @@ RegionFile RegionFile::replace(const Changes& changes, WriteOptions options) con
 
     // The index has its final size already, though offsets and lengths are still to come.
     RegionIndex index = next.buildIndex();
+    if (index.entries.empty() && options.rewrite != Rewrite::IfDue)
+        return removed();
     if (!changes.empty())
         index.bumpTileVersion();
     next.dataStart_ = next.dataEnd_ = pageUp(2 * sealIndex(index).size());
@@ -295,9 +310,12 @@ RegionFile RegionFile::replace(const Changes& changes, WriteOptions options) con
         const Slot slot = slotOf(chunk);
         if (const Change* change = changes.find(slot))
             return recordOf(*change, options.level, scratch);
-        scratch.resize(locations_[slot].length);
-        file_->read(locations_[slot].offset, scratch);
-        if (options.compact)
+        // What is left of a record that was cut stays, so that its loss is still reported.
+        const u64 offset = locations_[slot].offset;
+        scratch.resize(std::min<u64>(locations_[slot].length, fileSize_ - std::min(offset, fileSize_)));
+        file_->read(offset, scratch);
+        scratch.resize(std::max<std::size_t>(scratch.size(), 1));
+        if (options.rewrite == Rewrite::Recompressed)
             scratch = recompressIfIntact(scratch, {chunk, locations_[slot].version}, options.level);
         return scratch;
     };

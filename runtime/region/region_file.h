@@ -9,12 +9,14 @@ namespace woglac::region {
 
 constexpr u64 kPageSize = 4096;
 
+/// When a file is written anew, without gaps. Unless that is `IfDue`, one without chunks is deleted.
+enum class Rewrite : u8 { IfDue, Always, Recompressed };
+
 struct WriteOptions {
     CompressionLevel level = CompressionLevel::Default;
     /// Writes each record on its own instead of gathering large runs.
     bool streaming = false;
-    /// Rewrites the file with every record at `level`.
-    bool compact = false;
+    Rewrite rewrite = Rewrite::IfDue;
 };
 
 /// Where a chunk's record is. The length is 0 for a chunk that is not there.
@@ -43,6 +45,7 @@ public:
 private:
     void adopt(const RegionIndex& index, std::size_t headSize);
     void settle() const;
+    RegionFile removed() const;
     void markWritten(const RegionIndex& index);
     RegionIndex buildIndex() const;
     ByteView recordOf(const Change& change, CompressionLevel level, Bytes& scratch) const;

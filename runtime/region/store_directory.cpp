@@ -159,7 +159,10 @@ void StoreDirectory::prepare(const std::string& directory) {
     for (std::size_t end = root.size(); end < directory.size();) {
         end = directory.find('/', end + 1);
         chain.push_back(directory.substr(0, end));
-        files.makeDirectory(chain.back());
+        if (!files.exists(chain.back())) {
+            files.makeDirectory(chain.back());
+            files.resemble(chain.back(), root);
+        }
     }
     for (const std::string& each : chain)
         files.syncDirectory(each, SyncReason::Directories);

@@ -18,14 +18,16 @@ struct Target {
 
 } // namespace
 
-PaletteFilter translateBlocks(const WorldVersion& stored, const WorldVersion& current,
+PaletteFilter translateBlocks(const WorldVersion& stored, const BlockMapping& current,
                               std::function<void(const std::string& block)> onUnmapped) {
-    if (!stored.imported && stored.blocks == current.blocks)
+    if (stored.maker != Maker::Import && stored.blocks == blocksOf(current))
         return {};
 
     std::map<std::string_view, u16> currentIds{{kAirUid, kAir}, {kUndefinedUid, kUndefinedBlock}};
-    for (const MappedBlock& block : current.blocks)
-        currentIds.emplace(block.uid, block.id);
+    currentIds.insert(current.begin(), current.end());
+    std::vector<bool> keepsNumber(UINT16_MAX + 1, stored.maker == Maker::Editor);
+    for (const auto& [uid, id] : current)
+        keepsNumber[id] = false;
 
     // Of several UIDs for one ID, the first in byte order that is still mapped wins.
     const auto targets = std::make_shared<std::map<u16, Target>>();
@@ -42,14 +44,14 @@ PaletteFilter translateBlocks(const WorldVersion& stored, const WorldVersion& cu
         }
     }
 
-    return [targets, report = std::move(onUnmapped)](std::span<u16> ids) {
+    return [targets, keepsNumber = std::move(keepsNumber), report = std::move(onUnmapped)](std::span<u16> ids) {
         for (u16& id : ids) {
             if (id == kAir || id == kUndefinedBlock)
                 continue;
             const auto entry = targets->find(id);
             if (entry == targets->end()) {
-                report(fmt::format("with ID {}", id));
-                id = kUndefinedBlock;
+                if (!keepsNumber[id])
+                    report(fmt::format("with ID {}", std::exchange(id, kUndefinedBlock)));
                 continue;
             }
             const Target& target = entry->second;

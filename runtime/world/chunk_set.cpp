@@ -13,19 +13,21 @@ u64 extentOf(const Box& box, int axis) { return sideOf(box, axis); }
 
 } // namespace
 
+void ChunkSet::requireCount(const Box& box) {
+    if (Box{{}, ChunkGrid(box).counts - Int3{1, 1, 1}}.volume() > std::exp2(kMostChunksLog2))
+        throw std::length_error(fmt::format("the area has more than the limit of 2^{} chunks", kMostChunksLog2));
+}
+
 ChunkSet::ChunkSet(Int3 corner, Int3 oppositeCorner, Shard shard) {
-    double chunks = 1;
+    requireCount(Box::spanning(corner, oppositeCorner));
     u64 regions = 1;
     for (int axis = 0; axis < 3; ++axis) {
         chunks_.low[axis] = std::min(corner[axis], oppositeCorner[axis]) >> 4;
         chunks_.high[axis] = std::max(corner[axis], oppositeCorner[axis]) >> 4;
         regions_.low[axis] = chunks_.low[axis] >> 4;
         regions_.high[axis] = chunks_.high[axis] >> 4;
-        chunks *= static_cast<double>(extentOf(chunks_, axis));
         regions *= extentOf(regions_, axis);
     }
-    if (chunks > std::exp2(kMostChunksLog2))
-        throw std::length_error(fmt::format("the area has more than the limit of 2^{} chunks", kMostChunksLog2));
     // This is regions * index / count, without the overflow.
     const auto startOf = [&](u64 index) {
         return regions / shard.count * index + regions % shard.count * index / shard.count;

@@ -17,6 +17,8 @@ struct Shard {
 class ChunkSet {
 public:
     static constexpr int kMostChunksLog2 = 40;
+    /// Throws `std::length_error` if a box of blocks touches more.
+    static void requireCount(const Box& box);
 
     /// The corners are both included, and may come in any order. Throws `std::length_error` past the limit.
     ChunkSet(Int3 corner, Int3 oppositeCorner, Shard shard = {});

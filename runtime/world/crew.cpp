@@ -53,6 +53,16 @@ void Crew::forEachColumn(const ChunkSet& chunks, const ColumnJob& job, const std
             std::max<u64>(chunks.chunkCount() / std::max<u64>(chunks.regionCount() * patches.count, 1), 1));
 }
 
+void Crew::forEachColumn(const ChunkDisc& chunks, const ColumnJob& job, const std::function<void()>& reportProgress) {
+    const auto inTile = [&](engine::Worker& worker, u64 index) {
+        const ChunkGrid tile = chunks.tile(index);
+        for (std::size_t column = 0; column < tile.columnCount() && !isStopped_; ++column)
+            if (chunks.hasColumn(tile.origin(column, 0)))
+                job(worker, tile, column);
+    };
+    forEach(chunks.tileCount(), inTile, reportProgress, chunks.chunkCount() / std::max<u64>(chunks.tileCount(), 1));
+}
+
 void Crew::forEach(u64 count, const std::function<void(engine::Worker&, u64)>& job,
                    const std::function<void()>& reportProgress, u64 chunksPerJob) {
     isStopped_ = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/world/chunk_set.h"
+#include "runtime/world/disc.h"
 #include "runtime/world/worker_pool.h"
 
 namespace woglac {
@@ -20,6 +20,8 @@ public:
     /// Goes region by region, so that only one or two are unfinished at a time. A job gets one region's part of a
     /// column. `reportProgress` runs on the calling thread ten times a second.
     void forEachColumn(const ChunkSet& chunks, const ColumnJob& job, const std::function<void()>& reportProgress);
+    /// The same, from the centre outwards.
+    void forEachColumn(const ChunkDisc& chunks, const ColumnJob& job, const std::function<void()>& reportProgress);
 
     /// For work that is not made of columns: a job for each index below `count`.
     void forEach(u64 count, const std::function<void(engine::Worker&, u64)>& job,

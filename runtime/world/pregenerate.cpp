@@ -23,13 +23,12 @@ PregenProgress fillColumn(StoredWorld& store, std::span<const ir::Output> output
 
 } // namespace
 
-PregenProgress pregenerate(engine::Engine& engine, StoredWorld& store, const ChunkSet& chunks,
+PregenProgress pregenerate(engine::Engine& engine, StoredWorld& store, const PregenArea& area,
                            const PregenOptions& options) {
     const std::span<const ir::Output> outputs = engine.plan().outputs;
     std::atomic<u64> generated = 0, skipped = 0, failed = 0;
-    const auto progress = [&] {
-        return PregenProgress{chunks.chunkCount() * outputs.size(), generated, skipped, failed};
-    };
+    const u64 total = std::visit([](const auto& chunks) { return chunks.chunkCount(); }, area) * outputs.size();
+    const auto progress = [&] { return PregenProgress{total, generated, skipped, failed}; };
 
     Crew crew(engine, options.threads);
     const auto job = [&](engine::Worker& worker, const ChunkGrid& part, std::size_t column) {
@@ -44,7 +43,7 @@ PregenProgress pregenerate(engine::Engine& engine, StoredWorld& store, const Chu
         if (options.onProgress && !options.onProgress(progress()))
             crew.stop();
     };
-    crew.forEachColumn(chunks, job, report);
+    std::visit([&](const auto& chunks) { crew.forEachColumn(chunks, job, report); }, area);
     return progress();
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "runtime/world/chunk_set.h"
+#include "runtime/world/disc.h"
 #include "runtime/world/stored_world.h"
+
+#include <variant>
 
 namespace woglac {
 
@@ -11,6 +13,8 @@ struct PregenProgress {
     u64 done() const { return generated + skipped + failed; }
 };
 
+using PregenArea = std::variant<ChunkSet, ChunkDisc>;
+
 struct PregenOptions {
     unsigned threads = 1;
     /// Runs on the calling thread ten times a second. Giving false stops the job.
@@ -18,7 +22,7 @@ struct PregenOptions {
 };
 
 /// Stores those of the chunks that are missing, for every output, and stops early if the disk fails. The caller saves.
-PregenProgress pregenerate(engine::Engine& engine, StoredWorld& store, const ChunkSet& chunks,
+PregenProgress pregenerate(engine::Engine& engine, StoredWorld& store, const PregenArea& area,
                            const PregenOptions& options);
 
 } // namespace woglac

@@ -10,13 +10,16 @@ namespace {
 
 using region::ErrorCode;
 
-constexpr std::chrono::seconds kSaveInterval{5};
-
 region::ChunkPos chunkAt(Int3 origin) { return {origin[0] >> 4, origin[1] >> 4, origin[2] >> 4}; }
 
 region::ValueType storedType(Type type) {
     return static_cast<region::ValueType>(std::ranges::find(region::kTypeNames, nameOf(type)) -
                                           region::kTypeNames.begin());
+}
+
+StoreOptions checked(StoreOptions options) {
+    region::checkDimensionName(options.dimension);
+    return options;
 }
 
 /// Whether an error from loading concerns that one record, which storing the chunk again will mend.
@@ -43,25 +46,26 @@ std::set<std::string> unmappedStoredUids(const region::Manifest& manifest, const
 } // namespace
 
 StoredWorld::StoredWorld(const WorldIdentity& world, std::span<const ir::Output> outputs, StoreOptions options)
-    : options_(std::move(options)), outputs_(outputs) {
-    region::checkDimensionName(options_.dimension);
-    provider_ = region::Provider::open(
-        options_.path, {.level = options_.level,
-                        .readOnly = options_.readOnly,
-                        .regenerate = options_.regenerate,
-                        .onWarning = [this](const std::string& message) { warn(message); },
-                        .onBackgroundError = [this](const region::StoreError& error) { noteFailure(error); },
-                        .maxOpenRegions = options_.maxOpenRegions});
+    : options_(checked(std::move(options))), outputs_(outputs),
+      share_(options_.path, options_.dimension, shareOptions()) {
     for (const ir::Output& output : outputs)
         layers_.push_back(recordBytes(output.type) == 0
                               ? nullptr
-                              : provider_->layer({options_.dimension, output.name, storedType(output.type)}));
+                              : provider().layer({options_.dimension, output.name, storedType(output.type)}));
 
     // These IDs are no part of the program's version, or undoing an edit would not bring the old one back.
     if (BlockMapping mapping = world.mapping; world.autoMapping)
-        addedMapping_ = mapToFreeIds(unmappedStoredUids(provider_->manifest(), mapping), mapping);
-    provider_->useProgram(world.fingerprint, world.seed, world.mapping, addedMapping_);
-    provider_->enableBackgroundSaves(kSaveInterval);
+        addedMapping_ = mapToFreeIds(unmappedStoredUids(provider().manifest(), mapping), mapping);
+    provider().useProgram(options_.dimension, {world, addedMapping_, options_.regenerate,
+                                               [this](const std::string& message) { warn(message); }});
+}
+
+StoreShare::Options StoredWorld::shareOptions() {
+    return {{.level = options_.level,
+             .readOnly = options_.readOnly,
+             .onBackgroundError = [this](const region::StoreError& error) { noteFailure(error); },
+             .maxOpenRegions = options_.maxOpenRegions},
+            options_.saveInterval};
 }
 
 ir::Produced StoredWorld::fetch(engine::Worker& worker, const ir::Output& output, Int3 origin, std::byte* payload) {
@@ -72,11 +76,11 @@ ir::Produced StoredWorld::fetch(engine::Worker& worker, const ir::Output& output
     if (!isToBeRegenerated(layer, origin)) {
         try {
             if (const auto chunk =
-                    provider_->loadUnlessUniform(layer, chunkAt(origin), {payload, kChunkCells * valueBytes}))
+                    provider().loadUnlessUniform(layer, chunkAt(origin), {payload, kChunkCells * valueBytes}))
                 return {chunk->count * valueBytes, chunk->onlyBlock};
         } catch (const region::StoreError& error) {
             if (isDamagedRecord(error)) {
-                warn(fmt::format("{}; the chunk is generated again", error.what()));
+                warnOfDamage(error, layer, origin);
             } else {
                 // What could not be read may well be intact, so it is not written over.
                 giveUpChunk(error);
@@ -93,7 +97,7 @@ ir::Produced StoredWorld::fetch(engine::Worker& worker, const ir::Output& output
 StoredWorld::Provision StoredWorld::provide(engine::Worker& worker, const ir::Output& output, Int3 origin,
                                             std::byte* scratch) {
     try {
-        if (!provider_->needsGenerating(layerOf(output), chunkAt(origin)))
+        if (!provider().needsGenerating(layerOf(output), chunkAt(origin)))
             return Provision::WasStored;
     } catch (const region::StoreError& error) {
         giveUpChunk(error);
@@ -103,9 +107,39 @@ StoredWorld::Provision StoredWorld::provide(engine::Worker& worker, const ir::Ou
     return keep(output, origin, onlyBlock, scratch) ? Provision::Generated : Provision::Failed;
 }
 
+void StoredWorld::edit(const ir::Output& output, Int3 origin, std::span<const std::byte> records) {
+    const std::size_t one = recordBytes(output.type);
+    if (!region::isValueCount(records.size() / one) || records.size() % one != 0)
+        fail(ErrorCode::InvalidArgument, "{} bytes are not 1, 256 or 4096 records of {}", records.size(),
+             nameOf(output.type));
+    std::vector<std::byte> whole;
+    while (whole.size() < payloadBytes(output))
+        whole.insert(whole.end(), records.begin(), records.end());
+    try {
+        provider().edit(layerOf(output), chunkAt(origin), whole);
+    } catch (const region::StoreError& error) {
+        if (error.code != ErrorCode::ReadOnly)
+            giveUpChunk(error);
+        throw;
+    }
+}
+
+void StoredWorld::remove(const ir::Output& output, Int3 origin) { provider().remove(layerOf(output), chunkAt(origin)); }
+
+std::optional<region::Provenance> StoredWorld::provenanceOf(const ir::Output& output, Int3 origin) {
+    return provider().provenanceOf(layerOf(output), chunkAt(origin));
+}
+
+void StoredWorld::warnOfDamage(const region::StoreError& error, region::LayerHandle layer, Int3 origin) {
+    const bool isEdit = provider().provenanceOf(layer, chunkAt(origin)) == region::Provenance::Edited;
+    warn(fmt::format("{}; {}", error.what(),
+                     isEdit ? "the generated chunk stands in for this edit, which is not written over"
+                            : "the chunk is generated again"));
+}
+
 bool StoredWorld::isToBeRegenerated(region::LayerHandle layer, Int3 origin) {
     try {
-        return options_.regenerate != region::Regenerate::None && provider_->needsGenerating(layer, chunkAt(origin));
+        return options_.regenerate != region::Regenerate::None && provider().needsGenerating(layer, chunkAt(origin));
     } catch (const region::StoreError&) {
         return false;
     }
@@ -114,9 +148,9 @@ bool StoredWorld::isToBeRegenerated(region::LayerHandle layer, Int3 origin) {
 bool StoredWorld::keep(const ir::Output& output, Int3 origin, std::optional<u16> onlyBlock, const std::byte* payload) {
     try {
         if (onlyBlock)
-            provider_->storeUniform(layerOf(output), chunkAt(origin), *onlyBlock);
+            provider().storeUniform(layerOf(output), chunkAt(origin), *onlyBlock);
         else
-            provider_->store(layerOf(output), chunkAt(origin), {payload, payloadBytes(output)});
+            provider().store(layerOf(output), chunkAt(origin), {payload, payloadBytes(output)});
         return true;
     } catch (const region::StoreError& error) {
         giveUpChunk(error);
@@ -126,7 +160,7 @@ bool StoredWorld::keep(const ir::Output& output, Int3 origin, std::optional<u16>
 
 void StoredWorld::save() {
     try {
-        provider_->save();
+        provider().save();
     } catch (const region::StoreError& error) {
         noteFailure(error);
         throw;
@@ -138,7 +172,7 @@ void StoredWorld::save() {
 
 void StoredWorld::close() {
     try {
-        provider_->close();
+        share_.leave();
     } catch (const region::StoreError& error) {
         noteFailure(error);
     }

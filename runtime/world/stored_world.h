@@ -2,7 +2,7 @@
 
 #include "compiler/support/identity.h"
 #include "runtime/engine/worker.h"
-#include "runtime/region/provider.h"
+#include "runtime/world/store_share.h"
 
 #include <set>
 
@@ -16,6 +16,7 @@ struct StoreOptions {
     bool readOnly = false;
     region::Regenerate regenerate = region::Regenerate::None;
     std::size_t maxOpenRegions = region::OpenOptions().maxOpenRegions;
+    std::optional<std::chrono::milliseconds> saveInterval = std::chrono::seconds(5); ///< None for no background saves.
 
     /// Each gets a given line once, on any thread but one at a time, and must not call the store. Warnings are of
     /// seams, unmapped blocks and damage; failures are the disk's.
@@ -23,7 +24,8 @@ struct StoreOptions {
 };
 
 /// A world whose chunks come from a store if they are there, and go into it if not. It saves in the background.
-/// Any number of threads may use it at once, each with a worker of its own.
+/// Any number of threads may use it at once, each with a worker of its own. Other dimensions of the store may be open
+/// beside it.
 class StoredWorld {
 public:
     /// `outputs` are those of the workers' plan, and must outlive this object. Throws a `region::StoreError` if the
@@ -41,9 +43,22 @@ public:
     /// Sees to it that a chunk is stored, without reading one that is. `scratch` is as `payload` above.
     Provision provide(engine::Worker& worker, const ir::Output& output, Int3 origin, std::byte* scratch);
 
-    /// Throws a `region::StoreError` unless every chunk that was fetched before is durable, or the store is read-only.
+    /// Keeps 1, 256 or 4096 records in place of whatever the program makes there. Fewer than the output has are
+    /// repeated. Throws a `region::StoreError` if it cannot.
+    void edit(const ir::Output& output, Int3 origin, std::span<const std::byte> records);
+    void remove(const ir::Output& output, Int3 origin);
+    std::optional<region::Provenance> provenanceOf(const ir::Output& output, Int3 origin);
+
+    /// For what is not about chunks.
+    region::Provider& provider() const { return share_.provider(); }
+    bool isForked() const { return share_.isForked(); }
+    const std::string& dimension() const { return options_.dimension; }
+
+    /// Throws a `region::StoreError` unless every chunk that was fetched or edited before is durable, or the store is
+    /// read-only.
     void save();
-    /// Saves and unlocks. A failure is not thrown: it goes to `onFailure`, and shows in `hasFailed`.
+    /// Saves, and unlocks the store if no other dimension is open. A failure is not thrown: it goes to `onFailure`, and
+    /// shows in `hasFailed`.
     void close();
     /// Whether `onFailure` has had cause to be called.
     bool hasFailed() const { return hasFailed_; }
@@ -54,6 +69,8 @@ private:
     bool isToBeRegenerated(region::LayerHandle layer, Int3 origin);
     /// Gives whether the store took the chunk.
     bool keep(const ir::Output& output, Int3 origin, std::optional<u16> onlyBlock, const std::byte* payload);
+    StoreShare::Options shareOptions();
+    void warnOfDamage(const region::StoreError& error, region::LayerHandle layer, Int3 origin);
     void giveUpChunk(const region::StoreError& error);
     void warn(const std::string& message);
     void noteFailure(const region::StoreError& error);
@@ -67,7 +84,7 @@ private:
     std::optional<region::StoreError> firstLoss_; ///< Why a chunk was first left unstored.
     std::atomic<bool> hasFailed_ = false;
 
-    std::unique_ptr<region::Provider> provider_; ///< Its saver reports through the members above, so it goes first.
+    StoreShare share_; ///< The saver reports through the members above, so it goes first.
     std::vector<region::LayerHandle> layers_;
 };
 

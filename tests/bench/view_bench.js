@@ -10,7 +10,7 @@ const LEG_BLOCKS = 5000;
 
 /** Each save gives one noise another seed, so that the terrain and its kernels are new. */
 const WORLDS = [
-  { source: "continents.woglac", edited: "continents.woglac" },
+  { source: "continents.woglac", edited: "continents.woglac", flies: true },
   { source: "overworld/overworld.woglac", edited: "overworld/terrain.woglac" },
 ];
 
@@ -67,7 +67,7 @@ async function reportFlight(page, studio) {
 }
 
 const browser = await launchBrowser();
-for (const { source, edited } of WORLDS) {
+for (const { source, edited, flies } of WORLDS) {
   const studio = new Studio();
   try {
     fs.cpSync(path.join(ROOT, "examples"), studio.folder, { recursive: true });
@@ -78,7 +78,7 @@ for (const { source, edited } of WORLDS) {
     await settle(page);
     console.log(`view ${source}`);
     await reportSaves(page, studio, edited);
-    await reportFlight(page, studio);
+    if (flies) await reportFlight(page, studio);
     await page.close();
   } finally {
     await studio.remove();

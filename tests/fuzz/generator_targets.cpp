@@ -192,14 +192,18 @@ Inputs answersTo(std::string_view stream, std::size_t pieceBytes) {
                           },
                           [&](const protocol::Focus& focus) { queue.setFocus(focus); },
                           [&](const protocol::Cancel& cancel) { queue.cancel(cancel); }, [&](const auto&) { work(); }};
+    protocol::LineSplitter splitter;
     const auto answer = [&](std::string_view text) {
         const protocol::Line line = protocol::parseLine(text, outputOfEachType());
         answers.push_back(answerTo(line));
         std::visit(obey, line);
+        if (const auto* edit = std::get_if<protocol::Edit>(&line))
+            splitter.expectPayload(edit->payloadBytes);
+        if (const auto* bad = std::get_if<protocol::BadRequest>(&line))
+            splitter.expectPayload(bad->payloadBytes);
     };
-    protocol::LineSplitter splitter;
     for (std::size_t at = 0; at < stream.size(); at += pieceBytes)
-        splitter.feed(stream.substr(at, pieceBytes), answer);
+        splitter.feed(stream.substr(at, pieceBytes), answer, [&](std::string_view piece) { answers.back() += piece; });
     splitter.finish(answer);
     while (work()) {
     }
@@ -219,6 +223,8 @@ Inputs requestSeeds() {
         seeds.push_back(lineFor({-1, 16, INT32_MAX}, output) + "\n");
     seeds.push_back("\xef\xbb\xbfgetData\t+1 -2147483648  0 resultBlock Block\r\n\r\ngetData 0 0 0 resultBool Bool");
     seeds.emplace_back("save\n");
+    seeds.emplace_back(
+        "getData 0 0 0 resultBlock Block\nsetData 0 0 0 resultBlock Block 2\n\n\nsetData 0 0 0 x Bool 1\nxsave");
     seeds.emplace_back("getData 5 5 5 resultFloat Float step=64 bare\ngetSurface -9 9 resultBlock -64 255 step=2\n"
                        "getStructures 2147483647 0 2147480000 9 resultBlock\nfocus 1 2 -300 400\ngetInfo\n"
                        "cancel 5 5 5 resultFloat step=64 bare\nfocus\n\ncancel all\n");

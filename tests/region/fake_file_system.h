@@ -47,10 +47,12 @@ public:
     std::unique_ptr<File> create(const std::string& path) override;
     void rename(const std::string& from, const std::string& to) override;
     void remove(const std::string& path) override;
+    void resemble(const std::string& /*path*/, const std::string& /*model*/) override {}
     void makeDirectory(const std::string& path) override;
     void syncDirectory(const std::string& path, SyncReason reason) override;
     std::vector<std::string> list(const std::string& path) override;
     std::unique_ptr<DirectoryLock> lock(const std::string& path, Access access) override;
+    std::size_t mostOpenFiles() override { return 1024; }
 
     /// This sync reports success and does nothing.
     std::optional<SyncPoint> ignoredSync;

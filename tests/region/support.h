@@ -62,8 +62,12 @@ inline Blocks cycle(const Blocks& ids, std::size_t count = kChunkValues) {
 }
 
 /// Programs with different seeds get different fingerprints, as they do from the compiler.
-inline u32 useProgram(Provider& store, u8 seed, const BlockMapping& mapping = {}) {
-    return store.useProgram({seed}, seed, mapping);
+inline u32 useProgram(Provider& store, u8 seed, const BlockMapping& mapping = {},
+                      Regenerate regenerate = Regenerate::None, const WarningSink& onWarning = {}) {
+    u32 version = 0;
+    for (const char* dimension : {"overworld", "nether", "end"})
+        version = store.useProgram(dimension, {{{seed}, seed, mapping}, {}, regenerate, onWarning});
+    return version;
 }
 
 inline void storeBlocks(Provider& store, ChunkPos pos, const Blocks& blocks, const LayerName& layer = {}) {

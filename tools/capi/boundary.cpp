@@ -1,5 +1,6 @@
 #include "tools/capi/boundary.h"
 
+#include "compiler/support/per_thread.h"
 #include "runtime/region/error.h"
 
 namespace woglac::capi {
@@ -10,10 +11,9 @@ constexpr const char* kOutOfMemory = "out of memory";
 thread_local const char* lastError = "";
 
 woglac_status report(woglac_status status, const char* message) noexcept {
-    thread_local std::string text;
     try {
-        lastError = text.assign(message).c_str();
-    } catch (const std::bad_alloc&) {
+        lastError = perThread<std::string>().assign(message).c_str();
+    } catch (const std::exception&) {
         lastError = kOutOfMemory;
     }
     return status;

@@ -41,18 +41,25 @@ inline void checkFlags(uint64_t flags, uint64_t known, std::string_view name = "
         badArgument("{} has bits that release {} does not know: {:#x}", name, woglac_version(), flags & ~known);
 }
 
-/// Reads options that a host may have compiled against another release's header. Members that it lacks are zero, and
-/// members that we lack must be. `firstSize` is the size that the structure had when it was first released.
-template <class Options>
-Options readOptions(const Options* given, std::size_t firstSize) {
+/// The `size` of a structure that may grow. `firstSize` is the one that it had when it was first released.
+template <class Structure>
+std::size_t checkedSize(const Structure* given, std::size_t firstSize, std::string_view name) {
     constexpr std::size_t kLargestSize = 4096;
-    const std::size_t size = required(given, "options")->size;
+    const std::size_t size = required(given, name)->size;
     if (size < firstSize || size > kLargestSize)
-        badArgument("options.size is {}; set it to the size of the structure", size);
+        badArgument("{}.size is {}; set it to the size of the structure", name, size);
+    return size;
+}
+
+/// Reads options that a host may have compiled against another release's header. Members that it lacks are zero, and
+/// members that we lack must be.
+template <class Options>
+Options readOptions(const Options* given, std::size_t firstSize, std::string_view name = "options") {
+    const std::size_t size = checkedSize(given, firstSize, name);
     const std::span bytes(reinterpret_cast<const char*>(given), size);
     const std::size_t known = std::min(size, sizeof(Options));
     if (std::ranges::any_of(bytes.subspan(known), std::identity()))
-        badArgument("the options set a member that release {} does not know", woglac_version());
+        badArgument("the {} set a member that release {} does not know", name, woglac_version());
     Options options{};
     std::memcpy(&options, given, known);
     return options;

@@ -2,6 +2,7 @@
 
 #include "compiler/support/stack.h"
 #include "compiler/support/text.h"
+#include "tools/world/choices.h"
 #include "tools/world/info.h"
 
 #include <fmt/format.h>
@@ -110,8 +111,7 @@ std::unique_ptr<Generator> start(World& world, const woglac_options& options) {
 
 } // namespace
 
-BlockList::BlockList(BlockMapping mapping, const BlockMapping& more)
-    : mapping_(withFixedBlocks(std::move(mapping), more)) {
+BlockList::BlockList(BlockMapping mapping) : mapping_(withFixedBlocks(std::move(mapping), {})) {
     for (const auto& [uid, id] : mapping_)
         blocks_.push_back({uid.c_str(), id});
 }
@@ -139,10 +139,15 @@ u32 HostedWorld::indexOf(const woglac_export* what) const {
     return static_cast<u32>(what - exports_.data());
 }
 
-const ir::Output& HostedWorld::checkRequest(const woglac_export* what, const void* buffer, std::size_t capacity) const {
+const ir::Output& HostedWorld::outputOf(const woglac_export* what) const {
     const ir::Output& output = outputs()[indexOf(what)];
     if (what->chunk_bytes == 0)
         badArgument("'{}' is a {}, which cannot be generated", output.name, nameOf(output.type));
+    return output;
+}
+
+const ir::Output& HostedWorld::checkRequest(const woglac_export* what, const void* buffer, std::size_t capacity) const {
+    const ir::Output& output = outputOf(what);
     required(buffer, "buffer");
     if (capacity < what->chunk_bytes)
         badArgument("a chunk of '{}' takes {} bytes, and the buffer has {}", output.name, what->chunk_bytes, capacity);
@@ -168,6 +173,8 @@ woglac_status woglac_compile(const woglac_options* options, woglac_world** world
         *world = new woglac_world{std::move(hosted)};
     });
 }
+
+int64_t woglac_seed_from_text(const char* text) { return seedFromText(text != nullptr ? text : ""); }
 
 void woglac_world_free(woglac_world* world) { delete world; }
 

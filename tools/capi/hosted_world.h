@@ -8,7 +8,7 @@ namespace woglac::capi {
 /// A mapping as the header shows it, with the two fixed blocks.
 class BlockList {
 public:
-    explicit BlockList(BlockMapping mapping, const BlockMapping& more = {});
+    explicit BlockList(BlockMapping mapping);
     BlockList(const BlockList&) = delete;
     BlockList& operator=(const BlockList&) = delete;
 
@@ -34,7 +34,9 @@ public:
 
     /// Refuses an export that is not this world's.
     u32 indexOf(const woglac_export* what) const;
-    /// Also one that has no records, and a buffer that cannot hold its chunks.
+    /// Also one that has no records.
+    const ir::Output& outputOf(const woglac_export* what) const;
+    /// Also a buffer that cannot hold its chunks.
     const ir::Output& checkRequest(const woglac_export* what, const void* buffer, std::size_t capacity) const;
 
     /// Any thread may call it.

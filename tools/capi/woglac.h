@@ -107,6 +107,9 @@ typedef struct woglac_options {
     const char* code_cache;
 } woglac_options;
 
+/// The seed that `--seedText` makes of a text. A whole number of 64 bits is itself.
+int64_t woglac_seed_from_text(const char* text);
+
 typedef struct woglac_world woglac_world;
 
 /// Sets `*world` to a new world, or to null after a failure.
@@ -249,7 +252,7 @@ woglac_status woglac_game_find_spawn(woglac_game* game, const woglac_bounds* box
 
 // Stores
 
-enum { WOGLAC_STORE_READ_ONLY = 1 };
+enum { WOGLAC_STORE_READ_ONLY = 1, WOGLAC_STORE_NO_BACKGROUND_SAVES = 2 };
 enum { WOGLAC_REGENERATE_NONE = 0, WOGLAC_REGENERATE_STALE = 1, WOGLAC_REGENERATE_ALL = 2 };
 enum {
     WOGLAC_COMPRESSION_DEFAULT = 0,
@@ -270,11 +273,18 @@ typedef struct woglac_store_options {
 
 typedef struct woglac_store woglac_store;
 
-/// Sets `*store` to an open store, which saves in the background, or to null after a failure.
+/// Sets `*store` to one dimension of an open store, or to null after a failure. A process may write to several
+/// dimensions at once, each with its own world. They share saves and settings, and the first one's `compression` and
+/// background saving.
 woglac_status woglac_store_open(woglac_world* world, const woglac_store_options* options, woglac_store** store);
 
-/// As `woglac_block_at`, and with WOGLAC_AUTO_MAPPING also the blocks that only stored chunks have.
+/// As `woglac_block_at`, and with WOGLAC_AUTO_MAPPING also the blocks that only stored chunks have. Those that
+/// `woglac_store_map_block` has added come last.
 const woglac_block* woglac_store_block_at(const woglac_store* store, size_t index);
+
+/// Sets `*id` to a block's ID in this dimension, which is the lowest free one if it had none, until the store is
+/// closed.
+woglac_status woglac_store_map_block(woglac_store* store, const char* uid, uint16_t* id);
 
 /// Loads a chunk, or else generates and keeps it. It succeeds even if the disk fails; `woglac_store_save` tells.
 /// `*size` differs from `chunk_bytes` only for a chunk that was stored when the export had another `record_count`.
@@ -282,10 +292,70 @@ const woglac_block* woglac_store_block_at(const woglac_store* store, size_t inde
 woglac_status woglac_store_fetch(woglac_store* store, const woglac_export* what, int32_t x, int32_t y, int32_t z,
                                  void* buffer, size_t capacity, size_t* size);
 
-/// Succeeds only if every chunk fetched so far is durable, or the store is read-only. It can be tried again.
+/// Keeps an edited chunk, which no regeneration replaces. `size` is the export's `chunk_bytes`, what a fetch gave, or
+/// that of one record to fill the chunk with.
+woglac_status woglac_store_put(woglac_store* store, const woglac_export* what, int32_t x, int32_t y, int32_t z,
+                               const void* records, size_t size);
+
+/// Drops a chunk if it is there, edited or not, so that the next fetch generates it.
+woglac_status woglac_store_remove(woglac_store* store, const woglac_export* what, int32_t x, int32_t y, int32_t z);
+
+typedef enum woglac_provenance {
+    WOGLAC_CHUNK_ABSENT = 0,
+    WOGLAC_CHUNK_CURRENT = 1,
+    WOGLAC_CHUNK_STALE = 2, ///< Another program made it.
+    WOGLAC_CHUNK_IMPORTED = 3,
+    WOGLAC_CHUNK_EDITED = 4
+} woglac_provenance;
+
+/// Tells where a stored chunk came from, and neither reads nor generates it.
+woglac_status woglac_store_look_up(woglac_store* store, const woglac_export* what, int32_t x, int32_t y, int32_t z,
+                                   woglac_provenance* provenance);
+
+/// Counts the chunks of any dimension, or of all if that is null. It reads the index of each of their regions.
+woglac_status woglac_store_count(woglac_store* store, const char* dimension, uint64_t* chunks, uint64_t* edited);
+
+/// May grow. Start from `{.size = sizeof(woglac_settings)}`. Woglac keeps these for the game, and does not use them.
+typedef struct woglac_settings {
+    size_t size;
+    const char* name; ///< At most 64 KiB. One that the store gives lasts until it is closed.
+    int32_t spawn[3];
+    bool time_cycle, weather_cycle, raining, thundering;
+    int64_t time, rain_time, thunder_time, current_tick;
+    int32_t game_mode;  ///< 0 to 3: survival, creative, adventure, spectator.
+    int32_t difficulty; ///< 0 to 3: peaceful to hard.
+} woglac_settings;
+
+woglac_status woglac_store_get_settings(woglac_store* store, woglac_settings* settings);
+woglac_status woglac_store_set_settings(woglac_store* store, const woglac_settings* settings);
+
+/// `player` is 16 bytes, such as a UUID, and `position` is x, y and z. Setting a null position forgets the player.
+woglac_status woglac_store_get_player_spawn(woglac_store* store, const uint8_t* player, int32_t* position, bool* found);
+woglac_status woglac_store_set_player_spawn(woglac_store* store, const uint8_t* player, const int32_t* position);
+
+/// Each dimension has up to 16 MiB for the game's own use. `*size` is how much there is, even if the buffer is too
+/// small. A null buffer of no capacity only asks for that.
+woglac_status woglac_store_get_user_data(woglac_store* store, void* buffer, size_t capacity, size_t* size);
+woglac_status woglac_store_set_user_data(woglac_store* store, const void* data, size_t size);
+
+/// Whether any dimension has a change that is not yet saved.
+bool woglac_store_is_dirty(const woglac_store* store);
+
+/// For all that is written from now on.
+woglac_status woglac_store_set_compression(woglac_store* store, uint32_t compression);
+
+/// How long the saving thread waits between saves; 5,000 at first. 0 ends that thread, and any other value starts it.
+woglac_status woglac_store_set_save_interval(woglac_store* store, uint32_t milliseconds);
+
+/// Wakes the saving thread, if there is one, and returns at once.
+woglac_status woglac_store_save_soon(woglac_store* store);
+
+/// Succeeds only if all that was fetched or changed so far is durable, or the store is read-only. It can be tried
+/// again.
 woglac_status woglac_store_save(woglac_store* store);
 
-/// Saves, and then unlocks and frees the store even if that failed. Accepts null.
+/// Saves, and then frees this dimension even if that failed. The last one unlocks the store. Accepts null.
+/// In the child of a fork, this saves nothing, and is the only call that a writable store accepts.
 woglac_status woglac_store_close(woglac_store* store);
 
 #ifdef __GNUC__

@@ -18,7 +18,8 @@ add_executable(woglac
   stats.cpp
   store.cpp
   store_flags.cpp
-  store_info.cpp)
+  store_info.cpp
+  trim.cpp)
 target_link_libraries(woglac PRIVATE woglac_export woglac_inspect woglac_render woglac_protocol woglac_stdlib
   CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(WOGLAC_VIEWER)

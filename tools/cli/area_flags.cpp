@@ -5,6 +5,15 @@
 #include <fmt/format.h>
 
 namespace woglac::cli {
+namespace {
+
+Int3 parsePair(std::string_view flag, const std::string& text, std::string_view form) try {
+    return parsePosition(flag, text + ",0");
+} catch (const UsageError&) {
+    throw UsageError(fmt::format("{}: {:?} is not {} in 32-bit integers", flag, text, form));
+}
+
+} // namespace
 
 Corner parseCorner(std::string_view flag, const std::string& text) try {
     const bool hasHeight = std::ranges::count(text, ',') != 1;
@@ -13,13 +22,40 @@ Corner parseCorner(std::string_view flag, const std::string& text) try {
     throw UsageError(fmt::format("{}: {:?} is not X,Y,Z or X,Y in 32-bit integers", flag, text));
 }
 
-void addCornerFlags(Command& command, Int3& from, Int3& to) {
-    command.option(
-        "--from", "X,Y,Z", "A corner of the area, in blocks",
-        [&from](const std::string& text) { from = parsePosition("--from", text); }, true);
-    command.option(
-        "--to", "X,Y,Z", "The opposite corner, which is included too",
-        [&to](const std::string& text) { to = parsePosition("--to", text); }, true);
+void ExtentFlags::addTo(Command& command, const std::string& defaultHeights) {
+    command.option("--from", "X,Y[,Z]", "A corner of the area, in blocks",
+                   [this](const std::string& text) { from_ = parseCorner("--from", text); });
+    command.option("--to", "X,Y[,Z]", "The opposite corner, which is included too",
+                   [this](const std::string& text) { to_ = parseCorner("--to", text); });
+    command.option("--around", "X,Y", "The centre of a disc, in place of corners or within them",
+                   [this](const std::string& text) { centre_ = parsePair("--around", text, "X,Y"); });
+    command.option("--radius", "R", "The disc's radius, in blocks", [this](const std::string& text) {
+        radius_ = parseCount("--radius", text, 0, Disc::kLargestRadius);
+    });
+    command.option("--heights", "LOW,HIGH",
+                   fmt::format("The range of z, unless the corners have one (default: {})", defaultHeights),
+                   [this](const std::string& text) { heights_ = parsePair("--heights", text, "LOW,HIGH"); });
+}
+
+std::optional<Extent> ExtentFlags::get(i32 lowest, i32 highest) const {
+    const AreaFlags corners{from_, to_};
+    std::optional<Box> box = corners.area();
+    if (centre_.has_value() != radius_.has_value())
+        throw UsageError("--around and --radius go together");
+    if (heights_ && (corners.hasHeights() || (!box && !centre_)))
+        throw UsageError("--heights goes with --around, or with corners that have no Z");
+    std::optional<Disc> disc;
+    if (centre_ && radius_)
+        disc = {(*centre_)[0], (*centre_)[1], *radius_};
+    if (!box && disc)
+        box = disc->bounds(0, 0);
+    if (!box)
+        return std::nullopt;
+    if (!corners.hasHeights()) {
+        const Int3 ends = heights_.value_or(Int3{lowest, highest});
+        std::tie(box->low[2], box->high[2]) = std::minmax(ends[0], ends[1]);
+    }
+    return Extent{*box, disc};
 }
 
 void AreaFlags::addTo(Command& command, const std::string& withoutHeights, const std::string& defaultStep) {

@@ -6,12 +6,32 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <span>
+
 namespace woglac::cli {
 namespace {
 
+/// CLI11 takes the next word as the value of `--flag=`, and `[a,b]` as a list. So the first becomes two words, and the
+/// second ends in a zero, which no real word has, until it is taken.
+std::vector<std::string> wordsAsTyped(std::span<char*> arguments) {
+    std::vector<std::string> words;
+    bool areFlagsOver = false;
+    for (const std::string_view word : arguments) {
+        areFlagsOver |= word == "--";
+        if (!areFlagsOver && word.starts_with("--") && word.find('=') == word.size() - 1)
+            words.insert(words.end(), {std::string(word.substr(0, word.size() - 1)), ""});
+        else
+            words.emplace_back(word).append(word.starts_with('[') && word.ends_with(']') ? 1 : 0, '\0');
+    }
+    // CLI11 wants them last to first.
+    std::ranges::reverse(words);
+    return words;
+}
+
 CLI::Option* addValues(CLI::App& app, std::string names, std::string description, Command::Take take) {
     const auto takeAll = [take = std::move(take)](const CLI::results_t& values) {
-        std::ranges::for_each(values, std::cref(take));
+        for (const std::string& value : values)
+            take(value.substr(0, value.find('\0')));
         return true;
     };
     return app.add_option(std::move(names), CLI::callback_t(takeAll), std::move(description))
@@ -63,7 +83,7 @@ int runCommandLine(int argc, char** argv, std::string description, const std::fu
     try {
         if (argc <= 1)
             return printResult(app.help());
-        app.parse(argc, argv);
+        app.parse(wordsAsTyped(std::span(argv, argc).subspan(1)));
         // Nothing would read them, and a seed that is silently dropped gives the wrong world.
         for (const CLI::Option* option : app.get_options())
             if (option->count() > 0 && !app.get_subcommands().empty())

@@ -9,6 +9,7 @@ namespace woglac::cli {
 void declareServe(Command& root);
 void declarePregen(Command& root);
 void declareStore(Command& root);
+void declareTrim(Command& store);
 void declareExport(Command& root);
 void declareView(Command& root);
 void declareRender(Command& root);

@@ -42,25 +42,35 @@ std::string defaultCodeCache() {
 
 } // namespace
 
+void CommonFlags::addSourceFlagsTo(Command& command) {
+    command.heading("The world");
+    command.option("-f,--sourceFile", "FILE", "A source file; repeatable",
+                   [this](const std::string& file) { world.source.sourceFiles.push_back(file); });
+    command.option("-d,--lookupDirectory", "DIR", "Where to look for sources and .vox files; repeatable",
+                   [this](const std::string& folder) { world.source.lookupDirectories.push_back(folder); });
+    command.option("-s,--seed", "N", "The world seed (default 0)", [this](const std::string& text) {
+        world.seed = parseSeed("--seed", text);
+        hasSeedNumber_ = true;
+    });
+    command.option("--seedText", "TEXT", "Any text as the seed; a number is itself", [this](const std::string& text) {
+        if (hasSeedNumber_)
+            throw UsageError("give either --seed or --seedText");
+        world.seed = seedFromText(text);
+    });
+    command.option("-m,--blockMapping", "UID=ID,...", "Block IDs, as in block.dirt=10,block.stone=11; repeatable",
+                   [this](const std::string& items) { world.blockMappings.push_back(items); });
+    command.flag("--autoMapping", "Give unmapped blocks free IDs, and print those on stderr", world.autoMapping);
+    command.option("--set", "NAME=VALUE", "Set an input of the program; repeatable",
+                   [this](const std::string& text) { world.source.settings.push_back(parseSetting(text)); });
+}
+
 void CommonFlags::addTo(Command& command) {
     threads = platform::usableCores();
     world.codeCache = defaultCodeCache();
     world.engine.warn = printLine;
     world.engine.tiering = engine::Tiering::InBackground;
 
-    command.heading("The world");
-    command.option("-f,--sourceFile", "FILE", "A source file; repeatable",
-                   [this](const std::string& file) { world.source.sourceFiles.push_back(file); });
-    command.option("-d,--lookupDirectory", "DIR", "Where to look for sources and .vox files; repeatable",
-                   [this](const std::string& folder) { world.source.lookupDirectories.push_back(folder); });
-    command.option("-s,--seed", "N", "The world seed (default 0)",
-                   [this](const std::string& text) { world.seed = parseSeed("--seed", text); });
-    command.option("-m,--blockMapping", "UID=ID,...", "Block IDs, as in block.dirt=10,block.stone=11; repeatable",
-                   [this](const std::string& items) { world.blockMappings.push_back(items); });
-    command.flag("--autoMapping", "Give unmapped blocks free IDs, and print those on stderr", world.autoMapping);
-    command.option("--set", "NAME=VALUE", "Set an input of the program; repeatable",
-                   [this](const std::string& text) { world.source.settings.push_back(parseSetting(text)); });
-
+    addSourceFlagsTo(command);
     command.heading("Speed (none of these changes the world)");
     command.option("-t,--threadCount", "N", "Worker threads (default: all cores)",
                    [this](const std::string& text) { threads = parseThreads(text); });

@@ -12,11 +12,16 @@ struct CommonFlags {
 
     /// Declares them. This object must stay where it is until the command has run.
     void addTo(Command& command);
+    /// Only those that decide what the world is.
+    void addSourceFlagsTo(Command& command);
     /// Refuses what cannot work, before any source is read.
     void check(bool runsKernels = true) const;
 
     /// For commands that need no real block IDs.
     WorldOptions withAutoMapping() const;
+
+private:
+    bool hasSeedNumber_ = false;
 };
 
 i64 parseSeed(std::string_view flag, std::string_view text);

@@ -2,7 +2,6 @@
 
 #include "compiler/support/text.h"
 #include "runtime/world/sampling.h"
-#include "tools/cli/area_flags.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
 #include "tools/cli/progress.h"
@@ -50,7 +49,7 @@ exporting::Request requestOf(const ExportFlags& flags) {
     return request;
 }
 
-int conclude(const exporting::Request& request, const exporting::Outcome& outcome, u64 chunks, double seconds) {
+int printOutcome(const exporting::Request& request, const exporting::Outcome& outcome, u64 chunks, double seconds) {
     if (!outcome.doubts.empty())
         printWarning(fmt::format(
             "these names are not the game's own; to change or confirm one, put its line in a file for --names:\n{}",
@@ -98,7 +97,7 @@ int runExport(ExportFlags flags) {
     showProgress("");
     report(world);
     report(tables);
-    return outcome ? conclude(request, *outcome, chunks, secondsSince(start)) : 1;
+    return outcome ? printOutcome(request, *outcome, chunks, secondsSince(start)) : 1;
 }
 
 } // namespace
@@ -116,7 +115,12 @@ void declareExport(Command& root) {
         std::array<Named<Format>, 4>{
             {{"luanti", Format::Luanti}, {"anvil", Format::Anvil}, {"schem", Format::Schematic}, {"vox", Format::Vox}}},
         [&format = flags->format](const Named<Format>& choice) { format = choice.value; });
-    addCornerFlags(command, flags->from, flags->to);
+    command.option(
+        "--from", "X,Y,Z", "A corner of the area, in blocks",
+        [&from = flags->from](const std::string& text) { from = parsePosition("--from", text); }, true);
+    command.option(
+        "--to", "X,Y,Z", "The opposite corner, which is included too",
+        [&to = flags->to](const std::string& text) { to = parsePosition("--to", text); }, true);
     command.option("-o,--output", "PATH", "The folder or the file to make", takePath("--output", request.target), true);
     command.flag("--overwrite", "Replace the world or the file that is there", request.overwrites);
     command.option("--export", "NAME", "The export of blocks (default resultBlock)", keep(request.blocks));

@@ -12,10 +12,12 @@
 namespace woglac::cli {
 namespace {
 
+constexpr i32 kDefaultLowest = -64, kDefaultHighest = 319;
+
 struct PregenFlags {
     CommonFlags common;
     StoreOptions store;
-    Int3 from{}, to{};
+    ExtentFlags extent;
     std::set<std::string> exports;
     Shard shard;
 };
@@ -42,10 +44,22 @@ std::vector<passes::Wanted> chooseExports(const World& world, const std::set<std
     return wanted;
 }
 
+PregenArea areaOf(const PregenFlags& flags) {
+    const std::optional<Extent> extent = flags.extent.get(kDefaultLowest, kDefaultHighest);
+    if (!extent)
+        throw UsageError("name an area, with --from and --to or with --around and --radius");
+    if (extent->disc)
+        return ChunkDisc(*extent->disc, extent->box, flags.shard);
+    return ChunkSet(extent->box.low, extent->box.high, flags.shard);
+}
+
 int pregen(PregenFlags flags) {
     const Clock::time_point start = Clock::now();
     flags.common.check();
-    const ChunkSet chunks(flags.from, flags.to, flags.shard);
+    const PregenArea chunks = areaOf(flags);
+    // The rim of a growing disc passes through many regions at once.
+    if (std::holds_alternative<ChunkDisc>(chunks))
+        flags.store.maxOpenRegions = StoreOptions().maxOpenRegions;
     if (flags.exports.empty())
         flags.exports = {"resultBlock"};
     ProgressLine line;
@@ -99,7 +113,7 @@ void declarePregen(Command& root) {
     const auto flags = std::make_shared<PregenFlags>();
     prepareForOnePass(flags->common.world, flags->store);
     Command command = root.subcommand("pregen", "Generate an area into a store, skipping what is there");
-    addCornerFlags(command, flags->from, flags->to);
+    flags->extent.addTo(command, fmt::format("{},{}", kDefaultLowest, kDefaultHighest));
     command.option("--export", "NAME", "What to store; repeatable (default resultBlock)",
                    [flags](const std::string& name) { flags->exports.insert(name); });
     command.option("--shard", "I/N", "Do only share I of N, counted from 0, in whole regions",

@@ -83,6 +83,7 @@ int serve(const ServeFlags& flags) {
         added.insert(store->chunks().addedMapping().begin(), store->chunks().addedMapping().end());
         options.complain = [store](std::string_view message) { store->complain(message); };
         options.produce = std::bind_front(&StoredWorld::fetch, &store->chunks());
+        options.edit = std::bind_front(&StoredWorld::edit, &store->chunks());
         options.save = [store] { store->chunks().save(); };
     }
     if (!added.empty())

@@ -42,13 +42,6 @@ std::unique_ptr<Provider> openToWrite(const Flags& flags, bool mustExist = false
     return Provider::open(flags.store, {.level = flags.level, .mustExist = mustExist});
 }
 
-/// Prints the damage and the result, and gives the exit status.
-int conclude(const std::vector<region::Damage>& damage, std::string_view result) {
-    for (const region::Damage& each : damage)
-        printError(each.error.what());
-    return printResult(result) != 0 || !damage.empty() ? 1 : 0;
-}
-
 int info(const Flags& flags) {
     const region::StoreInfo found = describeStore(*openToRead(flags));
     return conclude(found.damage, flags.json ? toJson(found) : toText(found));
@@ -90,8 +83,10 @@ int merge(const Flags& flags) {
     if (merged.conflictingChunks > 0)
         printWarning(fmt::format("the stores disagree on {}; the first to have a chunk wins",
                                  counted(merged.conflictingChunks, "chunk")));
-    return conclude(merged.damage, fmt::format("copied {} and skipped {}\n", counted(merged.copiedChunks, "chunk"),
-                                               merged.identicalChunks + merged.conflictingChunks));
+    const std::string overruled =
+        merged.overruledChunks > 0 ? fmt::format("; {} gave way to edits", merged.overruledChunks) : "";
+    return conclude(merged.damage, fmt::format("copied {} and skipped {}{}\n", counted(merged.copiedChunks, "chunk"),
+                                               merged.identicalChunks + merged.conflictingChunks, overruled));
 }
 
 Bytes readWhole(const std::string& path) {
@@ -216,9 +211,11 @@ void declareStore(Command& root) {
     Command compacting = declare("compact", "Rewrite every region without gaps", compact);
     addCompressionFlag(compacting, flags->level);
 
+    declareTrim(store);
+
     Command merging = declare("merge", "Copy other stores into one", merge, "OUT");
     merging.argument(
-        "IN", "The stores to copy; in a conflict, OUT and then the first wins",
+        "IN", "The stores to copy; in a conflict, an edit wins, and then OUT or the first",
         [flags](const std::string& path) { takePath("IN", flags->inputs.emplace_back())(path); },
         Command::Count::OneOrMore);
     addCompressionFlag(merging, flags->level);

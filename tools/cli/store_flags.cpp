@@ -3,6 +3,8 @@
 #include "runtime/region/store_directory.h"
 #include "tools/cli/console.h"
 
+#include <fmt/format.h>
+
 namespace woglac::cli {
 
 void addCompressionFlag(Command& command, region::CompressionLevel& level) {
@@ -54,10 +56,20 @@ void prepareForOnePass(WorldOptions& world, StoreOptions& store) {
     store.maxOpenRegions = 4;
 }
 
+int conclude(const std::vector<region::Damage>& damage, std::string_view result) {
+    for (const region::Damage& each : damage)
+        printError(each.error.what());
+    return printResult(result) != 0 || !damage.empty() ? 1 : 0;
+}
+
 Command::Take takePath(std::string flagName, std::string& path) {
     return [flagName = std::move(flagName), &path](const std::string& text) {
         if (text.empty())
             throw UsageError(flagName + ": the path is empty");
+        // More likely, an empty variable in a script has let the next flag slip into the path's place.
+        if (text.starts_with("--"))
+            throw UsageError(
+                fmt::format("{}: {:?} looks like a flag; if it is a path, put ./ before it", flagName, text));
         path = text;
     };
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/region/maintenance.h"
 #include "runtime/world/stored_world.h"
 #include "tools/cli/common_flags.h"
 
@@ -17,6 +18,9 @@ void checkStoreFlags(const StoreOptions& store);
 /// Sets the defaults for a walk that never comes back, and so needs only its neighbourhood. More would make memory grow
 /// with the area.
 void prepareForOnePass(WorldOptions& world, StoreOptions& store);
+
+/// Prints the damage and the result, and gives the exit status.
+int conclude(const std::vector<region::Damage>& damage, std::string_view result);
 
 /// Takes the name of a store or a file, which must not be empty.
 Command::Take takePath(std::string flagName, std::string& path);

@@ -13,6 +13,19 @@ using Json = nlohmann::ordered_json;
 
 std::string hexOf(const Sha256& fingerprint) { return fmt::format("{:02x}", fmt::join(fingerprint, "")); }
 
+std::string chunksOf(u64 all, u64 edited) {
+    return counted(all, "chunk") + (edited > 0 ? fmt::format(" ({} edited)", edited) : "");
+}
+
+std::string makerOf(const region::VersionInfo& version) {
+    const std::string blocks = counted(version.mappedBlocks, "mapped block");
+    if (version.maker == region::Maker::Editor)
+        return "edited, " + blocks;
+    return fmt::format("{}, {}, fingerprint {:.16}",
+                       version.maker == region::Maker::Import ? "imported" : fmt::format("seed {}", version.seed),
+                       blocks, hexOf(version.fingerprint));
+}
+
 Json triple(region::ChunkPos pos) { return {pos.x, pos.y, pos.z}; }
 
 Json describe(const region::Settings& settings) {
@@ -33,6 +46,7 @@ Json describe(const region::Settings& settings) {
 Json describe(const region::DimensionInfo& dimension) {
     return {{"name", dimension.name},
             {"chunks", dimension.chunks},
+            {"editedChunks", dimension.editedChunks},
             {"userDataBytes", dimension.userDataBytes},
             {"extrasBytes", dimension.extrasBytes}};
 }
@@ -43,14 +57,20 @@ Json describe(const region::LayerInfo& layer) {
             {"type", region::typeName(layer.name.type)},
             {"regions", layer.regions},
             {"chunks", layer.chunks},
+            {"editedChunks", layer.editedChunks},
             {"bytes", layer.fileBytes},
             {"lowestChunk", layer.chunks > 0 ? triple(layer.lowest) : Json()},
             {"highestChunk", layer.chunks > 0 ? triple(layer.highest) : Json()}};
 }
 
 Json describe(const region::VersionInfo& version) {
-    return {{"number", version.number},     {"fingerprint", hexOf(version.fingerprint)}, {"seed", version.seed},
-            {"imported", version.imported}, {"mappedBlocks", version.mappedBlocks},      {"chunks", version.chunks}};
+    return {{"number", version.number},
+            {"fingerprint", hexOf(version.fingerprint)},
+            {"seed", version.seed},
+            {"imported", version.maker == region::Maker::Import},
+            {"edited", version.maker == region::Maker::Editor},
+            {"mappedBlocks", version.mappedBlocks},
+            {"chunks", version.chunks}};
 }
 
 Json describe(const region::Damage& damage) { return damage.error.what(); }
@@ -67,21 +87,21 @@ Json describe(const std::vector<Item>& items) {
 
 std::string toText(const region::StoreInfo& info) {
     const Int3& spawn = info.settings.spawn;
-    std::string text =
-        fmt::format("{:?}: {} in {} bytes, spawn at {},{},{}, {}\n", info.settings.name, counted(info.chunks, "chunk"),
-                    info.fileBytes, spawn[0], spawn[1], spawn[2], counted(info.playerSpawns, "player spawn"));
+    std::string text = fmt::format("{:?}: {} in {} bytes, spawn at {},{},{}, {}\n", info.settings.name,
+                                   chunksOf(info.chunks, info.editedChunks), info.fileBytes, spawn[0], spawn[1],
+                                   spawn[2], counted(info.playerSpawns, "player spawn"));
     for (const region::DimensionInfo& dimension : info.dimensions) {
-        text += fmt::format("dimension {}: {}", dimension.name, counted(dimension.chunks, "chunk"));
+        text += fmt::format("dimension {}: {}", dimension.name, chunksOf(dimension.chunks, dimension.editedChunks));
         if (dimension.userDataBytes > 0)
             text += fmt::format(", {} bytes of user data", dimension.userDataBytes);
         if (dimension.extrasBytes > 0)
             text += fmt::format(", {} bytes of Pile extras", dimension.extrasBytes);
         text += '\n';
-        for (const auto& [name, regions, chunks, bytes, low, high] : info.layers) {
+        for (const auto& [name, regions, chunks, edits, bytes, low, high] : info.layers) {
             if (name.dimension != dimension.name)
                 continue;
             text += fmt::format("  {}: {}, {} in {}, {} bytes", name.exportName, region::typeName(name.type),
-                                counted(chunks, "chunk"), counted(regions, "region"), bytes);
+                                chunksOf(chunks, edits), counted(regions, "region"), bytes);
             if (chunks > 0)
                 text += fmt::format(", blocks {},{},{} to {},{},{}", low.x * 16, low.y * 16, low.z * 16,
                                     high.x * 16 + 15, high.y * 16 + 15, high.z * 16 + 15);
@@ -89,15 +109,13 @@ std::string toText(const region::StoreInfo& info) {
         }
     }
     for (const region::VersionInfo& version : info.versions)
-        text += fmt::format("version {}: {}, {}, {}, fingerprint {:.16}\n", version.number,
-                            counted(version.chunks, "chunk"),
-                            version.imported ? "imported" : fmt::format("seed {}", version.seed),
-                            counted(version.mappedBlocks, "mapped block"), hexOf(version.fingerprint));
+        text += fmt::format("version {}: {}, {}\n", version.number, counted(version.chunks, "chunk"), makerOf(version));
     return text;
 }
 
 std::string toJson(const region::StoreInfo& info) {
     const Json whole{{"chunks", info.chunks},
+                     {"editedChunks", info.editedChunks},
                      {"bytes", info.fileBytes},
                      {"dimensions", describe(info.dimensions)},
                      {"exports", describe(info.layers)},

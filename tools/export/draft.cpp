@@ -18,7 +18,7 @@ template <class... Args>
 /// With links followed, and no slash at the end.
 fs::path realPath(const fs::path& path) {
     std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::current_path() / path, error);
+    const fs::path real = fs::weakly_canonical(region::behindLinks(fs::current_path() / path), error);
     if (error)
         refuse("cannot reach '{}': {}", path.string(), error.message());
     return real.has_filename() ? real : real.parent_path();
@@ -81,6 +81,8 @@ void Draft::publish() const {
     sync(path());
     checkTarget();
     const fs::path old = folder_ / "old";
+    if (fs::is_regular_file(target_))
+        region::posixFileSystem().resemble(path(), target_);
     if (fs::is_directory(target_))
         fs::rename(target_, old);
     std::error_code error;

@@ -87,7 +87,7 @@ public:
             options.store = &store.emplace(identityOf(world_), outputs.first(1), request_.store);
         const std::vector<std::string> uids =
             uidsById(withFixedBlocks(world_.mapping(), store ? store->addedMapping() : BlockMapping()));
-        Source source(*engine, options);
+        Source source(*engine, uids, options);
         if (request_.format == Format::Vox)
             writeModel(source, uids, draft);
         else

@@ -2,6 +2,8 @@
 
 #include "runtime/world/sampling.h"
 
+#include <fmt/format.h>
+
 #include <condition_variable>
 
 namespace woglac::exporting {
@@ -66,9 +68,9 @@ Box Tiling::operator[](u64 index) const {
     return tile;
 }
 
-Source::Source(engine::Engine& engine, Options options)
-    : output_(engine.plan().outputs.front()), options_(std::move(options)), crew_(engine, options_.threads),
-      seen_(UINT16_MAX + 1) {}
+Source::Source(engine::Engine& engine, const std::vector<std::string>& uids, Options options)
+    : output_(engine.plan().outputs.front()), uids_(uids), options_(std::move(options)),
+      crew_(engine, options_.threads), seen_(UINT16_MAX + 1) {}
 
 void Source::checkInterruption() const {
     if (options_.isInterrupted())
@@ -84,9 +86,14 @@ ir::Produced Source::fetch(engine::Worker& worker, Int3 origin, std::byte* paylo
     const std::span<const u16> ids =
         produced.onlyBlock ? std::span(&*produced.onlyBlock, 1)
                            : std::span(reinterpret_cast<const u16*>(payload), produced.bytes / sizeof(u16));
-    for (const u16 id : ids)
-        if (!seen_[id].load(std::memory_order_relaxed))
-            seen_[id] = true;
+    for (const u16 id : ids) {
+        if (seen_[id].load(std::memory_order_relaxed))
+            continue;
+        if (id >= uids_.size() || uids_[id].empty())
+            throw std::runtime_error(fmt::format("the edited chunk at {} has the block ID {}, which has no UID",
+                                                 fmt::join(origin, ","), id));
+        seen_[id] = true;
+    }
     return produced;
 }
 

@@ -47,7 +47,8 @@ public:
     using Prepare = std::function<Write(Reader&, const Box& part)>;
 
     /// The engine's first output is the blocks.
-    Source(engine::Engine& engine, Options options);
+    /// `uids` are by ID. Reading a block that has none is an error.
+    Source(engine::Engine& engine, const std::vector<std::string>& uids, Options options);
 
     const Box& area() const { return options_.area; }
     void checkInterruption() const;
@@ -68,6 +69,7 @@ private:
     ir::Produced fetch(engine::Worker& worker, Int3 origin, std::byte* payload);
 
     const ir::Output& output_;
+    const std::vector<std::string>& uids_;
     const Options options_;
     Crew crew_;
     std::vector<std::atomic<bool>> seen_;

@@ -25,7 +25,7 @@ file(READ ${PROJECT_SOURCE_DIR}/LICENSE license)
 configure_file(copyright.in copyright @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/copyright TYPE DOC)
 foreach(package llvm-19-dev libantlr4-runtime-dev libboost-context1.74-dev libcli11-dev libfmt-dev libhwy-dev libmd-dev
-    libstb-dev libutfcpp-dev nlohmann-json3-dev robin-map-dev)
+    libpng-dev libstb-dev libutfcpp-dev libzstd-dev nlohmann-json3-dev robin-map-dev zlib1g-dev)
   install(FILES /usr/share/doc/${package}/copyright
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party/${package} OPTIONAL)
 endforeach()

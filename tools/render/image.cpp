@@ -1,6 +1,6 @@
 #include "tools/render/image.h"
 
-#include "compiler/support/platform.h"
+#include "runtime/region/file_system.h"
 
 #include <fmt/core.h>
 #include <png.h>
@@ -36,27 +36,21 @@ void Image::append(const Image& other) {
 }
 
 void Image::save(const fs::path& path) const {
-    const auto failure = [&](std::string_view reason) {
-        return std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), reason));
-    };
-    // Renaming over a link or a device would replace that, and not the picture behind it.
-    std::error_code error;
-    const fs::path target = fs::weakly_canonical(path, error);
-    if (error || (fs::exists(target, error) && !fs::is_regular_file(target, error)))
-        throw failure(error ? error.message() : "it is not a regular file");
-
-    const fs::path draft = target.parent_path() / fmt::format(".woglac-{}.tmp", platform::processId());
     // The flag turns off row filters, which only scatter the few colours of these pictures.
     png_image png{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<u32>(width_),
                   .height = static_cast<u32>(height_),
                   .format = PNG_FORMAT_RGB,
                   .flags = PNG_IMAGE_FLAG_FAST};
-    if (png_image_write_to_file(&png, draft.c_str(), 0, pixels_.data(), 0, nullptr) == 0)
-        throw failure(png.message);
-    if (fs::rename(draft, target, error); error) {
-        fs::remove(draft);
-        throw failure(error.message());
+    Bytes file(PNG_IMAGE_PNG_SIZE_MAX(png));
+    png_alloc_size_t size = file.size();
+    try {
+        if (png_image_write_to_memory(&png, file.data(), &size, 0, pixels_.data(), 0, nullptr) == 0)
+            throw std::runtime_error(png.message);
+        region::replaceUsersFile(region::posixFileSystem(), path,
+                                 [&](region::File& out) { out.write(0, {file.data(), size}); });
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), error.what()));
     }
 }
 

@@ -118,7 +118,7 @@ private:
             return std::pair(!options_.names.hasPairFor(block.uid), std::string_view(block.uid));
         });
         for (const MappedBlock& block : blocks) {
-            if (row.imported) {
+            if (row.maker == Maker::Import) {
                 names.emplace(block.id, block.importedName);
             } else if (block.id > kUndefinedBlock) {
                 const auto [named, isFirst] = names.emplace(block.id, options_.names.nameOf(block.uid));
@@ -176,10 +176,8 @@ private:
 
 ExportReport exportFile(Provider& store, const std::string& path, const ExportOptions& options) {
     FileSystem& files = options.files ? *options.files : posixFileSystem();
-    // Opening refuses a directory, a device or a pipe, which the rename must not replace.
-    files.open(path, Access::Read);
     Exporter exporter(store, options);
-    replaceFile(files, path, [&](File& file) {
+    replaceUsersFile(files, path, [&](File& file) {
         u64 size = 0;
         exporter.write([&](ByteView bytes) { file.write(std::exchange(size, size + bytes.size()), bytes); });
     });

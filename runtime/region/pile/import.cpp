@@ -12,7 +12,7 @@ constexpr std::size_t kMaxNameBytes = 16 << 20;
 
 Import::Import(ByteView file, std::string_view fileName, const Sha256& fingerprint, const ImportOptions& options)
     : file_(file), layer_(options.layer),
-      version_{fingerprint, 0, true, {{kAir, std::string(kAirUid), std::string(kAirName)}}},
+      version_{fingerprint, 0, Maker::Import, {{kAir, std::string(kAirUid), std::string(kAirName)}}},
       ids_{{std::string(kAirName), kAir}} {
     if (layer_.type != ValueType::Block)
         fail(ErrorCode::InvalidArgument, "a Pile file can only become a Block export");
