@@ -1,7 +1,7 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 
 woglac_test(library_test
-  SOURCES game_test.cpp library_test.cpp whole_world_test.cpp
+  SOURCES game_test.cpp library_test.cpp save_game_test.cpp whole_world_test.cpp
   LIBRARIES libwoglac woglac_test_support nlohmann_json::nlohmann_json)
 woglac_test(small_stack_test SOURCES small_stack_test.cpp LIBRARIES libwoglac woglac_test_support)
 if(WOGLAC_SANITIZE OR WOGLAC_FUZZ)

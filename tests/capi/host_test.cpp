@@ -10,8 +10,11 @@
 #include <csignal>
 #include <cstring>
 #include <dlfcn.h>
+#include <regex>
 #include <set>
 #include <sstream>
+#include <sys/prctl.h>
+#include <thread>
 
 namespace woglac::test {
 namespace {
@@ -33,9 +36,12 @@ TEST(Host, SeesExactlyTheFunctionsOfTheHeader) {
     EXPECT_EQ(exported, declared);
 }
 
-TEST(Host, GetsNoAllocatorAndNoLlvmFromTheLibrary) {
-    EXPECT_THAT(run({"readelf", "--dynamic", WOGLAC_LIBRARY}).out,
-                AllOf(HasSubstr("[libwoglac.so.1]"), Not(HasSubstr("malloc")), Not(HasSubstr("LLVM"))));
+TEST(Host, NeedsOnlyTheRuntimesOfCAndCxx) {
+    const std::string dynamic = run({"readelf", "--dynamic", WOGLAC_LIBRARY}).out;
+    EXPECT_THAT(dynamic, HasSubstr("[libwoglac.so.1]"));
+    const std::regex needed(R"(NEEDED.*\[(.*)\.so)");
+    const std::vector<std::string> names(std::sregex_token_iterator(dynamic.begin(), dynamic.end(), needed, 1), {});
+    EXPECT_THAT(names, AllOf(Contains("libc"), Each(MatchesRegex("lib(c|m|gcc_s|stdc..|(a|ub|t)san)|ld-linux.*"))));
 }
 
 TEST(Host, KeepsItsOwnLlvm) {
@@ -75,16 +81,96 @@ TEST(Host, KeepsItsSignalHandlers) {
     const OwnedWorld world = compileExample("village");
     generate<u16>(world, "resultBlock", {48, 64, 96});
     const TempFolder folder;
-    const woglac_store_options options{.size = sizeof options, .path = folder.path().c_str()};
-    woglac_store* store = nullptr;
-    check(woglac_store_open(world.get(), &options, &store));
+    const OwnedStore store = openStore(world, {.path = folder.path().c_str()});
     EXPECT_EQ(handlers(), before);
-    check(woglac_store_close(store));
     for (void* handler : before) {
         Dl_info owner{.dli_fname = ""};
         dladdr(handler, &owner);
         EXPECT_THAT(owner.dli_fname, Not(HasSubstr("libwoglac"))) << "loading the library has set a handler";
     }
+}
+
+/// The statements of `EXPECT_EXIT` run in a child, and so may change their process for good.
+class HostWithAStore : public Test {
+protected:
+    OwnedStore open() const { return openStore(world, {.path = folder.path().c_str()}); }
+
+    woglac_status fetch(woglac_store* store, i32 x) const {
+        std::array<u16, kChunkCells> blocks{};
+        std::size_t size = 0;
+        return woglac_store_fetch(store, exportOf(world), x, 0, 96, blocks.data(), sizeof blocks, &size);
+    }
+
+    TempFolder folder;
+    OwnedWorld world = compileExample("meadow");
+};
+
+TEST_F(HostWithAStore, MayCallFromTheDestructorOfAGlobal) {
+    const auto useAtExit = [&] {
+        // It is made before anything of the library's that lasts, and so is destroyed after.
+        static std::function<void()> late;
+        std::atexit([] { late(); });
+        late = [this, store = open().release()] {
+            const bool fetches = fetch(store, 0) == WOGLAC_OK && fetch(store, 4096) == WOGLAC_OK;
+            const bool explains =
+                fetch(nullptr, 0) == WOGLAC_ERROR_ARGUMENT && Value(woglac_last_error(), HasSubstr("store"));
+            const bool compiles = generate<float>(compileText("export Float v = 7;"), "v") == std::vector{7.0f};
+            _exit(fetches && explains && compiles && woglac_store_close(store) == WOGLAC_OK ? 0 : 1);
+        };
+        fetch(nullptr, 0);
+        std::exit(2);
+    };
+    EXPECT_EXIT(useAtExit(), ExitedWithCode(0), "");
+}
+
+TEST_F(HostWithAStore, MayStartProcessesWhileItReopens) {
+    const std::jthread shell([](const std::stop_token& stop) {
+        while (!stop.stop_requested())
+            EXPECT_EQ(std::system("true"), 0);
+    });
+    for (int round = 0; round < 200; ++round)
+        ASSERT_NO_THROW(open());
+}
+
+TEST_F(HostWithAStore, MayCloseItInAChild) {
+    OwnedStore store = open();
+    check(fetch(store.get(), 0));
+    const auto inChild = [&] {
+        const bool refuses = fetch(store.get(), 0) != WOGLAC_OK && Value(woglac_last_error(), HasSubstr("child"));
+        _exit(refuses && woglac_store_close(store.release()) == WOGLAC_OK ? 0 : 1);
+    };
+    EXPECT_EXIT(inChild(), ExitedWithCode(0), "");
+    EXPECT_THAT(runWoglac({"store", "info", folder.path()}).err, HasSubstr("in use"));
+    check(woglac_store_close(store.release()));
+    EXPECT_THAT(runWoglac({"store", "info", folder.path()}).out, HasSubstr("overworld: 1 chunk"));
+}
+
+TEST_F(HostWithAStore, MayWaitForSignalsThatItBlocksLater) {
+    const auto waitForSignal = [&] {
+        const OwnedStore store = open();
+        sigset_t signals;
+        sigemptyset(&signals);
+        sigaddset(&signals, SIGTERM);
+        pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+        kill(getpid(), SIGTERM);
+        int number = 0;
+        _exit(sigwait(&signals, &number) == 0 && number == SIGTERM ? 0 : 1);
+    };
+    EXPECT_EXIT(waitForSignal(), ExitedWithCode(0), "");
+}
+
+TEST(Host, ThatForbidsExecutableMemoryIsToldTheWaysOut) {
+    constexpr int kSetMdwe = 65, kGetMdwe = 66, kRefuseExecGain = 1;
+    if (prctl(kGetMdwe, 0, 0, 0, 0) < 0)
+        GTEST_SKIP() << "this needs Linux 6.3";
+    const auto compileBothWays = [] {
+        prctl(kSetMdwe, kRefuseExecGain, 0, 0, 0);
+        const char* text = "export Float v = 7;";
+        const bool refuses =
+            Value([&] { compileText(text); }, ThrowsMessage<std::runtime_error>(HasSubstr("WOGLAC_INTERPRET")));
+        _exit(refuses && generate<float>(compileText(text, {.flags = WOGLAC_INTERPRET}), "v").at(0) == 7 ? 0 : 1);
+    };
+    EXPECT_EXIT(compileBothWays(), ExitedWithCode(0), Eq(""));
 }
 
 class Clients : public TestWithParam<std::string> {

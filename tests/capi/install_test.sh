@@ -13,6 +13,9 @@ mv first "$prefix"
 
 doc=$prefix/share/doc/woglac
 ls "$doc"/{README.md,LICENSE,copyright,docs/embedding.md,third-party/{llvm-19-dev,libantlr4-runtime-dev}/copyright}
+for notice in 'Apache License' 'Yann Collet' 'Unicode, Inc' 'Henry Spencer' 'Neither the name of the University'; do
+    grep -rq "$notice" "$doc/third-party"
+done
 clients=$doc/examples/clients
 world=("$doc/examples/village.woglac" 52)
 

@@ -14,19 +14,7 @@ namespace {
 using namespace testing;
 using Lines = std::vector<std::string>;
 
-OwnedWorld compileText(std::string_view text, woglac_options options = {.flags = WOGLAC_AUTO_MAPPING}) {
-    const woglac_source source{"main.woglac", text.data(), text.size()};
-    options.sources = &source;
-    options.source_count = 1;
-    return compile(options);
-}
-
 void collect(void* lines, const char* message) { static_cast<Lines*>(lines)->emplace_back(message); }
-
-MATCHER_P(IsRefusedWith, words, "") {
-    *result_listener << woglac_last_error();
-    return arg == WOGLAC_ERROR_ARGUMENT && Value(woglac_last_error(), HasSubstr(words));
-}
 
 template <class Handle>
 Lines blocksOf(const woglac_block* (*at)(const Handle*, size_t), const Handle* handle) {
@@ -211,8 +199,6 @@ TEST(Library, IgnoresAndKeepsTheHostsFloatingPointMode) {
 
 class LibraryStore : public Test {
 protected:
-    using OwnedStore = std::unique_ptr<woglac_store, decltype(&woglac_store_close)>;
-
     woglac_status tryToOpen(const OwnedWorld& world, woglac_store_options options, woglac_store** store) const {
         options.size = sizeof options;
         options.path = path.c_str();

@@ -3,6 +3,8 @@
 #include "tests/support/cases.h"
 #include "tools/capi/woglac.h"
 
+#include <gmock/gmock.h>
+
 #include <algorithm>
 #include <memory>
 #include <stdexcept>
@@ -10,6 +12,7 @@
 namespace woglac::test {
 
 using OwnedWorld = std::unique_ptr<woglac_world, decltype(&woglac_world_free)>;
+using OwnedStore = std::unique_ptr<woglac_store, decltype(&woglac_store_close)>;
 
 inline void check(woglac_status status) {
     if (status != WOGLAC_OK)
@@ -21,6 +24,25 @@ inline OwnedWorld compile(woglac_options options) {
     woglac_world* world = nullptr;
     check(woglac_compile(&options, &world));
     return {world, woglac_world_free};
+}
+
+inline OwnedWorld compileText(std::string_view text, woglac_options options = {.flags = WOGLAC_AUTO_MAPPING}) {
+    const woglac_source source{"main.woglac", text.data(), text.size()};
+    options.sources = &source;
+    options.source_count = 1;
+    return compile(options);
+}
+
+inline OwnedStore openStore(const OwnedWorld& world, woglac_store_options options) {
+    options.size = sizeof options;
+    woglac_store* store = nullptr;
+    check(woglac_store_open(world.get(), &options, &store));
+    return {store, woglac_store_close};
+}
+
+MATCHER_P(IsRefusedWith, words, "") {
+    *result_listener << woglac_last_error();
+    return arg == WOGLAC_ERROR_ARGUMENT && testing::Value(woglac_last_error(), testing::HasSubstr(words));
 }
 
 /// With the seed and the mapping that the executable gets from the example's `Case`.

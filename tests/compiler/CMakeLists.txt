@@ -3,7 +3,9 @@ woglac_test(front_end_test
     syntax_test.cpp wrong_uses_test.cpp
   LIBRARIES woglac_driver woglac_stdlib)
 
-woglac_test(support_test SOURCES stack_test.cpp text_test.cpp LIBRARIES woglac_support)
+woglac_test(support_test
+  SOURCES cpu_quota_test.cpp stack_test.cpp text_test.cpp
+  LIBRARIES woglac_support woglac_test_support)
 
 # Not registered with CTest, since it needs the folder of reference files that WOGLAC_FORMATS names.
 add_executable(vox_reference_test vox_reference_test.cpp)

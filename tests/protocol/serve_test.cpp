@@ -20,7 +20,7 @@ TEST(LineSplitter, JoinsPiecesAndBoundsLongLines) {
     const auto keep = [&](std::string_view line) { lines.emplace_back(line); };
     for (const std::string& piece :
          std::vector<std::string>{"a\nb", "c\n\n", std::string(9000, 'x'), std::string(9000, 'x'), "\nend"})
-        splitter.feed(piece, keep);
+        splitter.feed(piece, keep, keep);
     splitter.finish(keep);
     EXPECT_THAT(lines, ElementsAre("a", "bc", "", testing::SizeIs(protocol::kMaxLineBytes + 2), "end"));
 }

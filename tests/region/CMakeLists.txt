@@ -1,5 +1,6 @@
 woglac_test(region_test
-  SOURCES crash_test.cpp fake_file_system.cpp formats_test.cpp pile_test.cpp provider_test.cpp
+  SOURCES crash_test.cpp edits_test.cpp fake_file_system.cpp formats_test.cpp pile_test.cpp posix_test.cpp
+    provider_test.cpp
   LIBRARIES woglac_region)
 
 # Checks files from other implementations, which are not part of the repository. Run it with their folder in

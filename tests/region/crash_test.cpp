@@ -2,6 +2,7 @@
 #include "tests/region/support.h"
 
 #include "runtime/region/index.h"
+#include "runtime/region/trim.h"
 
 namespace woglac::region {
 namespace {
@@ -12,7 +13,7 @@ using testing::HasSubstr;
 const std::string kStore = "/store";
 const std::string kRegionPath = kStore + "/overworld/resultBlock.Block/r.0.0.0.synr";
 
-/// Chunk numbers, mapped to the program that made them and a tag of their content.
+/// Chunk numbers, mapped to the program that made them, which is 0 for an edit, and a tag of their content.
 using RegionState = std::map<int, std::pair<i64, u16>>;
 
 /// The states that each of two regions may be in: the acknowledged one, and any whose save began since.
@@ -61,9 +62,35 @@ public:
         const LayerHandle layer = store_->layer({});
         for (int chunk = first; chunk < first + count; ++chunk) {
             store_->store(layer, chunkAt({region, 0, 0}, chunk), valuesOf(contentOf(chunk, tag)));
-            states_[region][chunk] = {program_, tag};
+            if (const auto old = states_[region].find(chunk); old == states_[region].end() || old->second.first != 0)
+                states_[region][chunk] = {program_, tag};
         }
         changed_.insert(region);
+    }
+
+    void edit(int region, int chunk, u16 tag) {
+        store_->edit(store_->layer({}), chunkAt({region, 0, 0}, chunk), valuesOf(contentOf(chunk, tag)));
+        states_[region][chunk] = {0, tag};
+        changed_.insert(region);
+    }
+
+    /// Keeps the first chunks of region 0, and edits. All changes must have been saved.
+    void trim(std::size_t keptChunks) {
+        const auto isInside = [=](ChunkPos pos) { return regionOf(pos).x == 0 && slotOf(pos) < keptChunks; };
+        for (const int region : {0, 1}) {
+            std::erase_if(states_[region], [&](const auto& chunk) {
+                return chunk.second.first != 0 && !isInside(chunkAt({region, 0, 0}, chunk.first));
+            });
+            promises_.regions[region].insert(states_[region]);
+        }
+        trimStore(*store_, {.isInside = isInside});
+        promises_.regions = {{{states_[0]}, {states_[1]}}};
+    }
+
+    /// A save vouches for what was loaded too.
+    void saveWhatWasLoaded() {
+        store_->save();
+        promises_.regions = {{{states_[0]}, {states_[1]}}};
     }
 
     void remove(int region, int chunk) {
@@ -112,7 +139,7 @@ private:
     u8 program_ = 0;
 };
 
-/// Creates regions, commits past the end and into freed pages, and outgrows a head.
+/// Creates regions, edits, commits past the end and into freed pages, and outgrows a head.
 void firstRun(Writer& writer) {
     writer.use(1);
     writer.put(0, 0, 8, 100);
@@ -122,6 +149,7 @@ void firstRun(Writer& writer) {
     writer.remove(0, 7);
     writer.put(1, 0, 1, 200);
     writer.save();
+    writer.edit(0, 2, 250);
     writer.put(0, 0, 8, 300);
     writer.save();
     writer.put(1, 0, 150, 400);
@@ -136,6 +164,16 @@ void secondRun(Writer& writer) {
     writer.put(0, 0, 7, 500);
     writer.put(1, 1, 1, 500);
     writer.save();
+}
+
+/// Shrinks one region, in which an edit stays, and deletes the other.
+void trimmingRun(Writer& writer) {
+    writer.use(1);
+    writer.put(0, 0, 8, 100);
+    writer.put(1, 0, 2, 100);
+    writer.edit(0, 6, 150);
+    writer.save();
+    writer.trim(3);
 }
 
 /// Runs until the injected fault, or to the end.
@@ -179,14 +217,15 @@ void recover(const FakeFileSystem& crashed, const Promises& promised, bool exhau
 
 /// Stops the first run at each operation, as a kill and as power cuts. The recovery is crashed too when the first crash
 /// came at a sync, where the most is unsynced. Throws on the first broken promise.
-void crashEverywhere(const std::optional<FakeFileSystem::SyncPoint>& ignoredSync, bool streaming, bool crashTwice) {
+void crashEverywhere(const std::optional<FakeFileSystem::SyncPoint>& ignoredSync, bool streaming, bool crashTwice,
+                     void (*script)(Writer&) = firstRun) {
     std::minstd_rand random(1);
     for (std::size_t stop = 0;; ++stop) {
         FakeFileSystem files;
         Promises promises;
         files.ignoredSync = ignoredSync;
         files.inject(Fault::Stop, stop);
-        run(files, promises, firstRun, streaming);
+        run(files, promises, script, streaming);
         checkPromises(files, promises);
         recover(files, promises, crashTwice && files.faultedInSync(), random);
 
@@ -208,6 +247,26 @@ void crashEverywhere(const std::optional<FakeFileSystem::SyncPoint>& ignoredSync
 TEST(Crash, LosesNothingAcknowledgedEvenDuringRecovery) { EXPECT_NO_THROW(crashEverywhere({}, false, true)); }
 
 TEST(Crash, LosesNothingAcknowledgedWithStreamingSaves) { EXPECT_NO_THROW(crashEverywhere({}, true, false)); }
+
+TEST(Crash, LeavesEachRegionWholeOrTrimmed) { EXPECT_NO_THROW(crashEverywhere({}, false, true, trimmingRun)); }
+
+TEST(Crash, ASaveAfterLoadsAloneKeepsWhatAKilledWriterLeft) {
+    std::minstd_rand random(4);
+    for (const auto script : {firstRun, trimmingRun}) {
+        for (std::size_t stop = 0;; ++stop) {
+            FakeFileSystem killed;
+            Promises promises;
+            killed.inject(Fault::Stop, stop);
+            run(killed, promises, script);
+            if (!killed.faulted())
+                break;
+            FakeFileSystem files = killed;
+            run(files, promises, [](Writer& writer) { writer.saveWhatWasLoaded(); });
+            for (int cut = 0; cut < 4; ++cut)
+                ASSERT_NO_THROW(checkAfterPowerCut(files, promises, random)) << "operation " << stop;
+        }
+    }
+}
 
 TEST(Crash, EverySyncIsNeeded) {
     FakeFileSystem files;
@@ -301,9 +360,9 @@ TEST(Crash, AFullDiskBoundsMemoryAndCloseCanBeRetried) {
 
     files.inject(Fault::NoSpace, 0);
     EXPECT_THAT(messageOf([&] { store->close(); }), HasSubstr("No space left"));
-    EXPECT_EQ(codeOf([&] { store->chunkCount(); }), ErrorCode::Closed);
+    EXPECT_EQ(codeOf([&] { store->countChunks(); }), ErrorCode::Closed);
     EXPECT_NO_THROW(store->close());
-    EXPECT_EQ(Provider::open(kStore, {.files = &files})->chunkCount(), accepted);
+    EXPECT_EQ(Provider::open(kStore, {.files = &files})->countChunks().all, accepted);
 }
 
 } // namespace

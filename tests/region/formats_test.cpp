@@ -241,7 +241,9 @@ TEST(Record, RefusesMalformedContentBehindAValidChecksum) {
 }
 
 Manifest sampleManifest() {
-    return {{{{1, 2}, -5, false, {{2, "block.stone"}}}, {{3}, 0, true, {{2, "block.log", "minecraft:log[axis=1]"}}}},
+    return {{{{1, 2}, -5, Maker::Program, {{2, "block.stone"}}},
+             {{3}, 0, Maker::Import, {{2, "block.log", "minecraft:log[axis=1]"}}},
+             {{}, 0, Maker::Editor, {{2, "block.torch"}}}},
             {"Žula", {1, -2, 3}, 4, 5, 6, 7, false, true, true, false, 3, 1},
             {{{9}, {4, 5, 6}}},
             {{"nether", {0, 1, 2}}}};

@@ -1,7 +1,4 @@
-#include "tests/region/fake_file_system.h"
-#include "tests/region/support.h"
-
-#include "runtime/region/index.h"
+#include "tests/region/store_fixture.h"
 
 #include <latch>
 #include <semaphore>
@@ -16,38 +13,7 @@ using testing::FieldsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-const std::string kFirstRegion = "/overworld/resultBlock.Block/r.0.0.0.synr";
-const std::string kRegion = "/store" + kFirstRegion;
 const LayerName kVectors{"nether", "wind/ž.", ValueType::Float3};
-
-class StoreTest : public testing::Test {
-protected:
-    /// Closes the store, if it is open, and opens it as a new process would.
-    void reopen(OpenOptions options = {}, const std::string& path = "/store") {
-        store.reset();
-        warnings.clear();
-        options.files = &files;
-        options.onWarning = [this](const std::string& message) { warnings.push_back(message); };
-        store = Provider::open(path, options);
-        layer = store->layer({});
-    }
-
-    void SetUp() override {
-        reopen();
-        useProgram(*store, 1);
-    }
-
-    void put(ChunkPos pos, const Blocks& blocks) { storeBlocks(*store, pos, blocks); }
-    Blocks get(ChunkPos pos) { return loadValues(*store, pos); }
-    void save() { store->save(); }
-    bool needs(ChunkPos pos) { return store->needsGenerating(layer, pos); }
-    RegionIndex index() { return decodeIndex(files.bytesOf(kRegion)); }
-
-    FakeFileSystem files;
-    std::vector<std::string> warnings;
-    Store store;
-    LayerHandle layer = nullptr;
-};
 
 TEST_F(StoreTest, UniformChunksPassAsOneBlock) {
     store->storeUniform(layer, {0, 0, 0}, 7);
@@ -89,9 +55,9 @@ TEST_F(StoreTest, ChangesAreVisibleAtOnceAndSurviveASave) {
         EXPECT_THAT(store->list(layer), ElementsAre(far, ChunkPos{}));
         EXPECT_THAT(store->layers(), ElementsAre(kVectors, LayerName()));
         EXPECT_THAT(store->dimensions(), ElementsAre("nether", "overworld"));
-        EXPECT_EQ(store->chunkCount(), 3U);
-        EXPECT_EQ(store->dimensionChunkCount("nether"), 1U);
-        EXPECT_EQ(store->dimensionChunkCount("end"), 0U);
+        EXPECT_EQ(store->countChunks().all, 3U);
+        EXPECT_EQ(store->countChunks("nether").all, 1U);
+        EXPECT_EQ(store->countChunks("end").all, 0U);
     }
     EXPECT_FALSE(store->isDirty());
     EXPECT_TRUE(files.exists("/store/nether/wind%2F%C5%BE%2E.Float3/r.-1.1.0.synr"));
@@ -129,7 +95,7 @@ TEST_F(StoreTest, ReadOnlyAndClosedStoresChangeNothing) {
     put({}, {5});
     reopen({.readOnly = true});
     const std::size_t writes = files.writes;
-    EXPECT_EQ(useProgram(*store, 2), 2U);
+    EXPECT_EQ(use(2), 2U);
     EXPECT_EQ(get({}), Blocks{5});
     EXPECT_EQ(codeOf([&] { storeBlocks(*store, {}, {6}); }), ReadOnly);
     EXPECT_EQ(codeOf([&] { store->saveSettings({}); }), ReadOnly);
@@ -142,31 +108,12 @@ TEST_F(StoreTest, ReadOnlyAndClosedStoresChangeNothing) {
     EXPECT_NO_THROW(store->close());
     EXPECT_NO_THROW(store->close());
     EXPECT_EQ(codeOf([&] { store->save(); }), Closed);
-    EXPECT_EQ(codeOf([&] { store->versionOf(layer, {}); }), Closed);
+    EXPECT_EQ(codeOf([&] { store->provenanceOf(layer, {}); }), Closed);
 
     reopen({.readOnly = true}, "/missing");
     EXPECT_THAT(get({}), IsEmpty());
     EXPECT_FALSE(files.exists("/missing"));
     EXPECT_EQ(files.writes, writes);
-}
-
-TEST(RealStore, LocksItsDirectory) {
-    const TemporaryDirectory directory;
-    const std::string path = directory / "a/b/";
-    const Store writer = Provider::open(path);
-    EXPECT_EQ(codeOf([&] { Provider::open(path); }), Locked);
-    EXPECT_EQ(codeOf([&] { Provider::open(path, {.readOnly = true}); }), Locked);
-    useProgram(*writer, 1);
-    for (const u16 id : {2, 3}) {
-        storeBlocks(*writer, {}, cycle({id, 7}));
-        writer->save();
-    }
-    writer->close();
-
-    const Store reader = Provider::open(path, {.readOnly = true});
-    EXPECT_EQ(loadValues(*Provider::open(path, {.readOnly = true}), {}), cycle({3, 7}));
-    EXPECT_EQ(codeOf([&] { Provider::open(path); }), Locked);
-    EXPECT_THAT(messageOf([&] { Provider::open(path + "manifest"); }), HasSubstr("Not a directory"));
 }
 
 TEST_F(StoreTest, CommitsUseWholeFreePagesOnly) {
@@ -177,7 +124,7 @@ TEST_F(StoreTest, CommitsUseWholeFreePagesOnly) {
         return index();
     };
     EXPECT_EQ(commit({0, 1}).entries.at({0, 0, 1}).offset, 4096U + 18);
-    useProgram(*store, 2);
+    use(2);
     EXPECT_THAT(commit({0}).freeSpans, ElementsAre(FreeSpan{4096, 18}, FreeSpan{4132, 4060}));
     EXPECT_THAT(commit({1}).freeSpans, ElementsAre(FreeSpan{4096, 4096}, FreeSpan{8210, 4078}));
     store->remove(layer, {0, 0, 1});
@@ -226,7 +173,7 @@ TEST_F(StoreTest, StreamingWritesTheSameFileAChunkAtATime) {
     std::vector<std::size_t> writes;
     for (const std::string path : {"/buffered", "/streamed"}) {
         reopen({}, path);
-        useProgram(*store, 1);
+        use(1);
         store->setStreamingSaves(path == "/streamed");
         for (int z = 0; z < 10; ++z)
             put({0, 0, z}, cycle({2, static_cast<u16>(z)}));
@@ -240,7 +187,7 @@ TEST_F(StoreTest, StreamingWritesTheSameFileAChunkAtATime) {
 
 TEST_F(StoreTest, OpenFilesStayBounded) {
     reopen({.maxOpenRegions = 4});
-    useProgram(*store, 1);
+    use(1);
     for (int region = 0; region < 300; ++region)
         put({16 * region, 0, 0}, {static_cast<u16>(region)});
     EXPECT_TRUE(files.exists(kRegion));
@@ -289,7 +236,7 @@ TEST_F(StoreTest, RequestsDuringABackgroundSaveCauseOneMore) {
 TEST_F(StoreTest, TheSaverRunsOnItsIntervalAndReportsFailure) {
     std::latch failed(1);
     reopen({.onBackgroundError = [&](const StoreError&) { failed.count_down(); }});
-    useProgram(*store, 1);
+    use(1);
     put({}, {2});
     files.inject(FakeFileSystem::Fault::NoSpace, 0);
     store->enableBackgroundSaves(std::chrono::milliseconds(1));
@@ -315,7 +262,7 @@ TEST_F(StoreTest, ALackOfMemoryFailsASaveAsAFullDiskDoes) {
 
 TEST_F(StoreTest, ThreadsReadTheirOwnWritesWhileSavesAndEvictionsGoOn) {
     reopen({.maxUnsavedBytes = 8000, .maxOpenRegions = 2});
-    useProgram(*store, 1);
+    use(1);
     store->enableBackgroundSaves();
     std::vector<std::jthread> threads;
     threads.reserve(4);
@@ -340,16 +287,16 @@ using Versions = StoreTest;
 TEST_F(Versions, AnEditKeepsChunksAndWarnsOnce) {
     put({0, 0, 0}, {5});
     reopen();
-    EXPECT_EQ(useProgram(*store, 2), 2U);
+    EXPECT_EQ(use(2), 2U);
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("seams")));
     put({0, 0, 1}, {6});
     EXPECT_EQ(get({0, 0, 0}), Blocks{5});
     EXPECT_FALSE(needs({0, 0, 0}));
-    EXPECT_THAT(store->versionOf(layer, {0, 0, 0}).value(), FieldsAre(1, false, true));
+    EXPECT_EQ(store->provenanceOf(layer, {0, 0, 0}), Provenance::Stale);
     EXPECT_EQ(warnings.size(), 1U);
 
     reopen();
-    EXPECT_EQ(useProgram(*store, 1), 1U);
+    EXPECT_EQ(use(1), 1U);
     EXPECT_EQ(get({0, 0, 0}), Blocks{5});
     EXPECT_THAT(warnings, IsEmpty());
     EXPECT_EQ(get({0, 0, 1}), Blocks{6});
@@ -359,12 +306,12 @@ TEST_F(Versions, AnEditKeepsChunksAndWarnsOnce) {
 TEST_F(Versions, RegenerateChoosesWhatIsMadeAgain) {
     const ChunkPos stale{0, 0, 0}, current{0, 0, 1}, imported{0, 0, 2}, absent{0, 0, 3};
     put(stale, {5});
-    useProgram(*store, 2);
+    use(2);
     put(current, {5});
-    store->storeWithVersion(layer, imported, valuesOf(Blocks{0}), store->addVersion({.imported = true}));
+    store->storeWithVersion(layer, imported, valuesOf(Blocks{0}), store->addVersion({.maker = Maker::Import}));
     const auto wanted = [&](Regenerate mode) {
-        reopen({.regenerate = mode, .maxOpenRegions = 1});
-        useProgram(*store, 2);
+        reopen({.maxOpenRegions = 1});
+        use(2, {}, mode);
         return std::vector{needs(stale), needs(current), needs(imported), needs(absent)};
     };
     EXPECT_THAT(wanted(Regenerate::None), ElementsAre(false, false, false, true));
@@ -379,21 +326,21 @@ TEST_F(Versions, RegenerateChoosesWhatIsMadeAgain) {
 TEST_F(Versions, LoadsFollowTheBlockMapping) {
     const BlockMapping first{{"block.a", 2}, {"block.b", 3}, {"block.c", 4},
                              {"block.d", 4}, {"block.e", 4}, {"block.void", 0}};
-    useProgram(*store, 2, first);
+    use(2, first);
     put({0, 0, 0}, cycle({0, 1, 2, 3, 4}));
     put({0, 0, 1}, cycle({3}));
     put({0, 0, 2}, {2});
-    reopen({.regenerate = Regenerate::Stale});
+    reopen();
     const Bytes before = files.bytesOf(kRegion);
 
-    useProgram(*store, 3, {{"block.a", 30}, {"block.d", 21}, {"block.e", 20}, {"block.void", 9}});
+    use(3, {{"block.a", 30}, {"block.d", 21}, {"block.e", 20}, {"block.void", 9}}, Regenerate::Stale);
     EXPECT_EQ(get({0, 0, 2}), Blocks{30});
     EXPECT_THAT(warnings, IsEmpty());
     EXPECT_EQ(get({0, 0, 0}), cycle({0, 1, 30, 1, 21}));
     EXPECT_EQ(get({0, 0, 1}), cycle({1}));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("'block.b'")));
 
-    useProgram(*store, 4, first);
+    use(4, first);
     EXPECT_EQ(get({0, 0, 0}), cycle({0, 1, 2, 3, 4}));
     save();
     EXPECT_EQ(files.bytesOf(kRegion), before);
@@ -423,6 +370,24 @@ TEST_F(Damaged, RecordFailsAloneUntilItIsReplaced) {
     EXPECT_THAT(verifyStore(*store), FieldsAre(1, 2, IsEmpty()));
 }
 
+TEST_F(Damaged, FileThatIsCutShortLosesOnlyTheCutRecords) {
+    for (const int z : {0, 1, 2})
+        put({0, 0, z}, cycle({2, static_cast<u16>(3 + z)}));
+    reopen();
+    files.bytesOf(kRegion).resize(index().entries.at({0, 0, 1}).offset + 5);
+    for (int pass = 0; pass < 2; ++pass) {
+        reopen();
+        use(1);
+        EXPECT_EQ(get({0, 0, 0}), cycle({2, 3}));
+        EXPECT_THAT(verifyStore(*store), FieldsAre(1, 3 + pass, testing::SizeIs(2)));
+        put({0, 0, 3}, {9});
+    }
+    put({0, 0, 1}, {7});
+    put({0, 0, 2}, {8});
+    reopen();
+    EXPECT_THAT(verifyStore(*store), FieldsAre(1, 4, IsEmpty()));
+}
+
 TEST_F(Damaged, IndexIsNeverOverwritten) {
     put({}, {5});
     reopen();
@@ -431,7 +396,7 @@ TEST_F(Damaged, IndexIsNeverOverwritten) {
     files.bytesOf(kRegion).back() ^= 1;
     const Bytes before = files.bytesOf(kRegion);
     reopen();
-    useProgram(*store, 1);
+    use(1);
     EXPECT_EQ(codeOf([&] { store->needsGenerating(layer, {}); }), CorruptIndex);
     EXPECT_EQ(codeOf([&] { storeBlocks(*store, {}, {6}); }), CorruptIndex);
     put({16, 0, 0}, {6});
@@ -447,7 +412,6 @@ TEST_F(Damaged, IndexWithImpossibleRangesIsRefused) {
     const std::vector<std::function<void(RegionIndex&)>> faults{
         [](RegionIndex& bad) { bad.insert({0, 0, 1}, {4100, 18}); },
         [](RegionIndex& bad) { bad.insert({0, 0, 1}, {UINT64_MAX - 5, 18}); },
-        [](RegionIndex& bad) { bad.insert({0, 0, 1}, {8192, 4096}); },
         [](RegionIndex& bad) { bad.insert({0, 0, 1}, {0, 18}); },
         [](RegionIndex& bad) { bad.insert({0, 0, 16}, {5000, 18}); },
         [](RegionIndex& bad) { bad.freeSpans = {{4113, 10}}; },
@@ -458,7 +422,7 @@ TEST_F(Damaged, IndexWithImpossibleRangesIsRefused) {
         fault(bad);
         std::ranges::copy(sealIndex(bad), files.bytesOf(kRegion).begin());
         reopen();
-        EXPECT_EQ(codeOf([&] { store->versionOf(layer, {}); }), CorruptIndex);
+        EXPECT_EQ(codeOf([&] { store->provenanceOf(layer, {}); }), CorruptIndex);
     }
 }
 
@@ -474,17 +438,17 @@ TEST_F(Damaged, ManifestFailsTheOpen) {
 TEST_F(StoreTest, MergeReconcilesVersionsAndLetsTheFirstWin) {
     const BlockMapping low{{"block.a", 2}}, high{{"block.a", 8}};
     reopen({}, "/a");
-    useProgram(*store, 1, low);
+    use(1, low);
     for (const int z : {0, 1, 2})
         put({0, 0, z}, cycle({0, 2}));
     store->savePlayerSpawn({1}, Int3{1});
     store->setUserData("end", Bytes{1});
 
     reopen({}, "/b");
-    useProgram(*store, 2, high);
+    use(2, high);
     put({0, 0, 1}, {8});
     put({0, 0, 3}, {8});
-    useProgram(*store, 1, low);
+    use(1, low);
     put({0, 0, 2}, cycle({0, 2}));
     put({0, 0, 4}, {2});
     store->saveSettings({.name = "B"});
@@ -496,20 +460,20 @@ TEST_F(StoreTest, MergeReconcilesVersionsAndLetsTheFirstWin) {
     Bytes& region = files.bytesOf("/b" + kFirstRegion);
     region[decodeIndex(region).entries.at({0, 0, 4}).offset] ^= 1;
     EXPECT_EQ(codeOf([&] { mergeStores(*store, std::vector<std::string>{"/a", "/typo"}, &files); }), Io);
-    EXPECT_EQ(store->chunkCount(), 0U);
+    EXPECT_EQ(store->countChunks().all, 0U);
     EXPECT_THAT(mergeStores(*store, std::vector<std::string>{"/a", "/b"}, &files),
-                FieldsAre(4, 1, 1, ElementsAre(HasSubstr("spawns"), HasSubstr("user data")), testing::SizeIs(1)));
+                FieldsAre(4, 1, 1, 0, ElementsAre(HasSubstr("spawns"), HasSubstr("user data")), testing::SizeIs(1)));
 
     const StoreInfo info = describeStore(*store);
-    EXPECT_THAT(info.versions,
-                ElementsAre(FieldsAre(1, Sha256{1}, 1, false, 1, 3), FieldsAre(2, Sha256{2}, 2, false, 1, 1)));
-    EXPECT_THAT(info.dimensions, ElementsAre(FieldsAre("end", 0, 1, 0), FieldsAre("overworld", 4, 0, 0)));
-    EXPECT_THAT(info.layers, ElementsAre(FieldsAre(LayerName(), 1, 4, files.bytesOf("/out" + kFirstRegion).size(),
+    EXPECT_THAT(info.versions, ElementsAre(FieldsAre(1, Sha256{1}, 1, Maker::Program, 1, 3),
+                                           FieldsAre(2, Sha256{2}, 2, Maker::Program, 1, 1)));
+    EXPECT_THAT(info.dimensions, ElementsAre(FieldsAre("end", 0, 0, 1, 0), FieldsAre("overworld", 4, 0, 0, 0)));
+    EXPECT_THAT(info.layers, ElementsAre(FieldsAre(LayerName(), 1, 4, 0, files.bytesOf("/out" + kFirstRegion).size(),
                                                    ChunkPos{}, ChunkPos{0, 0, 3})));
     EXPECT_EQ(info.settings.name, "B");
     EXPECT_EQ(info.playerSpawns, 2U);
     EXPECT_EQ(store->loadPlayerSpawn({1}), Int3{1});
-    useProgram(*store, 3, {{"block.a", 5}});
+    use(3, {{"block.a", 5}});
     EXPECT_EQ(get({0, 0, 1}), cycle({0, 5}));
     EXPECT_EQ(get({0, 0, 3}), Blocks{5});
 }

@@ -1,7 +1,7 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 
 woglac_test(store_test
-  SOURCES store_commands_test.cpp store_serve_test.cpp
+  SOURCES store_commands_test.cpp store_edits_test.cpp store_serve_test.cpp
   LIBRARIES woglac_test_support nlohmann_json::nlohmann_json)
 
 find_package(PNG REQUIRED)

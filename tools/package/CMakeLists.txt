@@ -29,6 +29,13 @@ foreach(package llvm-19-dev libantlr4-runtime-dev libboost-context1.74-dev libcl
   install(FILES /usr/share/doc/${package}/copyright
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party/${package} OPTIONAL)
 endforeach()
+# Those only refer to the common licences, and LLVM's leaves out two notices that stand at the top of its headers.
+set(common /usr/share/common-licenses)
+install(FILES ${common}/Apache-2.0 ${common}/BSD ${common}/CC0-1.0
+  DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party/common-licenses OPTIONAL)
+find_package(LLVM 19.1 CONFIG REQUIRED)
+install(FILES ${LLVM_INCLUDE_DIR}/llvm/Support/xxhash.h ${LLVM_INCLUDE_DIR}/llvm/Support/ConvertUTF.h
+  DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party/llvm-19-dev)
 if(WOGLAC_VIEWER)
   install(FILES ${PROJECT_SOURCE_DIR}/node_modules/three/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party/three)
 endif()
