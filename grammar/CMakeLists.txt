@@ -22,6 +22,8 @@ file(GLOB_RECURSE antlrSources ${antlr}/source/runtime/src/*.cpp)
 if(antlrSources)
   add_library(woglac_antlr STATIC ${antlrSources})
   target_include_directories(woglac_antlr PRIVATE ${antlr}/source/runtime/src /usr/include/utf8cpp)
+  # Otherwise it converts text with a thread_local, which is destroyed before a host's globals.
+  target_compile_definitions(woglac_antlr PRIVATE USE_UTF8_INSTEAD_OF_CODECVT)
   target_compile_options(woglac_antlr PRIVATE -w -fno-sanitize=all)
   set_target_properties(woglac_antlr PROPERTIES CXX_STANDARD 14 UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 40)
 else()

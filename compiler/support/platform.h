@@ -15,6 +15,8 @@ namespace woglac::platform {
 
 /// The cores that this process may run on, or as many as its quota of time would keep busy.
 unsigned usableCores();
+/// How many bytes of addresses this process may reserve, whether it uses them or not.
+u64 addressSpace();
 /// It costs next to nothing, and is right after a fork.
 u64 processId();
 /// Whether the system lets this process run code that it has written.

@@ -17,6 +17,7 @@
 #include <spawn.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
@@ -73,6 +74,12 @@ unsigned usableCores() {
     const unsigned allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     static const unsigned kQuota = cpuQuota().value_or(UINT_MAX);
     return std::min(allowed, kQuota);
+}
+
+u64 addressSpace() {
+    rlimit limit{};
+    getrlimit(RLIMIT_AS, &limit);
+    return limit.rlim_cur;
 }
 
 u64 processId() {

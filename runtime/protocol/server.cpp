@@ -32,7 +32,7 @@ public:
 
     bool run() {
         const auto giveUp = [this](const std::exception& failure) {
-            complain(failure.what());
+            complain(dynamic_cast<const std::bad_alloc*>(&failure) != nullptr ? "out of memory" : failure.what());
             outlet_.close(std::errc::operation_canceled);
             releaseOthers();
         };

@@ -311,8 +311,8 @@ RegionFile RegionFile::replace(const Changes& changes, WriteOptions options) con
         if (const Change* change = changes.find(slot))
             return recordOf(*change, options.level, scratch);
         // What is left of a record that was cut stays, so that its loss is still reported.
-        const u64 offset = locations_[slot].offset;
-        scratch.resize(std::min<u64>(locations_[slot].length, fileSize_ - std::min(offset, fileSize_)));
+        const u64 offset = std::min(locations_[slot].offset, fileSize_);
+        scratch.resize(std::min<u64>(locations_[slot].length, fileSize_ - offset));
         file_->read(offset, scratch);
         scratch.resize(std::max<std::size_t>(scratch.size(), 1));
         if (options.rewrite == Rewrite::Recompressed)

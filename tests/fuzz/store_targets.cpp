@@ -30,12 +30,17 @@ auto ifAccepted(const Decode& decode) -> std::optional<decltype(decode())> {
     }
 }
 
-/// The records of a region, by slot. One that is too long to be read is empty.
+/// The records of a region, by slot. Those that are too long or cut off are left out.
 std::map<Slot, Bytes> recordsOf(const RegionFile& region, const RegionIndex& index) {
     std::map<Slot, Bytes> records;
-    for (const auto& [pos, entry] : index.entries)
-        if (Bytes& record = records[slotOf(pos)]; entry.length <= kMaxRecordSize)
-            region.read(region.find(slotOf(pos)), record);
+    for (const auto& entry : index.entries) {
+        const Slot slot = slotOf(entry.first);
+        ifAccepted([&] {
+            Bytes record;
+            region.read(region.find(slot), record);
+            return records.emplace(slot, record);
+        });
+    }
     return records;
 }
 
@@ -60,7 +65,9 @@ bool openAndSave(Bytes file, const RegionIndex& index) {
     opened->commit(changes, {.level = change.level});
 
     const RegionIndex saved = decodeIndex(files.bytesOf(path));
-    require(recordsOf(RegionFile(files, path, pos, Access::Read), saved) == expected, "a save keeps all other chunks");
+    require(std::ranges::includes(recordsOf(RegionFile(files, path, pos, Access::Read), saved), expected),
+            "a save keeps all other chunks");
+    require(saved.entries.size() >= index.entries.size(), "a save keeps the entries of records that were cut off");
     return true;
 }
 

@@ -14,6 +14,12 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool kIsSanitized = true;
+#else
+constexpr bool kIsSanitized = false;
+#endif
+
 TEST(LineSplitter, JoinsPiecesAndBoundsLongLines) {
     protocol::LineSplitter splitter;
     std::vector<std::string> lines;
@@ -143,6 +149,22 @@ TEST_F(Serving, FollowsALongChainOfVariablesOnASmallStack) {
     server.write("getData 0 0 0 v Float\n");
     server.closeInput();
     EXPECT_EQ(server.wait().out, std::string("data 0 0 0 v 4\n\0\x60\xea\x46", 19));
+}
+
+TEST_F(Serving, CopesWithLittleAddressSpace) {
+    if (kIsSanitized)
+        GTEST_SKIP() << "sanitizers reserve terabytes";
+    const std::string requests = requestsFor(chunksIn({0, 0, 16}, {496, 496, 16}));
+    const std::string input = folder_.write("requests", requests);
+    const Outcome outcome = Process(inShell(R"(ulimit -v 1000000; exec "$@" <)" + input, flags({"-t", "64"}))).wait();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_TRUE(parseReplies(outcome.out) == parseReplies(runWoglac(flags(), requests).out));
+
+    const std::string picture = folder_.write("huge.png", "");
+    std::filesystem::resize_file(picture, 1000 << 20);
+    const std::string source = folder_.write("b.woglac", R"(export Float v = image("huge.png", float2(0));)");
+    EXPECT_THAT(Process(inShell(R"(ulimit -v 1000000; exec "$@")", {"-f", source})).wait(),
+                testing::FieldsAre(1, "", HasSubstr("out of memory"), testing::_));
 }
 
 TEST_F(Serving, ExitsQuietlyWhenTheClientHangsUp) {

@@ -286,7 +286,8 @@ TEST_F(PileTransfer, ExportsGeneratedChunksWithinTheRange) {
     EXPECT_THAT(messageOf([&] { exportFile(*store, output); }), HasSubstr("z from -4 to 20"));
     EXPECT_EQ(readFile(posixFileSystem(), output), before);
     EXPECT_THAT(exportFile(*store, output, {.clip = SectionRange{0, 20}}), FieldsAre(_, 1, 1, 2, _, _));
-    EXPECT_THAT(messageOf([&] { exportFile(*store, directory / "store", {}); }), HasSubstr("not a regular file"));
+    EXPECT_THAT(messageOf([&] { exportFile(*store, directory / "store", {.clip = SectionRange{0, 20}}); }),
+                HasSubstr("not a regular file"));
 
     const std::map<std::string, SectionRange> ranges{{"nether", {0, 8}}, {"end", {0, 16}}, {"moon", {3, 4}}};
     for (const auto& [dimension, range] : ranges) {

@@ -65,7 +65,7 @@ inline Blocks cycle(const Blocks& ids, std::size_t count = kChunkValues) {
 inline u32 useProgram(Provider& store, u8 seed, const BlockMapping& mapping = {},
                       Regenerate regenerate = Regenerate::None, const WarningSink& onWarning = {}) {
     u32 version = 0;
-    for (const char* dimension : {"overworld", "nether", "end"})
+    for (const char* dimension : {"overworld", "nether", "end", "moon"})
         version = store.useProgram(dimension, {{{seed}, seed, mapping}, {}, regenerate, onWarning});
     return version;
 }

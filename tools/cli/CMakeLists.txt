@@ -30,6 +30,7 @@ endif()
 # LLVM and the caches allocate a great deal, which mimalloc does faster. Sanitizers bring their own allocator.
 if(NOT WOGLAC_SANITIZE)
   find_package(mimalloc CONFIG REQUIRED)
+  target_sources(woglac PRIVATE allocator.cpp)
   target_link_libraries(woglac PRIVATE mimalloc)
 endif()
 set_target_properties(woglac PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

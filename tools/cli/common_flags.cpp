@@ -18,11 +18,17 @@ Setting parseSetting(const std::string& text) {
     throw UsageError(fmt::format("--set: {:?} is not NAME=VALUE", text));
 }
 
+/// Each worker reserves stacks and a heap of its own. Half of the addresses are left for all else.
+unsigned affordable(unsigned threads) {
+    constexpr u64 kReservedByWorker = u64{128} << 20;
+    return std::clamp<u64>(platform::addressSpace() / 2 / kReservedByWorker, 1, threads);
+}
+
 unsigned parseThreads(const std::string& text) {
     const std::optional<unsigned> count = parseWhole<unsigned>(text);
     if (!count || *count > kMostThreads)
         throw UsageError(fmt::format("--threadCount: {:?} is not a number of threads up to {}", text, kMostThreads));
-    return *count == 0 ? platform::usableCores() : *count;
+    return affordable(*count == 0 ? platform::usableCores() : *count);
 }
 
 std::size_t parseCacheSize(const std::string& text) {
@@ -65,7 +71,7 @@ void CommonFlags::addSourceFlagsTo(Command& command) {
 }
 
 void CommonFlags::addTo(Command& command) {
-    threads = platform::usableCores();
+    threads = affordable(platform::usableCores());
     world.codeCache = defaultCodeCache();
     world.engine.warn = printLine;
     world.engine.tiering = engine::Tiering::InBackground;

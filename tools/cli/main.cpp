@@ -30,6 +30,9 @@ int run(int argc, char** argv) {
             declareExplain(root);
             declareVox(root);
         });
+    } catch (const std::bad_alloc&) {
+        printError("out of memory");
+        return 1;
     } catch (const std::exception& error) {
         printError(error.what());
         return 1;
