@@ -3,7 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
-  { ignores: ["build*/"] },
+  { ignores: ["build*/", "tools/vscode/out/"] },
   js.configs.recommended,
   {
     files: ["**/*.ts"],

@@ -98,8 +98,8 @@ Number     : ([0-9]+ | [0-9]* '.' [0-9]+) ([eE] [+-]? [0-9]+)?;
 String     : '"' ~'"'* '"';
 
 Blank        : [ \t\r\n\f]+ -> skip;
-LineComment  : '//' ~[\r\n]* -> skip;
-BlockComment : '/*' { finishBlockComment(); } -> skip;
+LineComment  : '//' ~[\r\n]* -> channel(HIDDEN);
+BlockComment : '/*' { finishBlockComment(); } -> channel(HIDDEN);
 
 // No rule accepts this, so the parser reports it.
 Stray : .;

@@ -100,9 +100,7 @@ std::vector<fs::path> Files::placesFor(std::string_view name, Span use) const {
 
 const LoadedFile* Files::loadAt(const fs::path& path, std::string_view name, std::size_t maxMiB) {
     fs::path identity = path.lexically_normal();
-    const auto supplied = supplied_.find(identity);
-    const bool isOnDisk = supplied == supplied_.end() && !reader_;
-    if (isOnDisk) {
+    if (!supplied_.contains(identity) && !reader_) {
         std::error_code error;
         if (!fs::exists(path, error) || fs::is_directory(path, error))
             return nullptr;
@@ -114,9 +112,10 @@ const LoadedFile* Files::loadAt(const fs::path& path, std::string_view name, std
         return known->second;
     }
 
-    std::optional<std::string> bytes = isOnDisk                      ? readFromDisk(path, maxMiB)
-                                       : supplied != supplied_.end() ? supplied->second
-                                                                     : reader_(path);
+    const auto supplied = supplied_.find(identity);
+    std::optional<std::string> bytes = supplied != supplied_.end() ? supplied->second
+                                       : reader_                   ? reader_(path)
+                                                                   : readFromDisk(path, maxMiB);
     if (!bytes)
         return nullptr;
     checkSize(bytes->size(), maxMiB);

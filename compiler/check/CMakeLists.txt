@@ -15,11 +15,13 @@ woglac_library(woglac_check
     dependency_graph.cpp
     edition_lint.cpp
     expressions.cpp
+    fill_model.cpp
     includes.cpp
     inputs.cpp
     known_values.cpp
     layouts.cpp
     lint.cpp
+    model.cpp
     order.cpp
     pragmas.cpp
     prelude.cpp

@@ -7,6 +7,10 @@
 
 namespace woglac {
 
+namespace check {
+class Model;
+} // namespace check
+
 struct SourceText {
     std::string name;
     std::string text;
@@ -21,14 +25,17 @@ struct Setting {
 struct SourceOptions {
     std::vector<std::string> sourceFiles;
     std::vector<std::string> lookupDirectories;
-    std::vector<SourceText> sourceTexts; ///< Read after `sourceFiles`. They can be imported by their names.
-    FileReader readFile;                 ///< If set, the disk is never touched.
-    std::vector<Setting> settings;       ///< The last for a name counts.
-    bool lint = false;                   ///< Whether to warn about traps too, as `woglac check` does.
+    std::vector<SourceText> sourceTexts;  ///< Read after `sourceFiles`. They can be imported by their names.
+    std::vector<SourceText> unsavedFiles; ///< Each hides the file on disk whose canonical path is its name.
+    FileReader readFile;                  ///< If set, the disk is never touched.
+    std::vector<Setting> settings;        ///< The last for a name counts.
+    bool lint = false;                    ///< Whether to warn about traps too, as `woglac check` does.
+    bool wantsModel = false;
 };
 
 struct Analysis {
-    std::optional<ir::Program> program; ///< Present exactly if there were no errors.
+    std::optional<ir::Program> program;  ///< Present exactly if there were no errors.
+    std::shared_ptr<check::Model> model; ///< Present if it was wanted. Its tokens are parts of `files`.
     Diagnostics diagnostics;
     check::KnownValues awaitingIds; ///< What can be judged only once the blocks have their IDs.
     /// Every source and `.vox` file that was read, in that order, even if there were errors.

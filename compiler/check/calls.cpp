@@ -24,8 +24,8 @@ const Symbol* findFunction(std::string_view name, const std::vector<Type>& types
 }
 
 std::span<const syntax::Function* const> preludeOverloads(std::string_view name) {
-    const auto function = std::ranges::find(prelude(), name, &PreludeFunction::name);
-    return function == prelude().end() ? std::span<const syntax::Function* const>{} : function->overloads;
+    const PreludeFunction* function = findInPrelude(name);
+    return function ? function->overloads : std::span<const syntax::Function* const>{};
 }
 
 bool isPlainCall(const syntax::Expr& expr) {
@@ -59,13 +59,13 @@ Expressions::Value Expressions::call(const syntax::Expr& expr, const Site& site)
         if (!isInReach(*function, expr, site))
             return {};
         site.need(*function);
-        return inlineCall(calleeOf(*function), args, expr, site);
+        return mentionCall(function, inlineCall(calleeOf(*function), args, expr, site), expr, site);
     }
     if (const Value result = callBuiltin(expr.text, args, expr, site); result.type)
         return result;
     for (const syntax::Function* function : preludeOverloads(expr.text))
         if (function->parameterTypes() == types)
-            return inlineCall(calleeOf(*function, preludeStep_), args, expr, site);
+            return mentionCall(function, inlineCall(calleeOf(*function, preludeStep_), args, expr, site), expr, site);
     reportFailedCall(expr, searched, types);
     return {};
 }
@@ -78,12 +78,22 @@ Expressions::Value Expressions::callBuiltin(std::string_view name, std::span<con
     const ir::Signature& signature = stdlib::library().signatures()[*id];
     if (!args.empty() && isSpecial(signature.parameters[0].role) && isPlainCall(expr))
         return {};
+    const auto finish = [&](Value result) {
+        return expr.kind == syntax::ExprKind::Call ? mentionCall(&signature, result, expr, site) : result;
+    };
     if (site.isDryRun())
-        return {signature.result};
+        return finish({signature.result});
     const ExprId result = context_.intern(ir::ExprKind::Call, signature.result, *id, site.spanOf(expr), idsOf(args));
     if (!signature.isPointwise || signature.objection)
         context_.callSites.push_back({result, site.spanOf(expr)});
-    return {signature.result, result};
+    return finish({signature.result, result});
+}
+
+Expressions::Value Expressions::mentionCall(const Referent& referent, Value result, const syntax::Expr& expr,
+                                            const Site& site) {
+    mention({expr.text, expr.span}, {referent, false, result.id == kNoExpr ? std::nullopt : std::optional(result.id)},
+            site);
+    return result;
 }
 
 /// Without `types`, an argument is in error, and only a name that is no function at all is a further mistake.

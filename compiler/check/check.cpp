@@ -3,10 +3,9 @@
 #include "compiler/check/passes.h"
 
 namespace woglac::check {
+namespace {
 
-void check(const Sources& sources, const SourceOptions& options, Files& files, Analysis& analysis) {
-    Context context(analysis.diagnostics, files, sources.lostNames);
-    context.lints = options.lint;
+void runPasses(Context& context, const Sources& sources, const SourceOptions& options, Analysis& analysis) {
     if (!declare(context, sources.statements))
         return;
     analysis.settings = readSettings(context, options.settings);
@@ -27,7 +26,19 @@ void check(const Sources& sources, const SourceOptions& options, Files& files, A
         lintEdition(context);
     }
     context.program.files = analysis.diagnostics.fileNames();
-    analysis.program = std::move(context.program);
+}
+
+} // namespace
+
+void check(const Sources& sources, const SourceOptions& options, Files& files, Analysis& analysis) {
+    Context context(analysis.diagnostics, files, sources.lostNames);
+    context.lints = options.lint;
+    context.mentions.areWanted = analysis.model != nullptr;
+    runPasses(context, sources, options, analysis);
+    if (analysis.model)
+        fillModel(context, *analysis.model);
+    if (!analysis.diagnostics.hasErrors())
+        analysis.program = std::move(context.program);
 }
 
 } // namespace woglac::check

@@ -11,7 +11,8 @@ struct Sources {
     std::unordered_set<std::string_view> lostNames;   ///< See `syntax::File`.
 };
 
-/// Turns statements into typed IR, and fills the program, settings and diagnostics of `analysis`.
+/// Turns statements into typed IR, and fills the program, settings and diagnostics of `analysis`, and its model if it
+/// has one.
 void check(const Sources& sources, const SourceOptions& options, Files& files, Analysis& analysis);
 
 } // namespace woglac::check

@@ -10,7 +10,7 @@
 namespace woglac::check {
 
 Context::Context(Diagnostics& messages, Files& assets, std::unordered_set<std::string_view> lostNames)
-    : diagnostics(messages), files(assets), symbols(messages, std::move(lostNames)),
+    : diagnostics(messages), files(assets), symbols(messages, mentions, std::move(lostNames)),
       interned_(0, ByContent{&program.exprs}, ByContent{&program.exprs}) {
     for (std::string_view uid : kFixedUids) {
         blocks_.emplace(uid, program.blockUids.size());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/assets/files.h"
-#include "compiler/check/symbols.h"
+#include "compiler/check/model.h"
 #include "compiler/ir/program.h"
 #include "stdlib/library.h"
 
@@ -24,6 +24,7 @@ struct Step {
     const ScopeChain* scopes;
     Symbol* symbol = nullptr;                        ///< What it defines.
     Symbol* target = nullptr;                        ///< What it applies to. Null if that is in error.
+    const ScopeChain* inside = nullptr;              ///< The scopes of its body.
     std::shared_ptr<const std::vector<Int3>> voxels; ///< For a statement of an include.
 
     std::vector<u32> needs;       ///< The steps that define what it names.
@@ -78,6 +79,7 @@ public:
     Diagnostics& diagnostics;
     Files& files;
     bool lints = false;
+    Mentions mentions;
     Symbols symbols;
     ir::Program program;
     std::deque<Step> steps; ///< In text order.

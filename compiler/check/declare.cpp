@@ -212,7 +212,10 @@ private:
         return scope;
     }
 
-    void open(Symbol& scope) { chains_.push_back(&symbols_.enter(scope, *chains_.back())); }
+    void open(Symbol& scope) {
+        chains_.push_back(&symbols_.enter(scope, *chains_.back()));
+        context_.steps.back().inside = chains_.back();
+    }
 
     Symbol& openAnonymous(Step& step, Kind kind) {
         open(create(step, kind, {}, step.statement->span, *step.scopes->scope));

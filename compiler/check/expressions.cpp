@@ -54,6 +54,7 @@ Expressions::Value Expressions::evaluateForm(const syntax::Expr& expr, const Sit
     case Select: return select(expr, site);
     case Biome: return biome(expr, site);
     case Area: return area(expr, site);
+    case Error: return {};
     case FileName:
         context_.diagnostics.error(expr.span, "a string can stand only as the file's name in image() and imageColor()")
             .hint("strings only name files; a block is written as in block.stone");
@@ -70,6 +71,11 @@ bool Expressions::evaluateAll(syntax::Exprs exprs, const Site& site, std::vector
     return std::ranges::all_of(values, [](const Value& value) { return value.type.has_value(); });
 }
 
+void Expressions::mention(const syntax::Name& path, const Mention& mention, const Site& site) {
+    if (!site.inlinedAt && site.step != &preludeStep_)
+        context_.mentions.add(path, mention);
+}
+
 Expressions::Value Expressions::leaf(ir::ExprKind kind, Type type, u32 index, const syntax::Expr& expr,
                                      const Site& site) {
     return {type, site.isDryRun() ? kNoExpr : context_.intern(kind, type, index, site.spanOf(expr))};
@@ -79,6 +85,7 @@ Expressions::Value Expressions::path(const syntax::Expr& expr, const Site& site)
     if (site.function) {
         const auto parameter = site.function->parameters.find(expr.text.substr(0, expr.text.find('.')));
         if (parameter != site.function->parameters.end()) {
+            mention({parameter->first, expr.span}, {&site.function->syntax->parameters[parameter->second]}, site);
             if (parameter->first == expr.text)
                 return site.arguments[parameter->second];
             context_.diagnostics.error(expr.span, "the parameter '{}' has no members", parameter->first)

@@ -75,6 +75,10 @@ private:
     bool isSound(Callee& callee, Span use);
     Callee& calleeOf(const Symbol& function);
     Callee& calleeOf(const syntax::Function& function, Step& step);
+    /// Notes it once, where it is written, and not in the prelude.
+    void mention(const syntax::Name& path, const Mention& mention, const Site& site);
+    /// Notes a call of the referent, and gives its result.
+    Value mentionCall(const Referent& referent, Value result, const syntax::Expr& expr, const Site& site);
     Value leaf(ir::ExprKind kind, Type type, u32 index, const syntax::Expr& expr, const Site& site);
     /// Stands for an entry of one of the program's tables.
     Value index(u32 number, const syntax::Expr& expr, const Site& site);

@@ -49,4 +49,7 @@ void lint(Context& context);
 /// Warns where the noises and structures of edition 1 let a program down. Expects one without errors.
 void lintEdition(Context& context);
 
+/// Hands what is known of the text to a model that has its files. It takes the symbols, so it comes last.
+void fillModel(Context& context, Model& model);
+
 } // namespace woglac::check

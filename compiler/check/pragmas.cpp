@@ -1,3 +1,5 @@
+#include "compiler/check/pragmas.h"
+
 #include "compiler/check/passes.h"
 #include "compiler/support/spelling.h"
 
@@ -5,16 +7,6 @@
 
 namespace woglac::check {
 namespace {
-
-struct Pragma {
-    std::string_view name;
-    Kind target;
-    Type type;
-    /// `index` is the target's, and a Bool is 0 or 1.
-    void (*apply)(Context& context, u32 index, float value);
-    std::string_view demand = {};
-    bool (*accepts)(float value) = nullptr;
-};
 
 template <bool ir::Node::* Flag>
 void setNodeFlag(Context& context, u32 node, float value) {
@@ -89,6 +81,8 @@ const Pragma* findPragma(std::string_view name, Span span, const Symbol& target,
 
 } // namespace
 
+std::span<const Pragma> pragmas() { return kPragmas; }
+
 void resolvePragma(Context& context, Step& step, const syntax::Pragma& form) {
     const auto [prefix, name] = splitPath(form.name);
     const Symbol* target = prefix ? context.symbols.find(prefix, *step.scopes) : &step.scopes->owner();
@@ -100,10 +94,7 @@ void resolvePragma(Context& context, Step& step, const syntax::Pragma& form) {
     const float* number = std::get_if<float>(&form.value);
     const bool wantsFlag = pragma->type == Type::Bool;
     if (wantsFlag ? !flag : !number || (pragma->accepts && !pragma->accepts(*number))) {
-        context.diagnostics.error(form.valueSpan, "the pragma '{}' takes {}", name,
-                                  pragma->accepts ? pragma->demand
-                                  : wantsFlag     ? "true or false"
-                                                  : "a number");
+        context.diagnostics.error(form.valueSpan, "the pragma '{}' takes {}", name, pragma->values());
         return;
     }
     step.need(*target);

@@ -44,4 +44,9 @@ std::span<const PreludeFunction> prelude() {
     return kFunctions;
 }
 
+const PreludeFunction* findInPrelude(std::string_view name) {
+    const auto found = std::ranges::find(prelude(), name, &PreludeFunction::name);
+    return found == prelude().end() ? nullptr : &*found;
+}
+
 } // namespace woglac

@@ -16,4 +16,7 @@ struct PreludeFunction {
 /// In text order. The prelude is parsed on the first call, which a program that does not use it never makes.
 std::span<const PreludeFunction> prelude();
 
+/// Null if the prelude has no function of that name.
+const PreludeFunction* findInPrelude(std::string_view name);
+
 } // namespace woglac

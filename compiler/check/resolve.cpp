@@ -58,6 +58,7 @@ public:
         }
         const ir::ParamSetting entry{context_.param(setting.name.text, program_.exprs[value].type), value,
                                      setting.name.span};
+        context_.mentions.add(setting.name, {StructureParam{entry.param}});
         step.effect = [&body = context_.bodyOf(*target), entry] { body.settings.push_back(entry); };
     }
 
@@ -107,6 +108,8 @@ public:
             step.need(*destination);
             expansion.kind = form.group ? ir::ExpansionKind::Component : ir::ExpansionKind::Rule;
             expansion.target = destination->index;
+            if (form.group)
+                context_.mentions.add(form.group, {NodeGroup{destination->index, form.group.text}});
         }
     }
 

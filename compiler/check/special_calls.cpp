@@ -99,6 +99,7 @@ Expressions::Value Expressions::area(const syntax::Expr& expr, const Site& site)
         return refuse(expr.args[0]->span, "the first argument of area() names a variable whose value is a spawn");
     if (!isName(1))
         return refuse(name.span, "the second argument of area() is the name of an area");
+    mention({name.text, name.span}, {AreaName{name.text}}, site);
     if (!isName(2) || (measure.text != "distance" && measure.text != "floor"))
         return refuse(measure.span, "the third argument of area() is 'distance' or 'floor'");
     if (reach.type && reach.type != Type::Float)

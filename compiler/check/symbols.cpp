@@ -1,5 +1,6 @@
 #include "compiler/check/symbols.h"
 
+#include "compiler/check/model.h"
 #include "compiler/support/spelling.h"
 
 #include <fmt/format.h>
@@ -37,8 +38,15 @@ std::pair<syntax::Name, std::string_view> splitPath(const syntax::Name& path) {
     return {{path.text.substr(0, dot), path.span}, path.text.substr(dot + 1)};
 }
 
-Symbols::Symbols(Diagnostics& diagnostics, std::unordered_set<std::string_view> lostNames)
-    : diagnostics_(diagnostics), lostNames_(std::move(lostNames)) {
+Symbol* lookUp(std::string_view name, const ScopeChain& scopes) {
+    for (const ScopeChain* at = &scopes; at; at = at->outer)
+        if (const auto member = at->scope->members.find(name); member != at->scope->members.end())
+            return member->second;
+    return nullptr;
+}
+
+Symbols::Symbols(Diagnostics& diagnostics, Mentions& mentions, std::unordered_set<std::string_view> lostNames)
+    : diagnostics_(diagnostics), mentions_(mentions), lostNames_(std::move(lostNames)) {
     Symbol& root = symbols_.emplace_back(Symbol{Kind::Root});
     root.owner = &root;
     chains_.push_back({&root});
@@ -83,14 +91,12 @@ Symbol* Symbols::find(const syntax::Name& path, const ScopeChain& scopes, std::s
         const std::string_view name = path.text.substr(start, path.text.find('.', start) - start);
         const ScopeChain members{found};
         const ScopeChain& searched = found ? members : scopes;
-        found = nullptr;
-        for (const ScopeChain* at = &searched; at && !found; at = at->outer)
-            if (const auto member = at->scope->members.find(name); member != at->scope->members.end())
-                found = member->second;
+        found = lookUp(name, searched);
         if (!found) {
             reportUnknown(name, path.span, searched, start > 0, hint);
             return nullptr;
         }
+        mentions_.add({path.text.substr(0, start + name.size()), path.span}, {found});
         start += name.size() + 1;
     }
     return found;

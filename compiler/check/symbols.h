@@ -70,10 +70,20 @@ struct ScopeChain {
 /// `a.b.c` gives `a.b` and `c`; a plain name has an empty prefix.
 std::pair<syntax::Name, std::string_view> splitPath(const syntax::Name& path);
 
+struct SymbolTable {
+    std::deque<Symbol> symbols;
+    std::deque<ScopeChain> chains; ///< The first is the root's.
+};
+
+/// The innermost member of that name, if there is one.
+Symbol* lookUp(std::string_view name, const ScopeChain& scopes);
+
+class Mentions;
+
 /// Owns the symbols, and finds them.
 class Symbols {
 public:
-    Symbols(Diagnostics& diagnostics, std::unordered_set<std::string_view> lostNames);
+    Symbols(Diagnostics& diagnostics, Mentions& mentions, std::unordered_set<std::string_view> lostNames);
 
     const ScopeChain& root() const { return chains_.front(); }
     const ScopeChain& enter(Symbol& scope, const ScopeChain& outer);
@@ -93,11 +103,15 @@ public:
     bool isExcused(std::string_view name, const ScopeChain& scopes) const;
     bool hasLostNames() const { return !lostNames_.empty(); }
 
+    /// No symbol moves, but none can be found afterwards.
+    SymbolTable release() { return {std::move(symbols_), std::move(chains_)}; }
+
 private:
     void reportUnknown(std::string_view name, Span span, const ScopeChain& searched, bool isMember,
                        std::string_view hint);
 
     Diagnostics& diagnostics_;
+    Mentions& mentions_;
     std::unordered_set<std::string_view> lostNames_;
     std::deque<Symbol> symbols_;
     std::deque<ScopeChain> chains_;

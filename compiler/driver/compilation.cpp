@@ -53,6 +53,11 @@ std::optional<ir::Plan> Compilation::plan(std::vector<passes::Wanted> wanted, ir
                      [&](const auto& options) { return passes::makePlan(program(), options); });
 }
 
+std::optional<std::vector<std::pair<float, float>>> Compilation::boundsOf(ir::ExprId value) {
+    return runPasses({{"bounded", value}}, {},
+                     [&](const auto& options) { return passes::findBounds(program(), options); });
+}
+
 std::optional<std::string> Compilation::printAfter(std::string_view pass) {
     return runPasses(exports(), {}, [&](const auto& options) { return passes::printAfter(pass, program(), options); });
 }

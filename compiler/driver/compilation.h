@@ -36,6 +36,8 @@ public:
     std::vector<passes::Wanted> exports() const;
     /// Compiles down to kernels, with one output for each wanted value. Gives nothing after an error.
     std::optional<ir::Plan> plan(std::vector<passes::Wanted> wanted, ir::Variant variant = {});
+    /// See `passes::findBounds`. The value must be made of numbers, and need no frame. Gives nothing after an error.
+    std::optional<std::vector<std::pair<float, float>>> boundsOf(ir::ExprId value);
     /// The kernel IR of the exports after one of `passes::passNames`. Gives nothing after an error.
     std::optional<std::string> printAfter(std::string_view pass);
 

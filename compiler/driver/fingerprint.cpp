@@ -1,5 +1,7 @@
 #include "compiler/driver/fingerprint.h"
 
+#include "compiler/syntax/format.h"
+
 #include <algorithm>
 #include <set>
 
@@ -47,16 +49,22 @@ WorldIdentity identityOf(const Compilation& world) {
             prefabs.emplace(file.name, *file.bytes);
     }
 
-    Digest digest;
-    digest.add(kGeneratorRevision);
-    digest.add(static_cast<u64>(world.options().seed));
-    digest.add(sources.size());
-    for (const std::string_view source : sources)
-        digest.add(source);
-    digest.addPairs(prefabs);
-    digest.addPairs(world.mapping());
-    digest.addPairs(world.analysis().settings);
-    return {digest.hash(), world.options().seed, world.mapping(), world.options().autoMapping};
+    const auto fingerprintWith = [&](const auto& texts) {
+        Digest digest;
+        digest.add(kGeneratorRevision);
+        digest.add(static_cast<u64>(world.options().seed));
+        digest.add(texts.size());
+        for (const std::string_view text : texts)
+            digest.add(text);
+        digest.addPairs(prefabs);
+        digest.addPairs(world.mapping());
+        digest.addPairs(world.analysis().settings);
+        return digest.hash();
+    };
+    std::vector<std::string> essences(sources.size());
+    std::ranges::transform(sources, essences.begin(), syntax::essenceOf);
+    return {fingerprintWith(essences), world.options().seed, world.mapping(), world.options().autoMapping,
+            fingerprintWith(sources)};
 }
 
 Sha256 fingerprintOf(std::span<const u8> file) {

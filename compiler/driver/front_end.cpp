@@ -1,6 +1,7 @@
 #include "compiler/driver/front_end.h"
 
 #include "compiler/check/check.h"
+#include "compiler/check/model.h"
 #include "compiler/support/stack.h"
 #include "compiler/syntax/parser.h"
 
@@ -12,26 +13,27 @@ namespace {
 /// Joins files into one run of statements, in which an imported file stands where it is first imported.
 class Loader {
 public:
-    Loader(Files& files, Diagnostics& diagnostics) : files_(files), diagnostics_(diagnostics) {}
+    Loader(Files& files, Diagnostics& diagnostics, std::deque<syntax::File>& trees, syntax::Keep keep)
+        : files_(files), diagnostics_(diagnostics), trees_(trees), keep_(keep) {}
 
     void addSource(const LoadedFile* file) {
         if (!imported_.contains(file))
             add(file);
     }
 
-    bool isCheckable() const { return isCheckable_; }
+    bool isWhole() const { return isWhole_; }
     const check::Sources& sources() const { return sources_; }
 
 private:
     void add(const LoadedFile* file) {
         if (!file) {
-            isCheckable_ = false;
+            isWhole_ = false;
             return;
         }
         read_.insert(file);
         const u32 index = diagnostics_.addFile(file->path, file->bytes);
-        const syntax::File& tree = trees_.emplace_back(syntax::parse(*file->bytes, index, diagnostics_));
-        isCheckable_ &= tree.isCheckable;
+        const syntax::File& tree = trees_.emplace_back(syntax::parse(*file->bytes, index, diagnostics_, keep_));
+        isWhole_ &= tree.isWhole;
         sources_.lostNames.insert(tree.lostNames.begin(), tree.lostNames.end());
         for (const syntax::Statement& statement : tree.statements) {
             if (const auto* import = std::get_if<syntax::Import>(&statement.form))
@@ -45,7 +47,7 @@ private:
         if (statement.depth > 0) {
             diagnostics_.error(statement.span, "an import must stand outside all braces")
                 .hint("an imported file shares the root scope, and may have namespaces of its own");
-            isCheckable_ = false;
+            isWhole_ = false;
         } else if (const LoadedFile* file = files_.load(name.text, name.span, kMaxSourceMiB); !read_.contains(file)) {
             imported_.insert(file);
             withStack([&] { add(file); });
@@ -54,11 +56,12 @@ private:
 
     Files& files_;
     Diagnostics& diagnostics_;
-    std::deque<syntax::File> trees_;
+    std::deque<syntax::File>& trees_;
+    syntax::Keep keep_;
     std::set<const LoadedFile*> read_;
     std::set<const LoadedFile*> imported_;
     check::Sources sources_;
-    bool isCheckable_ = true;
+    bool isWhole_ = true;
 };
 
 Analysis loadAndCheck(const SourceOptions& options) {
@@ -66,8 +69,14 @@ Analysis loadAndCheck(const SourceOptions& options) {
     Files files(options.lookupDirectories, options.readFile, analysis.diagnostics);
     for (const SourceText& source : options.sourceTexts)
         files.supply(source.name, source.text);
+    for (const SourceText& file : options.unsavedFiles)
+        files.supply(file.name, file.text);
 
-    Loader loader(files, analysis.diagnostics);
+    const auto model = std::make_shared<check::Model>();
+    if (options.wantsModel)
+        analysis.model = model;
+    Loader loader(files, analysis.diagnostics, model->files,
+                  options.wantsModel ? syntax::Keep::TokensToo : syntax::Keep::Statements);
     for (const std::string& name : options.sourceFiles)
         loader.addSource(files.load(name, {}, kMaxSourceMiB));
     std::set<std::filesystem::path> names;
@@ -78,8 +87,14 @@ Analysis loadAndCheck(const SourceOptions& options) {
             analysis.diagnostics.error({}, "two sources are named '{}'", source.name);
     }
 
-    if (loader.isCheckable())
+    for (const syntax::File& tree : model->files)
+        for (const Stretch& guess : tree.guesses)
+            analysis.diagnostics.mute(guess);
+    if (!loader.isWhole())
+        analysis.diagnostics.muteAll();
+    if (loader.isWhole() || options.wantsModel)
         check::check(loader.sources(), options, files, analysis);
+    analysis.diagnostics.unmute();
     analysis.files = files.loaded();
     analysis.missedPaths = files.missed();
     return analysis;

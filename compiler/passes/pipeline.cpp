@@ -7,6 +7,7 @@
 #include "compiler/passes/guards.h"
 #include "compiler/passes/print_draft.h"
 #include "compiler/passes/prune.h"
+#include "compiler/passes/ranges.h"
 #include "compiler/passes/schedule.h"
 #include "compiler/passes/stage.h"
 #include "compiler/passes/tiles.h"
@@ -69,6 +70,19 @@ Plan makePlan(const Program& program, const PlanOptions& options) {
     Draft draft(program, options.worldSeed, options.switches);
     runUpTo(kLastPass, draft, options);
     return std::move(draft.plan);
+}
+
+std::vector<std::pair<float, float>> findBounds(const Program& program, const PlanOptions& options) {
+    Draft draft(program, options.worldSeed, options.switches);
+    runUpTo("lower", draft, options);
+    Ranges everywhere(draft);
+    std::vector<std::pair<float, float>> bounds;
+    for (const Term component : draft.valuesOf(draft.plan.outputs.at(0).field)) {
+        const Range range = everywhere.of(component);
+        bounds.emplace_back(F32(range.lowest).known().value_or(-INFINITY),
+                            F32(range.highest).known().value_or(INFINITY));
+    }
+    return bounds;
 }
 
 std::string printAfter(std::string_view pass, const Program& program, const PlanOptions& options) {

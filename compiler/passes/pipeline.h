@@ -21,6 +21,9 @@ std::vector<std::string_view> passNames();
 /// Runs all passes from typed IR to scheduled kernels. Throws `ProgramTooLarge`.
 Plan makePlan(const Program& program, const PlanOptions& options);
 
+/// The lowest and the highest that each component of the first wanted value can be anywhere. Either may be infinite.
+std::vector<std::pair<float, float>> findBounds(const Program& program, const PlanOptions& options);
+
 /// The kernel IR as it stands after the pass of that name.
 std::string printAfter(std::string_view pass, const Program& program, const PlanOptions& options);
 

@@ -3,8 +3,6 @@
 #include "compiler/support/text.h"
 
 #include <algorithm>
-#include <map>
-#include <tuple>
 
 namespace woglac {
 namespace {
@@ -50,14 +48,17 @@ u32 Diagnostics::addFile(std::string name, std::shared_ptr<const std::string> te
 }
 
 Diagnostic& Diagnostics::add(Severity severity, Span span, std::string message) {
+    const auto muted = muted_.lower_bound(span.start());
+    if (isMuted_ || (muted != muted_.end() && muted->second.contains(span)))
+        return dropped_ = {};
     Diagnostic& slot = ++counts_[static_cast<int>(severity)] > kMaxKept ? dropped_ : kept_.emplace_back();
     return slot = {severity, span, std::move(message), {}};
 }
 
 std::vector<Diagnostic> Diagnostics::sorted() const {
-    std::multimap<std::tuple<u32, u32, u32>, const Diagnostic*> byPlace;
+    std::multimap<std::array<u32, 3>, const Diagnostic*> byPlace;
     for (const Diagnostic& diagnostic : kept_)
-        byPlace.emplace(std::tuple(diagnostic.span.file, diagnostic.span.line, diagnostic.span.column), &diagnostic);
+        byPlace.emplace(diagnostic.span.start(), &diagnostic);
     std::vector<Diagnostic> result;
     result.reserve(byPlace.size());
     for (const auto& [place, diagnostic] : byPlace)

@@ -5,7 +5,9 @@
 #include <fmt/core.h>
 
 #include <deque>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,12 @@ struct Diagnostic {
     Span span; ///< Its line is 0 if the message is about no place in a source, as for a file that is missing.
     std::string message;
     std::vector<std::string> hints;
+
+    /// A word within the span, and the one that was probably meant.
+    struct Correction {
+        std::string written, meant;
+    };
+    std::optional<Correction> correction;
 
     template <class... Args>
     Diagnostic& hint(fmt::format_string<Args...> format, Args&&... args) {
@@ -47,6 +55,15 @@ public:
         return add(Severity::Warning, span, fmt::format(format, std::forward<Args>(args)...));
     }
 
+    /// Drops all further messages about a stretch of text, where they would only follow from an error that is known.
+    /// Stretches must not overlap.
+    void mute(Stretch stretch) { muted_[stretch.last.start()] = stretch; }
+    void muteAll() { isMuted_ = true; }
+    void unmute() {
+        muted_.clear();
+        isMuted_ = false;
+    }
+
     std::size_t count(Severity severity) const { return counts_[static_cast<int>(severity)]; }
     bool hasErrors() const { return count(Severity::Error) > 0; }
     /// Whether further errors would be dropped, so that costly hints can be spared.
@@ -66,6 +83,8 @@ private:
     std::vector<std::shared_ptr<const std::string>> texts_;
     std::deque<Diagnostic> kept_;
     Diagnostic dropped_;
+    std::map<std::array<u32, 3>, Stretch> muted_; ///< By their ends.
+    bool isMuted_ = false;
     std::array<std::size_t, 2> counts_{};
 };
 

@@ -20,6 +20,8 @@ struct WorldIdentity {
     i64 seed = 0;
     BlockMapping mapping;
     bool autoMapping = false; ///< Whether stored blocks that the mapping lacks get free IDs.
+    /// What release 1.0 called this program. It hashed the sources as they were typed, with their comments and blanks.
+    std::optional<Sha256> formerFingerprint;
 };
 
 } // namespace woglac

@@ -43,8 +43,10 @@ void SpellingHint::consider(std::string_view candidate) {
 }
 
 void SpellingHint::addTo(Diagnostic& diagnostic) const {
-    if (!best_.empty())
-        diagnostic.hint("did you mean '{}'?", best_);
+    if (best_.empty())
+        return;
+    diagnostic.hint("did you mean '{}'?", best_);
+    diagnostic.correction = {std::string(word_), std::string(best_)};
 }
 
 } // namespace woglac

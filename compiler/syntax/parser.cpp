@@ -2,199 +2,109 @@
 
 #include "compiler/support/stack.h"
 #include "compiler/support/text.h"
-#include "compiler/syntax/strays.h"
-#include "compiler/syntax/tree_builder.h"
+#include "compiler/syntax/statement_parser.h"
 
-#include <WoglacLexer.h>
 #include <fmt/format.h>
 
-#include <cctype>
 #include <mutex>
 
 namespace woglac::syntax {
 namespace {
 
-using antlr4::Token;
-using Tokens = std::vector<std::unique_ptr<Token>>;
+constexpr std::size_t kEnd = antlr4::Token::EOF;
 
 /// Generated code cannot move to more stack as it goes, so it starts with plenty.
 constexpr std::size_t kParserStackBytes = Stack::kBytes - Stack::kUsualRoom;
 
-/// ANTLR's lexer remembers its decisions for ASCII only, and is a hundred times slower on anything else. The grammar
-/// treats all other characters alike, so the lexer is shown DEL in their place. Tokens keep their true text.
-class Characters final : public antlr4::ANTLRInputStream {
-public:
-    explicit Characters(std::string_view text) : ANTLRInputStream(text.data(), text.size()) {}
-
-    size_t LA(ssize_t offset) override {
-        const size_t character = ANTLRInputStream::LA(offset);
-        return character == Token::EOF ? character : std::min<size_t>(character, 0x7f);
-    }
-};
-
-class Lexer final : public grammar::WoglacLexer {
-public:
-    Lexer(Characters& characters, u32 file) : WoglacLexer(&characters), file_(file) {}
-
-    void finishBlockComment() override {
-        auto* simulator = getInterpreter<antlr4::atn::LexerATNSimulator>();
-        for (std::size_t depth = 1; depth > 0; simulator->consume(_input)) {
-            const size_t first = _input->LA(1);
-            if (first == Token::EOF)
-                throw SyntaxError{{file_, u32(tokenStartLine), u32(tokenStartCharPositionInLine + 1), 2},
-                                  "this comment is never closed",
-                                  "comments nest: each '/*' needs its own '*/'"};
-            if ((first == '/' && _input->LA(2) == '*') || (first == '*' && _input->LA(2) == '/')) {
-                depth = first == '/' ? depth + 1 : depth - 1;
-                simulator->consume(_input);
-            }
-        }
-    }
-
-private:
-    u32 file_;
-};
-
-/// Turns the first mismatch in a statement into a `SyntaxError`.
-class StopAtFirstError final : public antlr4::DefaultErrorStrategy {
-public:
-    explicit StopAtFirstError(u32 file) : file_(file) {}
-
-    void sync(antlr4::Parser*) override {}
-    Token* recoverInline(antlr4::Parser* parser) override { throw describe(*parser, *parser->getCurrentToken()); }
-    void reportError(antlr4::Parser* parser, const antlr4::RecognitionException& error) override {
-        throw describe(*parser, *error.getOffendingToken());
-    }
-
-private:
-    SyntaxError describe(antlr4::Parser& parser, const Token& found) const {
-        const Span span = spanOf(found, file_);
-        const std::string text = found.getText();
-
-        // Only the decision after a comma looks past the current token, and it wants what a list holds.
-        const bool isAfterComma = &found != parser.getCurrentToken();
-        const antlr4::misc::IntervalSet expected = parser.getExpectedTokens();
-        const std::string wanted = isAfterComma ? "an argument or ')'" : describe(parser, expected);
-        if (found.getType() == Token::EOF)
-            return {span, fmt::format("expected {}, but the file ends", wanted)};
-        return {span, fmt::format("expected {}, found '{}'", wanted, firstCodePoints(text, 40)),
-                hintFor(parser, found, expected)};
-    }
-
-    static std::string describe(antlr4::Parser& parser, const antlr4::misc::IntervalSet& expected) {
-        if (expected.contains(size_t{Grammar::BlockUid}))
-            return expected.contains(size_t{Grammar::LeftParen}) ? "an expression" : "a value";
-        if (parser.getCurrentToken()->getTokenIndex() == 0)
-            return expected.contains(size_t{Grammar::Number}) ? "a palette index" : "a statement";
-        std::vector<std::string> words;
-        for (const ssize_t type : expected.toList()) {
-            const std::string word = type == Grammar::Identifier ? "a name"
-                                     : type == Grammar::Number   ? "a number"
-                                     : type == Grammar::String   ? "a file name in quotes"
-                                                                 : parser.getVocabulary().getDisplayName(type);
-            if (word == "'Float'")
-                words.emplace_back("a type");
-            else if (word != "'import'" && word != "'input'" && !typeNamed(word.substr(1, word.size() - 2)))
-                words.push_back(word);
-        }
-        const std::string last = std::move(words.back());
-        words.pop_back();
-        return words.empty() ? last : fmt::format("{} or {}", fmt::join(words, ", "), last);
-    }
-
-    static std::string hintFor(antlr4::Parser& parser, const Token& found, const antlr4::misc::IntervalSet& expected) {
-        const std::string text = found.getText();
-        const bool isKeyword = found.getType() < Grammar::BlockUid && std::isalpha(static_cast<u8>(text[0]));
-        const Token* previous = parser.getTokenStream()->LT(-1);
-        if (previous && previous->getLine() < found.getLine() && expected.contains(size_t{Grammar::Semicolon}))
-            return fmt::format("is a ';' missing at the end of line {}?", previous->getLine());
-        if (isKeyword && expected.contains(size_t{Grammar::Identifier}))
-            return fmt::format("'{}' is a reserved word", text);
-        const bool isComparison = text == "==" || text == "!=" || text[0] == '<' || text[0] == '>';
-        if (isComparison && endsInComparison(parser.getContext()))
-            return "comparisons do not chain; join them with '&&'";
-        if (!previous && found.getType() == Grammar::Identifier && !expected.contains(size_t{Grammar::Number}))
-            return "a definition starts with its type, as in 'Float height = 64;'";
-        return {};
-    }
-
-    static bool endsInComparison(antlr4::tree::ParseTree* tree) {
-        for (; !tree->children.empty(); tree = tree->children.back())
-            if (dynamic_cast<Grammar::ComparisonContext*>(tree))
-                return tree->children.size() > 1;
-        return false;
-    }
-
-    u32 file_;
+/// What says where a body ends.
+enum class Nesting : u8 {
+    Braces,
+    Indentation, ///< For a file whose braces do not pair.
 };
 
 /// Cuts the text into statements, parses each, and pairs the braces.
 class Reader {
 public:
-    Reader(std::string_view text, u32 fileIndex, File& file, Diagnostics& diagnostics)
-        : characters_(text), lexer_(characters_, fileIndex), fileIndex_(fileIndex), file_(file),
-          diagnostics_(diagnostics) {
-        parser_.setErrorHandler(std::make_shared<StopAtFirstError>(fileIndex));
-        parser_.getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(antlr4::atn::PredictionMode::SLL);
-    }
+    Reader(std::string_view text, u32 fileIndex, Diagnostics& diagnostics, Keep keep, Nesting nesting)
+        : lexer_(text, fileIndex, keep == Keep::TokensToo ? &file_.tokens : nullptr), parser_(file_, fileIndex),
+          fileIndex_(fileIndex), diagnostics_(diagnostics), nesting_(nesting) {}
 
-    void read() {
+    /// Gives nothing if the braces do not pair.
+    std::optional<File> read() {
         try {
-            while (!diagnostics_.isFlooded() && readStatement()) {
+            while (!isFlooded() && bracesPair_ && readStatement()) {
             }
-            file_.isCheckable = !diagnostics_.isFlooded();
+            file_.isWhole = !isFlooded();
         } catch (const SyntaxError& error) {
             report(error);
-            file_.isCheckable = false;
+            file_.isWhole = false;
         }
+        while (!bodies_.empty())
+            close(endOfFile());
+        if (nesting_ == Nesting::Indentation)
+            file_.guesses = {{{fileIndex_, 1}, endOfFile()}};
+        return bracesPair_ ? std::optional(std::move(file_)) : std::nullopt;
     }
 
 private:
     struct Body {
-        Span brace;
-        bool isLost = false; ///< Its head, or an enclosing one, had a syntax error.
+        Span start, brace;
+        Statement* head = nullptr; ///< Without one, the statements are left out.
+        bool isGuess = false;      ///< Its head, or an enclosing one, had a syntax error.
         bool isInclude = false;
     };
 
     /// Returns false at the end of the file. Throws what makes the rest of the file unreadable.
     bool readStatement() {
-        Tokens tokens = nextTokens();
-        const size_t endType = tokens.back()->getType();
-        Body body{spanOf(*tokens.back(), fileIndex_), isInLostBody()};
+        const Lexemes owned = nextLexemes();
+        std::vector<antlr4::Token*> lexemes(owned.size());
+        std::ranges::transform(owned, lexemes.begin(), [](const auto& lexeme) { return lexeme.get(); });
+        const std::size_t endType = lexemes.back()->getType();
+        Body body{span(*lexemes.front()), span(*lexemes.back())};
+        if (nesting_ == Nesting::Indentation)
+            closeOutdentedBodies(*lexemes.front());
+        lastLine_ = body.brace.line;
+
         bool isSound = true;
-        if (tokens.size() > 1) {
-            body.isInclude = endType == Grammar::LeftBrace && tokens.end()[-2]->getType() == Grammar::String;
-            isSound = parseStatement(std::move(tokens));
+        if (lexemes.size() > 1) {
+            body.isInclude = endType == Grammar::LeftBrace && lexemes.end()[-2]->getType() == Grammar::String;
+            isSound = parseStatement(lexemes, body);
         } else if (endType == Grammar::LeftBrace) {
-            isSound = bodies_.empty() || !bodies_.back().isInclude;
+            isSound = !isInInclude();
             if (isSound)
-                add({.form = Braces{}, .span = body.brace});
+                body.head = add({.form = Braces{}, .span = body.brace}, body.brace);
             else
                 report({body.brace, "expected a palette index, found '{'"});
         }
-        body.isLost |= !isSound;
+        body.isGuess = !isSound || isInGuess();
+        if (body.isGuess || nesting_ == Nesting::Indentation)
+            noteLostNames(lexemes);
+        if (!isSound && !isInGuess() && endType != Grammar::LeftBrace)
+            file_.guesses.push_back({body.start, body.brace});
 
         if (endType == Grammar::LeftBrace)
             open(body);
-        else if (endType == Grammar::RightBrace && (isSound || !bodies_.empty()))
+        else if (endType == Grammar::RightBrace && !bodies_.empty())
             close(body.brace);
-        else if (endType == Token::EOF && !bodies_.empty())
-            throw SyntaxError{bodies_.back().brace, "this '{' is never closed"};
-        return endType != Token::EOF;
+        else if (endType == Grammar::RightBrace && isSound)
+            reportUnpaired({body.brace, "this '}' closes nothing"});
+        else if (endType == kEnd && !bodies_.empty())
+            reportUnpaired({bodies_.back().brace, "this '{' is never closed"});
+        return endType != kEnd;
     }
 
     /// Reads up to a `;`, a brace or the end of the file, inclusive. The limits here bound the parser's recursion.
-    Tokens nextTokens() {
-        Tokens tokens;
+    Lexemes nextLexemes() {
+        Lexemes tokens;
         std::size_t brackets = 0;
         std::size_t openBranches = 0;
         while (true) {
-            const Token& token = *tokens.emplace_back(lexer_.nextToken());
+            const antlr4::Token& token = *tokens.emplace_back(lexer_.next());
             switch (token.getType()) {
             case Grammar::Semicolon:
             case Grammar::LeftBrace:
             case Grammar::RightBrace:
-            case Token::EOF: return tokens;
+            case kEnd: return tokens;
             case Grammar::LeftParen: limit(++brackets, kMaxNesting, "levels of nested brackets", token); break;
             case Grammar::RightParen: brackets -= brackets > 0; break;
             case Grammar::Question: limit(++openBranches, kMaxChain, "operators in one chain", token); break;
@@ -203,46 +113,70 @@ private:
             }
             if (tokens.size() > kMaxStatementTokens)
                 throw SyntaxError{
-                    spanOf(*tokens.front(), fileIndex_),
+                    span(*tokens.front()),
                     fmt::format("this statement is too long: one may hold {} tokens, in chains of up to {} operators",
                                 kMaxStatementTokens, kMaxChain)};
         }
     }
 
-    void limit(std::size_t count, std::size_t most, std::string_view what, const Token& at) const {
+    void limit(std::size_t count, std::size_t most, std::string_view what, const antlr4::Token& at) const {
         if (count > most)
-            throw SyntaxError{spanOf(at, fileIndex_), fmt::format("more than {} {}", most, what)};
+            throw SyntaxError{span(at), fmt::format("more than {} {}", most, what)};
     }
 
-    bool parseStatement(Tokens tokens) {
-        const std::optional<SyntaxError> stray = findStray(tokens, fileIndex_);
-        antlr4::ListTokenSource source(std::move(tokens));
-        antlr4::CommonTokenStream stream(&source);
-        parser_.setTokenStream(&stream); // This frees the previous parse tree.
-        bool isSound = true;
+    /// Gives whether it was free of errors, and sets the head of the body that may follow.
+    bool parseStatement(LexemeViews lexemes, Body& body) {
         try {
-            if (stray)
-                throw SyntaxError(*stray);
-            const bool isInInclude = !bodies_.empty() && bodies_.back().isInclude;
-            add(isInInclude ? buildStatement(*parser_.voxelMapping(), file_, fileIndex_)
-                            : buildStatement(*parser_.statement(), file_, fileIndex_));
+            body.head = add(parser_.parse(lexemes, isInInclude()), body.brace);
+            return true;
         } catch (const SyntaxError& error) {
             report(error);
-            isSound = false;
+            if (!isInInclude())
+                recover(lexemes, error.span, body);
+            return false;
         }
-        if (!isSound || isInLostBody()) {
-            stream.fill();
-            for (const Token* token : stream.getTokens())
-                if (token->getType() == Grammar::Identifier)
-                    file_.lostNames.insert(file_.keep(token->getText()));
-        }
-        return isSound;
     }
 
-    void add(Statement statement) {
+    void recover(LexemeViews lexemes, Span error, Body& body) {
+        if (const std::size_t restart = findRestart(lexemes, error); restart < lexemes.size()) {
+            if (std::optional<Statement> before = parser_.salvage(lexemes.first(restart), error))
+                add(std::move(*before), span(*lexemes[restart]));
+            lexemes = lexemes.subspan(restart);
+            try {
+                body.head = add(parser_.parse(lexemes, false), body.brace);
+                return;
+            } catch (const SyntaxError& next) {
+                error = next.span;
+            }
+        }
+        std::optional<Statement> rest = parser_.salvage(lexemes, error);
+        const bool hasBody = lexemes.back()->getType() == Grammar::LeftBrace && !body.isInclude;
+        const bool isHead = rest && canHaveBody(rest->form);
+        if (rest)
+            body.head = add(std::move(*rest), body.brace);
+        if (!isHead)
+            body.head = hasBody ? add({.form = Braces{}, .span = body.brace}, body.brace) : nullptr;
+    }
+
+    static bool canHaveBody(const Form& form) {
+        return std::holds_alternative<Scope>(form) || std::holds_alternative<Expansion>(form) ||
+               std::holds_alternative<Node>(form);
+    }
+
+    void noteLostNames(LexemeViews lexemes) {
+        for (const antlr4::Token* lexeme : lexemes)
+            if (lexeme->getType() == Grammar::Identifier)
+                file_.lostNames.insert(file_.keep(lexeme->getText()));
+    }
+
+    /// Null if it is left out.
+    Statement* add(Statement statement, Span end) {
+        if ((!bodies_.empty() && !bodies_.back().head) ||
+            (isInGuess() && std::holds_alternative<Import>(statement.form)))
+            return nullptr;
         statement.depth = bodies_.size();
-        if (!isInLostBody())
-            file_.statements.push_back(std::move(statement));
+        statement.headEnd = statement.end = end;
+        return &file_.statements.emplace_back(std::move(statement));
     }
 
     void open(const Body& body) {
@@ -251,31 +185,60 @@ private:
             throw SyntaxError{body.brace, fmt::format("more than {} levels of nested scopes", kMaxNesting)};
     }
 
-    void close(Span brace) {
-        if (bodies_.empty())
-            throw SyntaxError{brace, "this '}' closes nothing"};
-        // Empty braces mean nothing, and cost two bytes of source against hundreds in the checker.
-        if (!isInLostBody() && std::holds_alternative<Braces>(file_.statements.back().form))
-            if (file_.statements.back().depth + 1 == bodies_.size())
-                file_.statements.pop_back();
+    void close(Span end) {
+        const Body body = bodies_.back();
         bodies_.pop_back();
+        if (body.isGuess && !isInGuess())
+            file_.guesses.push_back({body.start, end});
+        if (!body.head)
+            return;
+        body.head->end = end;
+        // Empty braces mean nothing, and cost two bytes of source against hundreds in the checker.
+        if (body.head == &file_.statements.back() && std::holds_alternative<Braces>(body.head->form))
+            file_.statements.pop_back();
     }
 
-    bool isInLostBody() const { return !bodies_.empty() && bodies_.back().isLost; }
+    /// What starts a line belongs to no body whose head stands as far in, but for the brace that closes it.
+    void closeOutdentedBodies(const antlr4::Token& first) {
+        const Span place = span(first);
+        const u32 outside = place.column + (first.getType() == Grammar::RightBrace ? 1 : 0);
+        while (!bodies_.empty() && first.getType() != kEnd && place.line > lastLine_ &&
+               bodies_.back().start.column >= outside)
+            close(place);
+    }
+
+    void reportUnpaired(const SyntaxError& error) {
+        report(error);
+        bracesPair_ = nesting_ == Nesting::Indentation;
+    }
 
     void report(const SyntaxError& error) {
+        // The first reading has said it all.
+        if (nesting_ == Nesting::Indentation) {
+            ++unreported_;
+            return;
+        }
         Diagnostic& diagnostic = diagnostics_.error(error.span, "{}", error.message);
         if (!error.hint.empty())
             diagnostic.hints.push_back(error.hint);
     }
 
-    Characters characters_;
+    bool isFlooded() const { return diagnostics_.isFlooded() || unreported_ >= Diagnostics::kMaxKept; }
+    bool isInGuess() const { return !bodies_.empty() && bodies_.back().isGuess; }
+    bool isInInclude() const { return !bodies_.empty() && bodies_.back().isInclude; }
+    Span span(const antlr4::Token& lexeme) const { return spanOf(lexeme, fileIndex_); }
+    Span endOfFile() const { return {fileIndex_, UINT32_MAX}; }
+
+    File file_;
     Lexer lexer_;
-    Grammar parser_{nullptr};
-    std::vector<Body> bodies_;
+    StatementParser parser_;
     u32 fileIndex_;
-    File& file_;
     Diagnostics& diagnostics_;
+    Nesting nesting_;
+    std::vector<Body> bodies_;
+    u32 lastLine_ = 0;
+    std::size_t unreported_ = 0;
+    bool bracesPair_ = true;
 };
 
 /// ANTLR would throw on an invalid byte, without saying where.
@@ -293,16 +256,17 @@ bool checkEncoding(std::string_view text, u32 file, Diagnostics& diagnostics) {
 
 } // namespace
 
-File parse(std::string_view text, u32 file, Diagnostics& diagnostics) {
-    File result;
-    result.isCheckable = checkEncoding(withoutBom(text), file, diagnostics);
-    if (result.isCheckable) {
-        // All parsers share ANTLR's prediction caches, which its runtime does not fully guard.
-        static std::mutex mutex;
-        const std::lock_guard lock(mutex);
-        withStack([&] { Reader(text, file, result, diagnostics).read(); }, kParserStackBytes);
-    }
-    return result;
+File parse(std::string_view text, u32 file, Diagnostics& diagnostics, Keep keep) {
+    if (!checkEncoding(withoutBom(text), file, diagnostics))
+        return {.isWhole = false};
+    // All parsers share ANTLR's prediction caches, which its runtime does not fully guard.
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    std::optional<File> result;
+    for (const Nesting nesting : {Nesting::Braces, Nesting::Indentation})
+        if (!result)
+            withStack([&] { result = Reader(text, file, diagnostics, keep, nesting).read(); }, kParserStackBytes);
+    return std::move(*result);
 }
 
 } // namespace woglac::syntax

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/ir/program.h"
+#include "compiler/syntax/token.h"
 
 #include <deque>
 #include <memory_resource>
@@ -31,6 +32,7 @@ enum class ExprKind : u8 {
     Select,   ///< The condition, the middle unless it was left out, and the alternative.
     Biome,    ///< `text` is the method, and the first argument the param's path. Without a method, it is a biome's.
     Area,
+    Error, ///< What a syntax error left of a definition's value.
 };
 
 struct Expr;
@@ -181,17 +183,23 @@ struct Statement {
     Target target;
     Span span;     ///< Of its first word.
     u32 depth = 0; ///< How many bodies enclose it.
+    Span headEnd;  ///< Of its `;`, or of the `{` of its body.
+    Span end;      ///< Of its `;`, or of the `}` of its body.
 };
 
 struct File {
     /// In text order: the statements of a body follow its head, one level deeper.
     std::deque<Statement> statements;
-    /// The names in statements that syntax errors cost. That one of them is unknown is no second mistake.
+    /// All of them, with the comments, if they were asked for.
+    std::vector<Token> tokens;
+    /// Where a syntax error has left the statements a guess, so that further messages would only mislead.
+    std::vector<Stretch> guesses;
+    /// The names in those stretches. That one of them is unknown elsewhere is no second mistake.
     std::unordered_set<std::string_view> lostNames;
-    /// False if the file was abandoned or its braces do not pair, so that checking it would only mislead.
-    bool isCheckable = true;
+    /// False if reading was abandoned, so that anything may be missing.
+    bool isWhole = true;
 
-    /// Holds the expressions and all text.
+    /// Holds the expressions and their text.
     std::unique_ptr<std::pmr::monotonic_buffer_resource> arena =
         std::make_unique<std::pmr::monotonic_buffer_resource>();
 

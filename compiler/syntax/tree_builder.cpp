@@ -8,7 +8,7 @@ namespace woglac::syntax {
 namespace {
 
 using antlr4::ParserRuleContext;
-using antlr4::Token;
+using Lexeme = antlr4::Token;
 
 // Expressions are most of a program, so their children are taken by position: the generated accessors search by type.
 template <class Rule = ParserRuleContext>
@@ -16,7 +16,7 @@ Rule& ruleAt(ParserRuleContext& parent, std::size_t index) {
     return *static_cast<Rule*>(parent.children[index]);
 }
 
-Token& tokenAt(ParserRuleContext& parent, std::size_t index) {
+Lexeme& tokenAt(ParserRuleContext& parent, std::size_t index) {
     return *static_cast<antlr4::tree::TerminalNode*>(parent.children[index])->getSymbol();
 }
 
@@ -145,7 +145,7 @@ private:
         return {low.value, high.value_or(low).value, deviation.value};
     }
 
-    const Expr* block(const Token& token) {
+    const Expr* block(const Lexeme& token) {
         try {
             return make(ExprKind::Block, {file_.keep(canonicalUid(token.getText())), span(token)});
         } catch (const BadStates& fault) {
@@ -274,7 +274,7 @@ private:
     Number number(Grammar::SignedNumberContext& tree) { return number(*tree.start, *tree.stop); }
 
     /// `first` is a minus sign, or else the digits too.
-    Number number(const Token& first, const Token& digits) {
+    Number number(const Lexeme& first, const Lexeme& digits) {
         const std::optional<float> value = parseFloat(digits.getText());
         if (!value)
             throw SyntaxError{span(digits), "this number is beyond the range of a Float",
@@ -288,20 +288,20 @@ private:
         return keep({kind, 0, name.span, name.text, file_.keep(args)});
     }
 
-    Name name(const Token& token) { return {file_.keep(token.getText()), span(token)}; }
+    Name name(const Lexeme& token) { return {file_.keep(token.getText()), span(token)}; }
     Name name(ParserRuleContext* tree) {
         if (!tree)
             return {};
         return tree->start == tree->stop ? name(*tree->start) : Name{file_.keep(tree->getText()), span(*tree)};
     }
-    Name fileName(const Token& string) {
+    Name fileName(const Lexeme& string) {
         const Name quoted = name(string);
         return {quoted.text.substr(1, quoted.text.size() - 2), quoted.span};
     }
 
-    Span span(const Token& token) const { return spanOf(token, fileIndex_); }
+    Span span(const Lexeme& token) const { return spanOf(token, fileIndex_); }
     Span span(const ParserRuleContext& tree) const { return span(*tree.start, *tree.stop); }
-    Span span(const Token& first, const Token& last) const {
+    Span span(const Lexeme& first, const Lexeme& last) const {
         Span result = span(first);
         result.length = last.getStopIndex() + 1 - first.getStartIndex();
         return result;
@@ -313,7 +313,7 @@ private:
 
 } // namespace
 
-Span spanOf(const Token& token, u32 file) {
+Span spanOf(const Lexeme& token, u32 file) {
     return {file, static_cast<u32>(token.getLine()), static_cast<u32>(token.getCharPositionInLine() + 1),
             static_cast<u32>(token.getStopIndex() + 1 - token.getStartIndex())};
 }

@@ -34,6 +34,22 @@ std::pair<u32, bool> Catalog::addVersion(const WorldVersion& version) {
     return {static_cast<u32>(row + 1), isNew};
 }
 
+void Catalog::renewFingerprints(const WorldIdentity& program) {
+    const std::unique_lock lock(mutex_);
+    for (WorldVersion& version : manifest_.versions) {
+        if (isVersionOf(program, version) && version.fingerprint != program.fingerprint) {
+            version.fingerprint = program.fingerprint;
+            ++revision_;
+        }
+    }
+}
+
+bool Catalog::haveOneFingerprint(u32 first, u32 second) const {
+    const std::shared_lock lock(mutex_);
+    return hasVersion(first) && hasVersion(second) &&
+           manifest_.versions[first - 1].fingerprint == manifest_.versions[second - 1].fingerprint;
+}
+
 Maker Catalog::makerOf(u32 version) const {
     const std::shared_lock lock(mutex_);
     return manifest_.makerOf(version);

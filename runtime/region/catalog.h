@@ -30,6 +30,10 @@ public:
 
     /// The number of an equal row of the version table, and whether that had to be added.
     std::pair<u32, bool> addVersion(const WorldVersion& version);
+    /// Gives the rows that release 1.0 added for this program its fingerprint of today, so that they stay current when
+    /// its comments or its layout change. Several rows may be equal afterwards.
+    void renewFingerprints(const WorldIdentity& program);
+    bool haveOneFingerprint(u32 first, u32 second) const;
     bool hasVersion(u32 version) const { return version >= 1 && version <= versionCount_; }
     Maker makerOf(u32 version) const;
     std::size_t countVersions(Maker maker) const;

@@ -6,6 +6,7 @@ namespace woglac::region {
 
 u32 Dimension::use(Program program, bool hasChunks) {
     leave();
+    catalog_.renewFingerprints(program.identity);
     const auto [version, isNew] = catalog_.addVersion(versionOf(program.identity));
     {
         const std::scoped_lock lock(mutex_, warningMutex_);
@@ -71,7 +72,8 @@ Provenance Dimension::provenanceOf(u32 version) const {
     case Maker::Import: return Provenance::Imported;
     case Maker::Program: break;
     }
-    return programVersion_ == 0 ? Provenance::Current : Provenance::Stale;
+    const bool isCurrent = programVersion_ == 0 || catalog_.haveOneFingerprint(version, programVersion_);
+    return isCurrent ? Provenance::Current : Provenance::Stale;
 }
 
 std::shared_ptr<const PaletteFilter> Dimension::translationFrom(u32 version, bool isOfBlocks) {

@@ -62,6 +62,11 @@ WorldVersion versionOf(const WorldIdentity& program) {
     return {program.fingerprint, program.seed, Maker::Program, blocksOf(program.mapping)};
 }
 
+bool isVersionOf(const WorldIdentity& program, const WorldVersion& version) {
+    return version.maker == Maker::Program &&
+           (version.fingerprint == program.fingerprint || version.fingerprint == program.formerFingerprint);
+}
+
 u64 countEdits(const RegionListing& region, const Manifest& manifest) {
     return std::ranges::count(region.chunks, Maker::Editor,
                               [&](ChunkListing chunk) { return manifest.makerOf(chunk.version); });

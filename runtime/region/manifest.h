@@ -34,6 +34,7 @@ struct WorldVersion {
 
 std::vector<MappedBlock> blocksOf(const BlockMapping& mapping);
 WorldVersion versionOf(const WorldIdentity& program);
+bool isVersionOf(const WorldIdentity& program, const WorldVersion& version);
 
 using PlayerId = std::array<u8, 16>;
 
@@ -62,7 +63,7 @@ constexpr std::size_t kMaxUserData = 16 << 20;
 
 /// Everything in a store that is not a chunk.
 struct Manifest {
-    /// Version n is row n - 1. Rows are only ever added.
+    /// Version n is row n - 1. Rows are never dropped.
     std::vector<WorldVersion> versions;
     Settings settings;
     std::map<PlayerId, Int3> playerSpawns;

@@ -1,15 +1,13 @@
 #include "runtime/region/trim.h"
 
-#include <algorithm>
-
 namespace woglac::region {
 
 TrimReport trimStore(Provider& store, const TrimOptions& options) {
     const Manifest manifest = store.manifest();
-    // One past the table if that program has never been used.
-    const auto current = 1 +
-                         std::ranges::find(manifest.versions, versionOf(options.current.value_or(WorldIdentity()))) -
-                         manifest.versions.begin();
+    const auto isStale = [&](u32 version) {
+        return options.current && (version - 1 >= manifest.versions.size() ||
+                                   !isVersionOf(*options.current, manifest.versions[version - 1]));
+    };
 
     TrimReport report;
     const auto trim = [&](const LayerName&, LayerHandle layer, const RegionListing& region) {
@@ -17,8 +15,7 @@ TrimReport trimStore(Provider& store, const TrimOptions& options) {
         for (const auto& [pos, version] : region.chunks) {
             const bool isEdit = manifest.makerOf(version) != Maker::Program;
             const bool isOutside = options.isInside && !options.isInside(pos);
-            const bool drops =
-                isEdit ? isOutside && options.dropsEdits : isOutside || (options.current && version != current);
+            const bool drops = isEdit ? isOutside && options.dropsEdits : isOutside || isStale(version);
             ++(drops ? report.dropped : report.kept);
             if (isEdit && isOutside)
                 ++(drops ? report.droppedEdits : report.sparedEdits);

@@ -10,6 +10,9 @@ target_link_libraries(far_bench PRIVATE woglac_test_support)
 add_executable(export_bench export_bench.cpp)
 target_link_libraries(export_bench PRIVATE woglac_test_support)
 
+add_executable(editor_bench editor_bench.cpp)
+target_link_libraries(editor_bench PRIVATE woglac_test_editor)
+
 find_package(benchmark CONFIG REQUIRED)
 add_executable(kernel_bench kernel_bench.cpp)
 target_link_libraries(kernel_bench PRIVATE woglac_test_world benchmark::benchmark)

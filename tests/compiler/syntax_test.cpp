@@ -75,11 +75,11 @@ TEST(Syntax, CommonSlipsGetAHint) {
 
 TEST(Syntax, AnErrorCostsOneStatementAndNoFurtherMessage) {
     EXPECT_THAT(messagesOf("Float a = (1;\n"
-                           "rule r r { param Float size; }\n"
+                           "namespace r r { Float size = lost; }\n"
                            "Float b = a + r.size;\n"
                            "Bool c = 1;\n"
                            "rule s { condition true }\n"),
-                ElementsAre("1:13: error: expected ')', found ';'", HasSubstr("2:8: error: expected "),
+                ElementsAre("1:13: error: expected ')', found ';'", HasSubstr("2:13: error: expected "),
                             "4:6: error: 'c' must be a Bool, but the expression is a Float",
                             "5:25: error: expected ';', found '}'"));
 }

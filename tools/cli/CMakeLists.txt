@@ -6,6 +6,7 @@ add_executable(woglac
   command_line.cpp
   common_flags.cpp
   console.cpp
+  editing.cpp
   export.cpp
   inspect.cpp
   listings.cpp
@@ -20,7 +21,7 @@ add_executable(woglac
   store_flags.cpp
   store_info.cpp
   trim.cpp)
-target_link_libraries(woglac PRIVATE woglac_export woglac_inspect woglac_render woglac_protocol woglac_stdlib
+target_link_libraries(woglac PRIVATE woglac_export woglac_inspect woglac_lsp woglac_render woglac_protocol woglac_stdlib
   CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(WOGLAC_VIEWER)
   target_sources(woglac PRIVATE view.cpp)

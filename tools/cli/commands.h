@@ -19,5 +19,7 @@ void declareStats(Command& root);
 void declareCheck(Command& root);
 void declareExplain(Command& root);
 void declareVox(Command& root);
+void declareFormat(Command& root);
+void declareLsp(Command& root);
 
 } // namespace woglac::cli

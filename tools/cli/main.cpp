@@ -29,6 +29,8 @@ int run(int argc, char** argv) {
             declareCheck(root);
             declareExplain(root);
             declareVox(root);
+            declareFormat(root);
+            declareLsp(root);
         });
     } catch (const std::bad_alloc&) {
         printError("out of memory");

@@ -35,7 +35,12 @@ void Image::append(const Image& other) {
     *this = std::move(both);
 }
 
-void Image::save(const fs::path& path) const {
+Colour Image::at(int x, int y) const {
+    const auto [red, green, blue] = pixels_[y * width_ + x];
+    return {red, green, blue, 255};
+}
+
+std::vector<u8> Image::asPng() const {
     // The flag turns off row filters, which only scatter the few colours of these pictures.
     png_image png{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<u32>(width_),
@@ -44,11 +49,15 @@ void Image::save(const fs::path& path) const {
                   .flags = PNG_IMAGE_FLAG_FAST};
     Bytes file(PNG_IMAGE_PNG_SIZE_MAX(png));
     png_alloc_size_t size = file.size();
+    if (png_image_write_to_memory(&png, file.data(), &size, 0, pixels_.data(), 0, nullptr) == 0)
+        throw std::runtime_error(png.message);
+    file.resize(size);
+    return file;
+}
+
+void Image::save(const fs::path& path) const {
     try {
-        if (png_image_write_to_memory(&png, file.data(), &size, 0, pixels_.data(), 0, nullptr) == 0)
-            throw std::runtime_error(png.message);
-        region::replaceUsersFile(region::posixFileSystem(), path,
-                                 [&](region::File& out) { out.write(0, {file.data(), size}); });
+        region::replaceUsersFile(region::posixFileSystem(), path, [&](region::File& out) { out.write(0, asPng()); });
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), error.what()));
     }

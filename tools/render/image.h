@@ -22,6 +22,8 @@ public:
     /// Puts another image to the right, after a gap, with their lower edges level.
     void append(const Image& other);
 
+    Colour at(int x, int y) const;
+    std::vector<u8> asPng() const;
     /// Replaces the file in one step, so that a viewer never reads half a picture. Throws a `std::runtime_error`.
     void save(const std::filesystem::path& path) const;
 

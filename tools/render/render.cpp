@@ -224,7 +224,9 @@ std::optional<Picture> draw(World& world, const Request& request, const Palette&
     const std::optional<passes::Wanted> ground = mainBlocks(world.program());
     if (!request.field && !ground)
         throw std::runtime_error("the program exports no Block; name what to draw with --field");
-    std::vector subjects{request.field ? subjectAt(world.program(), *request.field) : *ground};
+    std::vector subjects{request.value   ? passes::Wanted{request.field.value(), request.value}
+                         : request.field ? subjectAt(world.program(), *request.field)
+                                         : *ground};
     const bool isSolid = dimOf(world.program(), subjects[0]) == Dim::Solid;
     if (isSolid && !request.hasHeights && ground && ground->name != subjects[0].name)
         subjects.push_back(*ground);

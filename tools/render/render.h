@@ -16,6 +16,7 @@ constexpr int kLargestScale = 64;
 struct Request {
     View view = View::Top;
     std::optional<std::string> field; ///< Otherwise the world's blocks.
+    std::optional<ir::ExprId> value;  ///< Any expression, for which `field` is then only a name.
     std::optional<Box> area;          ///< Otherwise one around the origin.
     bool hasHeights = false;          ///< Otherwise the area's z is chosen to show the surface.
     std::optional<int> scale;
