@@ -19,7 +19,7 @@ Analysis analyseText(const std::string& source, SourceOptions options, std::map<
 
 Strings messagesOf(const Analysis& analysis) {
     Strings messages;
-    for (const auto& [severity, span, message, hints] : analysis.diagnostics.sorted())
+    for (const auto& [severity, span, message, hints, correction] : analysis.diagnostics.sorted())
         messages.push_back(fmt::format("{}:{}: {}: {}", span.line, span.column, nameOf(severity), message));
     return messages;
 }

@@ -5,6 +5,7 @@
 #include "compiler/driver/front_end.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/support/text.h"
+#include "compiler/syntax/format.h"
 #include "runtime/protocol/request_queue.h"
 #include "tests/fuzz/target.h"
 
@@ -58,7 +59,11 @@ bool runSource(std::string_view input) {
     options.readFile = [&](const std::string& path) {
         return path == "other" && end < input.size() ? std::string(input.substr(end + 1)) : assetAt(path);
     };
+    options.wantsModel = input.size() % 2 == 0;
     Analysis analysis = analyse(options);
+    Diagnostics ignored;
+    if (const std::optional<std::string> formatted = syntax::format(input.substr(0, end), 0, ignored))
+        require(syntax::format(*formatted, 0, ignored) == formatted, "formatting twice changes nothing more");
     require(analysis.program.has_value() != analysis.diagnostics.hasErrors(), "a source has a program or errors");
     const std::string messages = analysis.diagnostics.toString();
     require(validUtf8Bytes(messages) == messages.size(), "messages are UTF-8");

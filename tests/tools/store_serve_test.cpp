@@ -111,6 +111,40 @@ TEST_F(Serving, TheVersionFollowsAllThatShapesTheWorldAndNothingElse) {
     EXPECT_EQ(versionsAfter({}), 7);
 }
 
+TEST_F(Serving, CommentsAndLayoutMakeNoChunkStale) {
+    setScript("export Block resultBlock=worldPos()::z()< -3::abs()?block.stone:block.air;");
+    served(kOrigin);
+    succeed({"fmt", "world.woglac"});
+    setScript("// The first world.\r\n" + contents("world.woglac"));
+    blockServed(kOrigin + kBeside);
+    EXPECT_EQ(said, "");
+    EXPECT_THAT(info(), Not(HasSubstr("version 2")));
+
+    setScript("export Block resultBlock=worldPos()::z()< - 3::abs()?block.stone:block.air;");
+    blockServed(kOrigin);
+    EXPECT_THAT(said, HasSubstr(kSeams));
+}
+
+// Release 1.0 wrote that store from that source. Neither is ever written again.
+TEST_F(Serving, AStoreOfTheFirstReleaseStaysCurrentEvenIfItsSourceIsThenFormatted) {
+    copy(sourceFolder() / "tests/tools/release-1.0", folder.path(),
+         std::filesystem::copy_options::recursive | std::filesystem::copy_options::overwrite_existing);
+    const std::string manifest = contents("world/manifest"), region = contents(kFirstRegion);
+    const Words trim = Words{"store", "trim", "world", "--stale", "--dryRun"} + source;
+    EXPECT_THAT(succeed(trim), HasSubstr("would drop 0 chunks of overworld and keep 2"));
+    blockServed(kOrigin, {"--readOnly"});
+    EXPECT_EQ(said, "");
+    EXPECT_EQ(contents("world/manifest"), manifest);
+
+    const Replies expected = generated(kOrigin + kBeside);
+    EXPECT_TRUE(served(kOrigin + kBeside, {"--regenerate", "stale"}) == expected);
+    EXPECT_EQ(run({"fmt", "--check", "world.woglac"}).status, 1);
+    succeed({"fmt", "world.woglac"});
+    EXPECT_TRUE(served(kOrigin + kBeside, {"--regenerate", "stale"}) == expected);
+    EXPECT_EQ(contents(kFirstRegion), region);
+    EXPECT_THAT(info(), Not(HasSubstr("version 2")));
+}
+
 TEST_F(Serving, RegeneratesOnlyWhatIsRequested) {
     fillWith("block.stone");
     served(kOrigin + kBeside);

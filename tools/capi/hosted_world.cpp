@@ -84,7 +84,7 @@ WorldOptions worldOptions(const woglac_options& options, engine::Warnings::Sink 
 }
 
 void deliver(const Diagnostics& diagnostics, const woglac_options& options) {
-    for (const auto& [severity, span, message, hints] : diagnostics.sorted()) {
+    for (const auto& [severity, span, message, hints, correction] : diagnostics.sorted()) {
         std::vector<const char*> hintTexts(hints.size());
         std::ranges::transform(hints, hintTexts.begin(), [](const std::string& hint) { return hint.c_str(); });
         const woglac_diagnostic diagnostic{.severity = severity == Severity::Error ? WOGLAC_SEVERITY_ERROR

@@ -1,3 +1,4 @@
+#include "compiler/support/platform.h"
 #include "compiler/syntax/format.h"
 #include "runtime/region/file_system.h"
 #include "tools/cli/commands.h"
@@ -9,11 +10,29 @@ namespace {
 
 constexpr std::string_view kStandardInput = "-";
 
+/// It stops once there is more than a source may have.
+std::string readStandardInput() {
+    const platform::InputReader input;
+    std::string text;
+    std::vector<char> buffer(64 << 10);
+    while (text.size() <= kMaxSourceMiB << 20) {
+        const auto [bytes, error] = input.read(buffer);
+        if (error != std::errc{})
+            throw std::system_error(std::make_error_code(error), "cannot read stdin");
+        if (bytes == 0)
+            break;
+        text.append(buffer.data(), bytes);
+    }
+    return text;
+}
+
 /// Gives the exit status.
 int formatFile(const std::string& path, bool onlyChecks) {
     Diagnostics diagnostics;
     Files files({}, nullptr, diagnostics);
-    const LoadedFile* file = files.load(path == kStandardInput ? "/dev/stdin" : path, {}, kMaxSourceMiB);
+    if (path == kStandardInput)
+        files.supply(path, readStandardInput());
+    const LoadedFile* file = files.load(path, {}, kMaxSourceMiB);
     const std::optional<std::string> formatted =
         file ? syntax::format(*file->bytes, diagnostics.addFile(path, file->bytes), diagnostics) : std::nullopt;
     if (!report(diagnostics))
