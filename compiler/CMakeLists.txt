@@ -1,5 +1,3 @@
-add_subdirectory(support)
-add_subdirectory(plan)
 add_subdirectory(ir)
 add_subdirectory(assets)
 add_subdirectory(syntax)

@@ -16,7 +16,7 @@ target_include_directories(woglac_grammar SYSTEM PUBLIC ${ANTLR4_INCLUDE_DIR} ${
 # So libwoglac gets a copy of its own, built from Debian's source.
 set(antlr ${CMAKE_CURRENT_BINARY_DIR}/runtime)
 if(NOT EXISTS ${antlr}/source)
-  execute_process(COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fetch-runtime ${antlr} OUTPUT_QUIET)
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/tools/package/fetch-source ${antlr} antlr4-cpp-runtime OUTPUT_QUIET)
 endif()
 file(GLOB_RECURSE antlrSources ${antlr}/source/runtime/src/*.cpp)
 if(antlrSources)

@@ -1,5 +1,3 @@
-add_subdirectory(native)
-
 woglac_library(woglac_stdlib
   SOURCES
     arithmetic.cpp

@@ -72,7 +72,7 @@ class Environment {
 public:
     virtual ir::Graph& graph() = 0;
     virtual const ir::Program& program() = 0;
-    virtual u32 worldSeed() = 0;
+    virtual I32 worldSeed() = 0;
     /// The switch `tables`.
     virtual bool tabulates() = 0;
     /// Where the call is evaluated, after projection.

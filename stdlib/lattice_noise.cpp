@@ -31,7 +31,7 @@ Value valueNoise(Call& call) {
 
 template <int kAxes>
 Value perlin(Call& call, const std::optional<Value>& at) {
-    const I32 seed = hash::step(seedBits(call[1]), I32(call.environment().worldSeed()));
+    const I32 seed = hash::step(seedBits(call[1]), call.environment().worldSeed());
     if (at && kAxes == 2)
         return ir::lanewise(RoutineId::perlin2DAt, {(*at)[0], (*at)[1], seed, chunksPerCell(call[0])});
     if (at)

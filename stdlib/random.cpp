@@ -8,7 +8,7 @@ namespace {
 
 Value whiteNoise(Call& call, const std::optional<Value>& at) {
     const ir::Place place = at ? ir::Place::at(blockAt(*at)) : call.environment().place();
-    const I32 seed = hash::step(seedBits(call[0]), I32(hash::scramble(call.environment().worldSeed())));
+    const I32 seed = hash::step(seedBits(call[0]), hash::scramble(call.environment().worldSeed()));
     const I32 ofChunk = hash::finish(hash::of(seed, place.origin[0], place.origin[1], place.origin[2]));
     const I32 cell = place.cell(ir::Shape::Solid);
     if (!cell.is(ir::Op::Cell))
@@ -21,7 +21,7 @@ Value whiteNoise(Call& call, const std::optional<Value>& at) {
 
 Value poissonDiscs(Call& call) {
     Environment& environment = call.environment();
-    const I32 seed = hash::step(seedBits(call[0]), I32(environment.worldSeed()));
+    const I32 seed = hash::step(seedBits(call[0]), environment.worldSeed());
     const F32 radius = environment.valueIn(1, ir::Place::own(environment.graph()).projected(Dim::Flat)).number();
     return environment.discs(seed, radius);
 }

@@ -48,7 +48,7 @@ Value inCells(const Value& position, F32 scale) {
     return Value::build(position.size, [&](int axis) { return position[axis] * frequency; });
 }
 
-F32 simplexLayer(u32 edition, u32 worldSeed, I32 seed, u32 octave, const Value& q) {
+F32 simplexLayer(u32 edition, I32 worldSeed, I32 seed, u32 octave, const Value& q) {
     if (edition == 1) {
         const I32 key = octave == 0 ? seed ^ worldSeed : hash::step(octave, seed ^ worldSeed);
         return q.size == 2 ? ir::lanewise(RoutineId::simplex2D, {q[0], q[1], key})

@@ -35,7 +35,7 @@ Value worldToLocal(ir::Graph& graph, const ir::Position& world) {
 
 SpawnArguments sharedArguments(Call& call) {
     Environment& environment = call.environment();
-    const I32 seed = environment.program().seedStructures ? hash::step(seedBits(call[2]), I32(environment.worldSeed()))
+    const I32 seed = environment.program().seedStructures ? hash::step(seedBits(call[2]), environment.worldSeed())
                                                           : seedBits(call[2]);
     return {.radius = toInt(call[1].number()), .seed = seed};
 }

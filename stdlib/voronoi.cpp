@@ -88,7 +88,7 @@ Value voronoi(Call& call, const std::optional<Value>& at, bool isColoured) {
     const F32 prunable =
         exponent.isUniform() ? ir::select(is(kBlend) || is(kBorderBlend), F32(NAN), exponent) : F32(NAN);
     const bool hasTables = environment.tabulates() && native::isTameExponent(exponent.known().value_or(0));
-    const I32 seed = hash::step(seedBits(call[1]), I32(environment.worldSeed())), scale = chunksPerCell(call[0]);
+    const I32 seed = hash::step(seedBits(call[1]), environment.worldSeed()), scale = chunksPerCell(call[0]);
     const SiteList sites = !at && environment.place().isInOneColumn()
                                ? sitesOfColumn(environment, seed, scale, exponent, prunable, isColoured)
                                : sitesOfEachCell(environment, at, seed, scale, exponent, isColoured);

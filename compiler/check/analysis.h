@@ -2,6 +2,7 @@
 
 #include "compiler/assets/files.h"
 #include "compiler/check/known_values.h"
+#include "compiler/check/source_options.h"
 #include "compiler/ir/program.h"
 #include "compiler/support/diagnostics.h"
 
@@ -10,28 +11,6 @@ namespace woglac {
 namespace check {
 class Model;
 } // namespace check
-
-struct SourceText {
-    std::string name;
-    std::string text;
-};
-
-/// `--set name=value`
-struct Setting {
-    std::string name;
-    std::string value;
-};
-
-struct SourceOptions {
-    std::vector<std::string> sourceFiles;
-    std::vector<std::string> lookupDirectories;
-    std::vector<SourceText> sourceTexts;  ///< Read after `sourceFiles`. They can be imported by their names.
-    std::vector<SourceText> unsavedFiles; ///< Each hides the file on disk whose canonical path is its name.
-    FileReader readFile;                  ///< If set, the disk is never touched.
-    std::vector<Setting> settings;        ///< The last for a name counts.
-    bool lint = false;                    ///< Whether to warn about traps too, as `woglac check` does.
-    bool wantsModel = false;
-};
 
 struct Analysis {
     std::optional<ir::Program> program;  ///< Present exactly if there were no errors.

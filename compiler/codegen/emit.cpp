@@ -31,7 +31,7 @@ public:
             noteUses(user, user);
     }
 
-    void run() {
+    llvm::Function& run() {
         out_ = member(b_.getPtrTy(), offsetof(Invocation, out));
         scratch_ = member(b_.getPtrTy(), offsetof(Invocation, scratch));
         emitLevel(Level::Uniform);
@@ -40,6 +40,7 @@ public:
             emitPatches();
         }
         b_.CreateRetVoid();
+        return *function_;
     }
 
 private:
@@ -486,6 +487,9 @@ private:
                         this->at(member(b_.getPtrTy(),
                                         offsetof(Invocation, banks) + indexOf(at.as<BankWord>().bank) * sizeof(void*)),
                                  at.as<BankWord>().word * sizeof(u32)));
+        case Op::Given:
+            return load(b_.getInt32Ty(),
+                        this->at(service(offsetof(Services, givens)), indexOf(at.as<GivenId>()) * sizeof(u32)));
         case Op::Window:
         case Op::Summary:
         case Op::Call: return emitFetch(at);
@@ -538,8 +542,8 @@ private:
 
 } // namespace
 
-void emitKernel(llvm::Module& module, const Kernel& kernel, const Target& target, const std::string& name) {
-    Emitter(module, kernel, target, name).run();
+llvm::Function& emitKernel(llvm::Module& module, const Kernel& kernel, const Target& target, const std::string& name) {
+    return Emitter(module, kernel, target, name).run();
 }
 
 } // namespace woglac::codegen

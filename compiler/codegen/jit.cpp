@@ -1,107 +1,31 @@
 #include "compiler/codegen/jit.h"
 
+#include "compiler/codegen/assembler.h"
 #include "compiler/codegen/disk_cache.h"
 #include "compiler/codegen/emit.h"
 #include "compiler/support/platform.h"
 
-#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
-#include <llvm/IR/LegacyPassManager.h>
-#include <llvm/IR/Module.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
-#include <llvm/Target/TargetMachine.h>
-
-#include <fmt/ranges.h>
 
 #include <mutex>
 
 namespace woglac::codegen {
 namespace {
 
-void check(llvm::Error error) {
-    if (error)
-        throw std::runtime_error("LLVM: " + llvm::toString(std::move(error)));
-}
-
-template <class T>
-T checked(llvm::Expected<T> result) {
-    check(result.takeError());
-    return std::move(*result);
-}
-
-/// Our own passes have hoisted and simplified all there is, and the CPU reorders what is left. So LLVM only selects
-/// instructions and allocates registers, both by its better methods. Its optimisations would double its time for no
-/// gain.
-constexpr std::array kLlvmOptions{"woglac",
-                                  "-fast-isel=false",
-                                  "-optimize-regalloc",
-                                  "-regalloc=greedy",
-                                  "-enable-misched=false",
-                                  "-disable-copyprop",
-                                  "-disable-postra-machine-licm"};
-
-void initialiseLlvm() {
+Machine describeMachine(Cpu cpu) {
     static std::once_flag once;
     std::call_once(once, [] {
         llvm::InitializeNativeTarget();
         llvm::InitializeNativeTargetAsmPrinter();
-        // The options are process-wide, but this copy of LLVM is linked statically and hidden.
-        llvm::cl::ParseCommandLineOptions(kLlvmOptions.size(), kLlvmOptions.data());
     });
-}
-
-llvm::orc::JITTargetMachineBuilder describeMachine(Cpu cpu) {
-    initialiseLlvm();
-    auto machine = checked(llvm::orc::JITTargetMachineBuilder::detectHost());
+    Machine machine = checked(Machine::detectHost());
     if (cpu != Cpu::Native) {
         machine.getFeatures() = llvm::SubtargetFeatures();
-        machine.setCPU(cpu == Cpu::Sse2 ? "x86-64" : cpu == Cpu::Avx2 ? "x86-64-v3" : "x86-64-v4");
+        machine.setCPU(llvmNameOf(cpu));
     }
-    machine.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
-    // Without these two, each constant would cost a 64-bit move.
-    machine.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
-    machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::None);
-    return machine;
+    return withOwnSettings(std::move(machine));
 }
-
-/// One thread's means of turning modules into machine code.
-class Assembler {
-public:
-    explicit Assembler(llvm::orc::JITTargetMachineBuilder description)
-        : machine_(checked(description.createTargetMachine())) {}
-
-    std::unique_ptr<llvm::Module> newModule() {
-        auto module = std::make_unique<llvm::Module>("woglac", context_);
-        module->setDataLayout(machine_->createDataLayout());
-        module->setTargetTriple(machine_->getTargetTriple().str());
-        return module;
-    }
-
-    std::string translate(llvm::Module& module, llvm::CodeGenFileType type) {
-        llvm::SmallString<0> bytes;
-        llvm::raw_svector_ostream stream(bytes);
-        llvm::legacy::PassManager passes;
-        if (machine_->addPassesToEmitFile(passes, stream, nullptr, type))
-            throw std::runtime_error("LLVM cannot generate code for this machine");
-        passes.run(module);
-        return std::string(bytes);
-    }
-
-    /// A digest of all that the code depends on.
-    Sha256 keyOf(const llvm::Module& module) const {
-        std::string bitcode;
-        llvm::raw_string_ostream stream(bitcode);
-        llvm::WriteBitcodeToFile(module, stream);
-        const std::string settings = fmt::format("{} {} {} {}", LLVM_VERSION_STRING, machine_->getTargetCPU().str(),
-                                                 machine_->getTargetFeatureString().str(), kLlvmOptions);
-        return sha256(std::array<std::string_view, 2>{settings, bitcode});
-    }
-
-private:
-    llvm::LLVMContext context_;
-    std::unique_ptr<llvm::TargetMachine> machine_;
-};
 
 class Jit final : public ir::Backend {
 public:
@@ -164,7 +88,7 @@ private:
     Target target_;
     std::optional<DiskCache> disk_;
     std::once_flag started_;
-    std::optional<llvm::orc::JITTargetMachineBuilder> machine_;
+    std::optional<Machine> machine_;
     std::unique_ptr<llvm::orc::LLJIT> linker_;
     std::mutex mutex_;
     u32 linked_ = 0;
@@ -186,7 +110,7 @@ std::string list(const ir::Plan& plan, const Target& target, Listing listing) {
     Assembler assembler(describeMachine(target.cpu));
     const std::unique_ptr<llvm::Module> module = assembler.newModule();
     for (const ir::Kernel& kernel : plan.kernels)
-        if (!kernel.code.empty())
+        if (!kernel.isConstant())
             emitKernel(*module, kernel, target, kernel.name);
     if (listing == Listing::Assembly)
         return assembler.translate(*module, llvm::CodeGenFileType::AssemblyFile);

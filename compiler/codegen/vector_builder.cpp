@@ -32,6 +32,12 @@ Value* VectorBuilder::fromBools(Value* bools) {
 Value* VectorBuilder::laneBits(Value* mask) { return b_.CreateBitCast(toBools(mask), b_.getIntNTy(lanes_)); }
 
 Value* VectorBuilder::fromLaneBits(Value* bits) {
+    if (!target_.hasMaskRegisters) {
+        // Given a cast, LLVM would move the bits one by one on ARM.
+        Value* own = b_.CreateShl(llvm::ConstantInt::get(words(true), 1), countingFrom(b_.getInt32(0)));
+        Value* all = b_.CreateVectorSplat(lanes_, b_.CreateZExt(bits, b_.getInt32Ty()));
+        return fromBools(b_.CreateICmpEQ(b_.CreateAnd(all, own), own));
+    }
     Value* bools = b_.CreateBitCast(bits, lanesOf(b_.getInt1Ty(), true));
     if (!target_.isAvx512)
         return fromBools(bools);

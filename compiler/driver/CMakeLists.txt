@@ -1,4 +1,4 @@
 woglac_library(woglac_driver
-  SOURCES block_mapping.cpp compilation.cpp fingerprint.cpp front_end.cpp function_list.cpp
+  SOURCES compilation.cpp fingerprint.cpp front_end.cpp function_list.cpp
   PUBLIC woglac_check woglac_passes
   PRIVATE woglac_stdlib)

@@ -1,26 +1,25 @@
 #include "compiler/driver/compilation.h"
 
+#include "compiler/driver/fingerprint.h"
 #include "compiler/support/hash.h"
 #include "compiler/support/stack.h"
 
 namespace woglac {
 
 Compilation::Compilation(CompileOptions options) : options_(std::move(options)), analysis_(analyse(options_.source)) {
-    const bool isChecked = isValid();
-    for (const auto& [uid, id] : options_.blockIds)
-        mapBlock(uid, id, mapping_, analysis_.diagnostics);
-    for (const std::string& items : options_.blockMappings)
-        parseBlockMapping(items, mapping_, analysis_.diagnostics);
-    if (!isChecked)
-        return;
-    coverStates(program(), mapping_);
-    if (options_.autoMapping)
-        addedMapping_ = completeMapping(program(), mapping_);
-    // After a bad item, the UID that it was meant to map would only be reported again.
+    blocks_ =
+        mapBlocks(options_, isValid() ? program().blockUids : std::span<const ir::BlockUid>(), analysis_.diagnostics);
     if (isValid())
-        blockIds_ = blockIdsOf(program(), mapping_, analysis_.diagnostics);
-    if (isValid())
-        withStack([&] { check::judge(analysis_.awaitingIds, program(), blockIds_, analysis_.diagnostics); });
+        withStack([&] { check::judge(analysis_.awaitingIds, program(), blocks_.ids, analysis_.diagnostics); });
+}
+
+ir::Synopsis Compilation::synopsis() const {
+    ir::Synopsis synopsis{.blockUids = program().blockUids};
+    for (const auto& [name, expr] : program().exports)
+        synopsis.exports.push_back({name, program().exprs[expr].type, program().exprs[expr].dim});
+    for (const ir::Biome& biome : program().biomes)
+        synopsis.biomes.push_back(biome.path);
+    return synopsis;
 }
 
 std::vector<passes::Wanted> Compilation::exports() const {
@@ -30,15 +29,35 @@ std::vector<passes::Wanted> Compilation::exports() const {
     return wanted;
 }
 
+std::vector<passes::Wanted> Compilation::inputs() const {
+    std::vector<passes::Wanted> wanted;
+    for (const ir::Variable& variable : program().variables)
+        if (variable.isInput && !program().exprs[variable.value].usesFrame)
+            wanted.push_back({variable.path, variable.value});
+    return wanted;
+}
+
+std::optional<Span> Compilation::needOfIds() const {
+    const check::KnownValues& awaiting = analysis_.awaitingIds;
+    if (!awaiting.arguments.empty())
+        return awaiting.arguments.front().span;
+    if (!awaiting.calls.empty())
+        return awaiting.calls.front().span;
+    if (!awaiting.blockStatements.empty())
+        return awaiting.blockStatements.front().span;
+    return std::nullopt;
+}
+
 template <class Run>
 auto Compilation::runPasses(std::vector<passes::Wanted> wanted, ir::Variant variant, Run run) {
     const passes::PlanOptions options{hash::worldSeed(options_.seed),
-                                      blockIds_,
+                                      blocks_.ids,
                                       std::move(wanted),
                                       options_.switches,
                                       variant,
                                       options_.explains,
-                                      options_.verifies};
+                                      options_.verifies,
+                                      !options_.switches.folding && !needOfIds()};
     std::optional<decltype(run(options))> result;
     try {
         result = withStack([&] { return run(options); });
@@ -60,6 +79,33 @@ std::optional<std::vector<std::pair<float, float>>> Compilation::boundsOf(ir::Ex
 
 std::optional<std::string> Compilation::printAfter(std::string_view pass) {
     return runPasses(exports(), {}, [&](const auto& options) { return passes::printAfter(pass, program(), options); });
+}
+
+std::optional<ir::Bundle> Compilation::bundle() {
+    assert(!options_.switches.folding);
+    if (const std::optional<Span> span = needOfIds()) {
+        analysis_.diagnostics
+            .error(*span, "this constant depends on whether two blocks have one ID, which a built world learns only "
+                          "when it starts")
+            .hint("choose by an input of type Bool instead of comparing blocks");
+        return std::nullopt;
+    }
+    ir::Bundle bundle{.synopsis = synopsis(), .digest = digestOf(*this)};
+    for (const std::string& path : program().files)
+        bundle.files.push_back(std::filesystem::path(path).filename().string());
+    for (const auto& [name, value] : options_.source.settings)
+        bundle.settings[name] = value;
+
+    const auto add = [&](u32 number, std::optional<ir::Plan> made) {
+        if (made)
+            bundle.plans[number] = std::move(*made);
+    };
+    for (const ir::Variant variant : {ir::Variant{false, false}, {true, false}, {false, true}, {true, true}})
+        if (isValid() && (!variant.isBare || bundle.plans[0].hasSpawns()))
+            add(variant.number(), plan(exports(), variant));
+    if (isValid())
+        add(ir::Bundle::kInputs, plan(inputs()));
+    return isValid() ? std::optional(std::move(bundle)) : std::nullopt;
 }
 
 } // namespace woglac

@@ -1,5 +1,6 @@
 #include "compiler/driver/fingerprint.h"
 
+#include "compiler/support/digest.h"
 #include "compiler/syntax/format.h"
 
 #include <algorithm>
@@ -8,63 +9,53 @@
 namespace woglac {
 namespace {
 
-/// Every text follows its length, and every list its count, so that no two worlds give the same stream.
-class Digest {
-public:
-    void add(u64 number) {
-        pieces_.emplace_back(reinterpret_cast<const char*>(&numbers_.emplace_back(number)), sizeof number);
-    }
-    /// The text must outlive this object.
-    void add(std::string_view text) {
-        add(text.size());
-        pieces_.push_back(text);
-    }
-    template <class Pairs>
-    void addPairs(const Pairs& pairs) {
-        add(pairs.size());
-        for (const auto& [name, value] : pairs) {
-            add(name);
-            add(value);
+/// The bytes of all that a compilation has read.
+struct Contents {
+    explicit Contents(const Compilation& world) {
+        const std::vector<std::string>& parsed = world.diagnostics().fileNames();
+        const std::set<std::string_view> sourcePaths(parsed.begin(), parsed.end());
+        for (const LoadedFile& file : world.analysis().files) {
+            if (sourcePaths.contains(file.path))
+                sources.emplace_back(*file.bytes);
+            else
+                assets.emplace(file.name, *file.bytes);
         }
     }
 
-    Sha256 hash() const { return sha256(pieces_); }
-
-private:
-    std::deque<u64> numbers_;
-    std::vector<std::string_view> pieces_;
+    std::vector<std::string_view> sources;
+    std::multimap<std::string_view, std::string_view> assets;
 };
+
+Sha256 formerFingerprintOf(const Compilation& world) {
+    const Contents contents(world);
+    Digest digest;
+    digest.add(kGeneratorRevision);
+    digest.add(static_cast<u64>(world.options().seed));
+    digest.addTexts(contents.sources);
+    digest.addPairs(contents.assets);
+    digest.addPairs(world.mapping());
+    digest.addPairs(world.analysis().settings);
+    return digest.hash();
+}
 
 } // namespace
 
-WorldIdentity identityOf(const Compilation& world) {
-    const std::vector<std::string>& parsed = world.diagnostics().fileNames();
-    const std::set<std::string_view> sourcePaths(parsed.begin(), parsed.end());
-    std::vector<std::string_view> sources;
-    std::multimap<std::string_view, std::string_view> prefabs;
-    for (const LoadedFile& file : world.analysis().files) {
-        if (sourcePaths.contains(file.path))
-            sources.emplace_back(*file.bytes);
-        else
-            prefabs.emplace(file.name, *file.bytes);
-    }
+Sha256 digestOf(const Compilation& world) {
+    const Contents contents(world);
+    std::vector<std::string> essences(contents.sources.size());
+    std::ranges::transform(contents.sources, essences.begin(), syntax::essenceOf);
+    Digest digest;
+    digest.add(kGeneratorRevision);
+    digest.addTexts(essences);
+    digest.addPairs(contents.assets);
+    digest.addPairs(world.analysis().settings);
+    return digest.hash();
+}
 
-    const auto fingerprintWith = [&](const auto& texts) {
-        Digest digest;
-        digest.add(kGeneratorRevision);
-        digest.add(static_cast<u64>(world.options().seed));
-        digest.add(texts.size());
-        for (const std::string_view text : texts)
-            digest.add(text);
-        digest.addPairs(prefabs);
-        digest.addPairs(world.mapping());
-        digest.addPairs(world.analysis().settings);
-        return digest.hash();
-    };
-    std::vector<std::string> essences(sources.size());
-    std::ranges::transform(sources, essences.begin(), syntax::essenceOf);
-    return {fingerprintWith(essences), world.options().seed, world.mapping(), world.options().autoMapping,
-            fingerprintWith(sources)};
+WorldIdentity identityOf(const Compilation& world) {
+    const CompileOptions& options = world.options();
+    return {fingerprintOf(digestOf(world), options.seed, world.mapping()), options.seed, world.mapping(),
+            options.autoMapping, formerFingerprintOf(world)};
 }
 
 Sha256 fingerprintOf(std::span<const u8> file) {

@@ -8,8 +8,10 @@ namespace woglac {
 /// Raise this in any release that changes a generated value, so that stores can tell the new chunks from the old.
 constexpr u32 kGeneratorRevision = 1;
 
-/// Its fingerprint covers all that decides a valid world's chunks. Comments, layout, where the files lie and options of
-/// speed stay out.
+/// Covers all that decides a valid world's chunks, but for the seed and the mapping. Comments, layout, where the files
+/// lie and options of speed stay out.
+Sha256 digestOf(const Compilation& world);
+
 WorldIdentity identityOf(const Compilation& world);
 
 /// A hash of a file's bytes, for the version that importing it adds.

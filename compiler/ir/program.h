@@ -160,14 +160,6 @@ struct Component {
     std::optional<u32> maxCount;
 };
 
-struct BlockUid {
-    std::string uid;
-    Span firstUse;
-    std::optional<u32> base;   ///< The same without its states, if `base` may be asked for that.
-    std::map<u32, u32> turned; ///< By the number of each turn that changes it, and that a structure may paint it in.
-    bool needsId = true;       ///< Otherwise only `base` gives it, and only to be compared.
-};
-
 /// A spawn whose areas are read. Its structures are laid out for that without their blocks.
 struct Layout {
     ExprId spawn;

@@ -12,7 +12,7 @@ FieldId Lowering::addBiomeMap(bool isScattered) {
     const Place site =
         isScattered ? Place::at({given(offsetof(Places, x)), given(offsetof(Places, y)), 0}) : draft_.own;
 
-    BiomeMap map{.gridSize = program_.biomeGridSize, .seed = draft_.worldSeed, .isScattered = isScattered};
+    BiomeMap map{.gridSize = program_.biomeGridSize, .isScattered = isScattered};
     Definition conditions{.name = "biome conditions", .shape = isScattered ? Shape::Solid : Shape::Point};
     const auto atSite = [&](ExprId value) { return lower(value, site.projected(Dim::PerChunk)); };
     std::optional<Span> first;

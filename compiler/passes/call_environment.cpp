@@ -11,7 +11,7 @@ public:
 
     Graph& graph() override { return draft_.graph; }
     const Program& program() override { return draft_.program; }
-    u32 worldSeed() override { return draft_.worldSeed; }
+    I32 worldSeed() override { return draft_.worldSeed(); }
     bool tabulates() override { return draft_.switches.tables; }
     const Place& place() override { return lowering_.places_[instance_.place].place; }
 

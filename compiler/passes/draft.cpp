@@ -63,6 +63,13 @@ KernelId Draft::addPoint(std::string name, std::vector<Term> words) {
     return definitions.add({std::move(name), std::move(words)});
 }
 
+I32 Draft::given(const Given& word) {
+    const auto [entry, isNew] = givens.try_emplace(word);
+    if (isNew)
+        entry->second = plan.givens.add(word);
+    return I32(make(&graph, {Op::Given, Kind::I32, entry->second}));
+}
+
 std::span<const Term> Draft::valuesOf(FieldId field) const {
     const auto* computed = plan.fields[field].as<Computed>();
     return computed ? definitions[computed->kernel].values : std::span<const Term>();

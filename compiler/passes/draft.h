@@ -3,7 +3,7 @@
 #include "compiler/ir/place.h"
 #include "compiler/ir/program.h"
 #include "compiler/passes/rewriter.h"
-#include "compiler/plan/plan.h"
+#include "compiler/plan/block_coding.h"
 #include "compiler/support/switches.h"
 
 #include <unordered_map>
@@ -23,9 +23,16 @@ struct Definition {
     std::vector<ExprId> exprs;  ///< What it was lowered from, unless a later pass made it.
 };
 
+/// What an open plan leaves to be given later.
+struct Known {
+    u32 worldSeed;
+    BlockCoding blocks;
+};
+
 /// A plan whose kernels are still values in one graph. The passes between lowering and scheduling work on this.
 struct Draft {
-    Draft(const Program& typed, u32 seed, const Switches& chosen) : program(typed), worldSeed(seed), switches(chosen) {}
+    Draft(const Program& typed, std::optional<Known> constants, const Switches& chosen)
+        : program(typed), known(std::move(constants)), switches(chosen) {}
 
     FieldId addField(Field field);
     /// A field of the definition's values, with the smallest shape from `least` up that holds them.
@@ -33,6 +40,9 @@ struct Draft {
     /// Made when it is first needed.
     FieldId fieldOf(const std::shared_ptr<const Raster>& raster, const std::string& name, Span span);
     KernelId addPoint(std::string name, std::vector<Term> words);
+
+    I32 given(const Given& word);
+    I32 worldSeed() { return known ? I32(known->worldSeed) : given({Given::kSeed}); }
 
     /// What a field's kernel computes. Empty if the runtime provides the field.
     std::span<const Term> valuesOf(FieldId field) const;
@@ -57,7 +67,7 @@ struct Draft {
     Labels* labelsToKeep() { return explains ? &variables : nullptr; }
 
     const Program& program;
-    u32 worldSeed;
+    std::optional<Known> known; ///< Without it, the plan is open.
     Switches switches;
     Variant variant;
     bool explains = false;
@@ -68,6 +78,7 @@ struct Draft {
     IdVector<KernelId, Definition> definitions;
     std::unordered_map<ValueId, ChannelRef> stored; ///< Values that other kernels may read instead of computing.
     std::map<const Raster*, FieldId> rasters;
+    std::map<Given, GivenId> givens;
     Labels variables;
     std::set<std::pair<FieldId, u32>> variablesOfFields; ///< Only if the plan is to be explained.
 };

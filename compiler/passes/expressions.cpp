@@ -79,8 +79,8 @@ Term fetchedOnlyIf(Mask condition, Term value) {
     return Rewriter({.finish = finish})(value);
 }
 
-Lowering::Lowering(Draft& draft, std::span<const u16> blockIds)
-    : draft_(draft), program_(draft.program), blocks_(draft, blockIds), flow_(program_), own_(intern(draft.own)),
+Lowering::Lowering(Draft& draft)
+    : draft_(draft), program_(draft.program), blocks_(draft), flow_(program_), own_(intern(draft.own)),
       frameOrigin_(intern(Place::at(stdlib::frameOrigin(draft.graph)))) {}
 
 std::string Lowering::describe(ExprId expr) const {
@@ -169,7 +169,8 @@ Value Lowering::compute(Instance& instance) {
         return readStored(instance.expr, draft_.own, places_[instance.place].place);
     switch (expr.kind) {
     case ExprKind::Literal:
-        return Term(stdlib::kindOf(expr.type), expr.type == Type::Block ? blocks_.codeOf(expr.index) : expr.index);
+        return expr.type == Type::Block ? Term(blocks_.codeOf(expr.index))
+                                        : Term(stdlib::kindOf(expr.type), expr.index);
     case ExprKind::Param: return computeParam(instance);
     case ExprKind::Variable: {
         const Value value = reach(instance, program_.variables[expr.index].value, instance.place);

@@ -35,7 +35,7 @@ Term fetchedOnlyIf(Mask condition, Term value);
 /// that are costly and wanted at other places than the kernel's own cell become fields instead.
 class Lowering {
 public:
-    Lowering(Draft& draft, std::span<const u16> blockIds);
+    explicit Lowering(Draft& draft);
 
     Value lower(ExprId expr, const Place& place) { return instances_[instanceOf(expr, intern(place))].value; }
     /// Known only at run time if the expression reads a param that may be a field.

@@ -47,9 +47,9 @@ Output lowerOutput(Draft& draft, Lowering& lowering, const Wanted& wanted) {
 
 } // namespace
 
-void lower(Draft& draft, std::span<const Wanted> wanted, std::span<const u16> blockIds) {
+void lower(Draft& draft, std::span<const Wanted> wanted) {
     draft.plan.files = draft.program.files;
-    Lowering lowering(draft, blockIds);
+    Lowering lowering(draft);
     for (const Wanted& one : wanted)
         draft.plan.outputs.push_back(lowerOutput(draft, lowering, one));
     if (!lowering.hasSpawns())

@@ -13,8 +13,7 @@ struct Wanted {
     std::optional<u32> onlyBiome; ///< If set, it is a Block instead, and air in all other biomes.
 };
 
-/// Fills an empty draft with a field for each wanted value, and with the code
-/// of all structures if any is needed. `blockIds` has an ID for each of the program's block UIDs.
-void lower(Draft& draft, std::span<const Wanted> wanted, std::span<const u16> blockIds);
+/// Fills an empty draft with a field for each wanted value, and with the code of all structures if any is needed.
+void lower(Draft& draft, std::span<const Wanted> wanted);
 
 } // namespace woglac::passes

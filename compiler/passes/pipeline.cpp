@@ -12,6 +12,7 @@
 #include "compiler/passes/stage.h"
 #include "compiler/passes/tiles.h"
 #include "compiler/passes/verify.h"
+#include "compiler/plan/bind.h"
 #include "compiler/plan/print.h"
 
 namespace woglac::passes {
@@ -28,7 +29,7 @@ constexpr std::string_view kLastPass = "schedule";
 std::vector<Pass> passesFor(const PlanOptions& options) {
     const Switches& switches = options.switches;
     return {
-        {"lower", [&options](Draft& draft) { lower(draft, options.wanted, options.blockIds); }},
+        {"lower", [&options](Draft& draft) { lower(draft, options.wanted); }},
         {"chooseStages", chooseStages},
         {"attribute", attributeVariables, options.explains},
         {"readStages", readStages},
@@ -40,6 +41,12 @@ std::vector<Pass> passesFor(const PlanOptions& options) {
         {"fetches", chooseFetches},
         {kLastPass, scheduleKernels},
     };
+}
+
+std::optional<Known> knownOf(const Program& program, const PlanOptions& options) {
+    if (options.isOpen)
+        return std::nullopt;
+    return Known{options.worldSeed, BlockCoding(program.blockUids, options.blockIds)};
 }
 
 void runUpTo(std::string_view last, Draft& draft, const PlanOptions& options) {
@@ -67,13 +74,14 @@ std::vector<std::string_view> passNames() {
 }
 
 Plan makePlan(const Program& program, const PlanOptions& options) {
-    Draft draft(program, options.worldSeed, options.switches);
+    Draft draft(program, knownOf(program, options), options.switches);
     runUpTo(kLastPass, draft, options);
+    bind(draft.plan, options.worldSeed, BlockCoding(program.blockUids, options.blockIds));
     return std::move(draft.plan);
 }
 
 std::vector<std::pair<float, float>> findBounds(const Program& program, const PlanOptions& options) {
-    Draft draft(program, options.worldSeed, options.switches);
+    Draft draft(program, knownOf(program, options), options.switches);
     runUpTo("lower", draft, options);
     Ranges everywhere(draft);
     std::vector<std::pair<float, float>> bounds;
@@ -86,7 +94,7 @@ std::vector<std::pair<float, float>> findBounds(const Program& program, const Pl
 }
 
 std::string printAfter(std::string_view pass, const Program& program, const PlanOptions& options) {
-    Draft draft(program, options.worldSeed, options.switches);
+    Draft draft(program, knownOf(program, options), options.switches);
     runUpTo(pass, draft, options);
     return pass == kLastPass ? toString(draft.plan) : toString(draft);
 }

@@ -13,12 +13,13 @@ struct PlanOptions {
     Variant variant;
     bool explains = false; ///< Whether to note which variables each field computes.
     bool verifies = false; ///< Whether to check the invariants after every pass.
+    bool isOpen = false;   ///< Whether the kernels are to serve any seed and IDs. See `Given`.
 };
 
 /// In the order in which they run.
 std::vector<std::string_view> passNames();
 
-/// Runs all passes from typed IR to scheduled kernels. Throws `ProgramTooLarge`.
+/// Runs all passes from typed IR to scheduled kernels, and binds the plan. Throws `ProgramTooLarge`.
 Plan makePlan(const Program& program, const PlanOptions& options);
 
 /// The lowest and the highest that each component of the first wanted value can be anywhere. Either may be infinite.

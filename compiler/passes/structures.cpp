@@ -47,7 +47,6 @@ public:
         for (const Component& component : program_.components)
             structures_.components.push_back(componentCode(component));
 
-        structures_.turns = lowering_.blocks().turns();
         structures_.sources.resize(flow_.sourceCount());
         for (u32 param = 0; param < program_.params.size(); ++param)
             for (ExprId source : lowering_.fetchedSources(param))

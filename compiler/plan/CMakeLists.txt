@@ -1,1 +1,18 @@
-woglac_library(woglac_plan SOURCES print.cpp PUBLIC woglac_native)
+find_package(cereal CONFIG REQUIRED)
+
+woglac_library(woglac_plan
+  SOURCES bind.cpp block_coding.cpp block_mapping.cpp bundle.cpp print.cpp
+  PUBLIC woglac_native)
+
+# A built world and a runtime fit each other only if these files were the same for both.
+file(GLOB agreed CONFIGURE_DEPENDS *.h bundle.cpp ${PROJECT_SOURCE_DIR}/stdlib/native/*.h
+  ${PROJECT_SOURCE_DIR}/compiler/support/bricks.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${agreed})
+set(hash "")
+foreach(file ${agreed})
+  file(READ ${file} text)
+  string(SHA256 hash "${hash}${text}")
+endforeach()
+string(SUBSTRING ${hash} 0 8 hash)
+set_source_files_properties(bundle.cpp PROPERTIES
+  COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS WOGLAC_BUNDLE_VERSION="woglac ${PROJECT_VERSION}+${hash}")

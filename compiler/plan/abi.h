@@ -163,6 +163,7 @@ struct Services {
     const std::byte* (*summary)(const Invocation*, FieldId, u32 channel, const u32* operands) noexcept;
     void (*gather)(const Invocation*, FieldId, u32 channel, const native::Lanes*, u32 count) noexcept;
     void (*survey)(const Invocation*, FieldId, u32 channel, const native::Lanes*, u32 count) noexcept;
+    const u32* givens;
     native::Routines routines;
 };
 

@@ -36,7 +36,10 @@ struct Kernel {
     std::array<Register, kLevelCount + 1> levelStarts{};
     /// A point kernel's output is an array of words. These are the constant ones; it stores only the others.
     std::vector<u32> constantOutput;
-    u32 scratchBytes = 0; ///< For its buffers.
+    u32 scratchBytes = 0;           ///< For its buffers.
+    KernelFunction built = nullptr; ///< A built world's kernels have this instead of `code`.
+
+    bool isConstant() const { return code.empty() && built == nullptr; }
 
     /// A register allocator's time grows with the square of the values that are alive at once. So compiled code for a
     /// large kernel parks each long-lived value in a cache line of its own, behind the buffers.

@@ -16,6 +16,7 @@ using native::RoutineId;
 enum class FieldId : u32 {};
 enum class KernelId : u32 {};
 enum class LoopId : u32 {};
+enum class GivenId : u32 {};
 /// An instruction's result is named by its position in the kernel.
 enum class Register : u32 {};
 
@@ -92,7 +93,7 @@ struct Extent {
 };
 
 using Attribute = std::variant<Plain, Literal, Axis, Shape, BankWord, FieldId, ChannelRef, Array, RoutineId, LoopId,
-                               LoopSlot, Size, Extent>;
+                               LoopSlot, Size, Extent, GivenId>;
 
 // Each line has the name, the signature, the attribute, and the cost, which is roughly in vector instructions.
 // A signature has a letter for each operand and, after the colon, for the result: f for a float, i for an integer,
@@ -145,6 +146,7 @@ using Attribute = std::variant<Plain, Literal, Axis, Shape, BankWord, FieldId, C
     X(Places,        ":p",        Plain,      0)  /* the Places that the caller asks about */                          \
     X(Cell,          ":i",        Shape,      0)  /* the cell's index in a tile of that shape */                       \
     X(FrameWord,     ":i",        BankWord,   0)                                                                       \
+    X(Given,         ":i",        GivenId,    0)  /* the seed or a block, in a plan that is left open */               \
     X(Window,        "iiimii:p",  FieldId,    0)  /* the tile that starts at x, y, z; zeros unless the mask holds. */  \
                                                   /* The last two words are the bricks that will be read */            \
     X(Gather,        "iiim:a",    ChannelRef, 60) /* the value at x, y, z; anything unless the mask holds */           \

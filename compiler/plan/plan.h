@@ -94,9 +94,13 @@ struct Steps {
     i32 reach;
 };
 
+/// What may become of a block's code. See `BlockCoding`.
+enum class Recoding : u8 { ToId, ToBase };
+
 /// A picture or a table, with one pixel for each column.
 struct Pixels {
     std::shared_ptr<const Raster> raster;
+    std::optional<Recoding> recoding; ///< If it is that table, which an open plan still lacks.
 };
 
 /// Stands for the field that the current frame has for a param, and has its layout.
@@ -164,6 +168,27 @@ struct Output {
 struct Variant {
     bool isCoarse = false; ///< Its outputs are coarse fields, unless they are the same everywhere.
     bool isBare = false;   ///< Every spawn is `block.undefined`.
+
+    static constexpr u32 kCount = 4;
+    u32 number() const { return (isCoarse ? 1 : 0) + (isBare ? 2 : 0); }
+};
+
+/// A word that depends on the seed or on the block IDs. Most plans have these as constants. An *open* plan reads them
+/// from a table, which `bind` fills, so that one piece of machine code serves every seed and mapping.
+struct Given {
+    enum What : u8 {
+        kSeed,
+        kCode,    ///< Of the UID with the index `of`.
+        kRecoded, ///< From the earlier given `of`.
+        kFirstRecoded,
+        kLastRecoded,
+    };
+
+    What what;
+    u32 of = 0;
+    Recoding recoding = Recoding::ToId;
+
+    auto operator<=>(const Given&) const = default;
 };
 
 /// The size of an output's reply for one chunk.
@@ -185,6 +210,10 @@ struct Plan {
     IdVector<FieldId, Field> fields;
     IdVector<KernelId, Kernel> kernels;
     Structures structures;
+    IdVector<GivenId, Given> givens;
+    std::vector<u32> givenWords;
+
+    bool hasSpawns() const { return std::ranges::any_of(fields, &Field::as<Spawn>); }
 };
 
 /// `FILE:LINE`

@@ -30,6 +30,7 @@ std::string attributeText(const Attribute& attribute) {
             [](RoutineId routine) { return fmt::format(" {}", infoOf(routine).name); },
             [](LoopId loop) { return fmt::format(" loop{}", indexOf(loop)); },
             [](LoopSlot at) { return fmt::format(" loop{}.{}", indexOf(at.loop), at.slot); },
+            [](GivenId given) { return fmt::format(" {}", indexOf(given)); },
             [](Size size) { return fmt::format(" [{}]", size.words); },
             [](auto) { return std::string(); },
         },

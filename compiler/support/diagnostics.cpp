@@ -78,7 +78,7 @@ std::string Diagnostics::toString() const {
         if (span.line > 0)
             out += printable(placeOf(span)) + ": ";
         out += fmt::format("{}: {}\n", nameOf(diagnostic.severity), clipped(diagnostic.message, kLongestMessage));
-        if (span.line > 0) {
+        if (span.line > 0 && texts_[span.file]) {
             if (!lines.contains(span.file))
                 lines[span.file] = splitLines(withoutBom(*texts_[span.file]));
             out += excerpt(lines[span.file].at(span.line - 1), span);

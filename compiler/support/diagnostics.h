@@ -42,7 +42,7 @@ public:
     /// Past this many errors, or warnings, the rest are only counted.
     static constexpr std::size_t kMaxKept = 100;
 
-    /// Returns the number by which spans refer to the file.
+    /// Returns the number by which spans refer to the file. Without its text, messages quote no line.
     u32 addFile(std::string name, std::shared_ptr<const std::string> text);
     const std::vector<std::string>& fileNames() const { return fileNames_; }
 

@@ -1,5 +1,8 @@
 #include "compiler/support/identity.h"
 
+#include "compiler/support/bytes.h"
+#include "compiler/support/digest.h"
+
 #include <ranges>
 
 namespace woglac {
@@ -15,6 +18,14 @@ BlockMapping mapToFreeIds(const std::set<std::string>& unmapped, BlockMapping& m
             added[*next++] = static_cast<u16>(id);
     mapping.insert(added.begin(), added.end());
     return added;
+}
+
+Sha256 fingerprintOf(const Sha256& program, i64 seed, const BlockMapping& mapping) {
+    Digest digest;
+    digest.add(textOf(program));
+    digest.add(static_cast<u64>(seed));
+    digest.addPairs(mapping);
+    return digest.hash();
 }
 
 } // namespace woglac

@@ -14,6 +14,9 @@ using BlockMapping = std::map<std::string, u16, std::less<>>;
 /// Gives unmapped UIDs the lowest free IDs, in sorted order and as far as those last, and returns what it added.
 BlockMapping mapToFreeIds(const std::set<std::string>& unmapped, BlockMapping& mapping);
 
+/// Joins the digest of a program with what its host has chosen.
+Sha256 fingerprintOf(const Sha256& program, i64 seed, const BlockMapping& mapping);
+
 /// What a store needs to know of a world, to tell its chunks from another's.
 struct WorldIdentity {
     Sha256 fingerprint{};

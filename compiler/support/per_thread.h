@@ -3,7 +3,6 @@
 #include "compiler/support/platform.h"
 
 #include <memory>
-#include <utility>
 
 namespace woglac {
 
@@ -14,7 +13,11 @@ T& perThread() {
     thread_local T* object = nullptr;
     if (object == nullptr) [[unlikely]] {
         auto made = std::make_unique<T>();
-        platform::atThreadExit([] { delete std::exchange(object, nullptr); });
+        platform::atThreadExit([owned = made.get()] {
+            // On Windows, the thread's own copy of `object` may be gone by now.
+            delete owned;
+            object = nullptr;
+        });
         object = made.release();
     }
     return *object;

@@ -4,13 +4,15 @@
 
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <system_error>
+#include <vector>
 
 /// All that Woglac asks of the operating system beyond the C++ library, apart from the store's `FileSystem`.
-/// A port is one more file beside `platform_posix.cpp`. Where a function gives an error, `std::errc{}` is none.
+/// There is one source file for Linux and one for Windows. Where a function gives an error, `std::errc{}` is none.
 namespace woglac::platform {
 
 /// The cores that this process may run on, or as many as its quota of time would keep busy.
@@ -19,24 +21,13 @@ unsigned usableCores();
 u64 addressSpace();
 /// It costs next to nothing, and is right after a fork.
 u64 processId();
-/// Whether the system lets this process run code that it has written.
-bool mayExecuteMemory();
 
 /// Calls a function when this thread ends, after the destructors of its `thread_local`s. For the thread that ends the
 /// process, it is never called.
-void atThreadExit(void (*function)());
+void atThreadExit(std::function<void()> function);
 
 /// A steady clock that moves only every few milliseconds, and costs next to nothing to read.
 std::chrono::nanoseconds coarseTime();
-
-/// Differs whenever the file may have changed. All zeros if there is no such file.
-using FileStamp = std::array<i64, 4>;
-FileStamp stampOf(const std::string& path);
-
-/// The bytes of a regular file of at most that size, if it is this user's and no one else may write to it.
-std::optional<std::string> readOwnFile(const std::string& path, u64 mostBytes);
-/// Makes such a file, unless the name is taken. Gives whether all was written.
-bool writeOwnFile(const std::string& path, std::string_view bytes);
 
 /// Puts this thread in the default floating-point mode for as long as it lives. Games often flush subnormals to zero,
 /// and some round otherwise or trap. Any of these would change the world.
@@ -63,7 +54,12 @@ private:
     std::array<u64, 16> hostMask_{};
 };
 
-// Signals. These are for the executable: the library leaves its host's alone.
+// The process. These are for the executables: the library leaves its host's alone.
+
+/// The words of the command line after the program's name, in UTF-8.
+std::vector<std::string> argumentsOf(int argc, char** argv);
+/// Where a program of that name should keep this user's caches. Empty if there is no such place.
+std::string cacheFolder(std::string_view name);
 
 /// Makes a reader that goes away, or a file past the process's limit, show as a failed write, and a closed input as an
 /// empty one.
@@ -72,9 +68,6 @@ void prepareStandardStreams();
 void holdStopSignals();
 /// Calls `handler` on a thread of its own, with the number of the first signal that is held.
 void onStopSignal(std::function<void(int)> handler);
-
-/// Asks the desktop to show a URL, and does not wait for it.
-std::errc openInBrowser(const std::string& url);
 
 // Pipes.
 
@@ -106,6 +99,15 @@ struct Piece {
     std::size_t size;
 };
 
+inline void dropFront(std::span<Piece>& pieces, std::size_t bytes) {
+    while (!pieces.empty() && bytes >= pieces.front().size) {
+        bytes -= pieces.front().size;
+        pieces = pieces.subspan(1);
+    }
+    if (bytes > 0)
+        pieces.front() = {pieces.front().bytes + bytes, pieces.front().size - bytes};
+}
+
 enum class Transfer : u8 {
     Copy,
     Lend, ///< A pipe gets the very pages, which must then never change. It may be refused, as by a sandbox.
@@ -118,9 +120,6 @@ std::errc writeSome(Stream stream, std::span<Piece>& pieces, Transfer transfer);
 class InputReader {
 public:
     InputReader();
-    ~InputReader();
-    InputReader(const InputReader&) = delete;
-    InputReader& operator=(const InputReader&) = delete;
 
     struct Result {
         std::size_t bytes = 0; ///< 0 at the end of the input.
@@ -132,7 +131,28 @@ public:
     void cancel() const;
 
 private:
-    int cancelled_;
+    struct State;
+    std::shared_ptr<State> state_;
 };
+
+// Only the compiler and its tools need the rest, so it exists only for Linux.
+
+/// Whether the system lets this process run code that it has written.
+bool mayExecuteMemory();
+
+/// Differs whenever the file may have changed. All zeros if there is no such file.
+using FileStamp = std::array<i64, 4>;
+FileStamp stampOf(const std::string& path);
+
+/// The bytes of a regular file of at most that size, if it is this user's and no one else may write to it.
+std::optional<std::string> readOwnFile(const std::string& path, u64 mostBytes);
+/// Makes such a file, unless the name is taken. Gives whether all was written.
+bool writeOwnFile(const std::string& path, std::string_view bytes);
+
+/// Asks the desktop to show a URL, and does not wait for it.
+std::errc openInBrowser(const std::string& url);
+
+/// As a shell matches a file's name, with `*`, `?` and `[…]`.
+bool matchesGlob(const std::string& pattern, const std::string& text);
 
 } // namespace woglac::platform

@@ -10,6 +10,7 @@ namespace woglac {
 /// A rectangle of samples of 8 or 16 bits, row by row from y = 0, with the channels of a pixel side by side.
 class Raster {
 public:
+    Raster() = default;
     Raster(i32 width, i32 height, u32 channels, u32 sampleBytes)
         : width_(width), height_(height), channels_(channels), sampleBytes_(sampleBytes),
           bytes_(static_cast<std::size_t>(width) * height * channels * sampleBytes) {}
@@ -29,13 +30,19 @@ public:
             bytes_[offsetOf(x, y, channel) + byte] = static_cast<u8>(value >> 8 * byte);
     }
 
+    /// For a built world's bundle.
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(width_, height_, channels_, sampleBytes_, bytes_);
+    }
+
 private:
     std::size_t offsetOf(i32 x, i32 y, u32 channel) const {
         return ((static_cast<std::size_t>(y) * width_ + x) * channels_ + channel) * sampleBytes_;
     }
 
-    i32 width_, height_;
-    u32 channels_, sampleBytes_;
+    i32 width_ = 0, height_ = 0;
+    u32 channels_ = 0, sampleBytes_ = 0;
     std::vector<u8> bytes_;
 };
 

@@ -8,6 +8,7 @@ namespace woglac {
 /// Each fast path can be turned off, to measure it or to rule it out. None changes a byte of any reply.
 /// `docs/architecture.md` says what each does.
 struct Switches {
+    bool folding = true;
     bool lazy = true;
     bool columns = true;
     bool bands = true;
@@ -34,6 +35,7 @@ struct SwitchInfo {
 
 // clang-format off
 inline constexpr std::array kSwitches{
+    SwitchInfo{"folding", &Switches::folding},
     SwitchInfo{"lazy", &Switches::lazy},
     SwitchInfo{"columns", &Switches::columns},
     SwitchInfo{"bands", &Switches::bands},

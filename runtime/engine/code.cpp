@@ -19,7 +19,10 @@ constexpr u64 kChunksPerForesight = 32, kMostForesight = 16, kForesightToWait = 
 } // namespace
 
 Code::Code(const ir::Plan& plan, std::unique_ptr<ir::Backend> backend, Tiering tiering)
-    : plan_(plan), backend_(std::move(backend)), tiering_(tiering), states_(plan.kernels.size()) {}
+    : plan_(plan), backend_(std::move(backend)), tiering_(tiering), states_(plan.kernels.size()) {
+    for (ir::KernelId kernel : states_.ids())
+        states_[kernel].function = plan.kernels[kernel].built;
+}
 
 u64 Code::stepsUntilHot(ir::KernelId kernel) const {
     const u64 steps = (hasCompiled_.load(std::memory_order_relaxed) ? 0 : kStepsToStart) + kStepsPerKernel +
@@ -51,7 +54,7 @@ void Code::compile(ir::KernelId kernel) {
 
 void Code::compileAll(const std::function<bool(std::size_t, std::size_t)>& goesOn) {
     const auto isDone = [&](ir::KernelId kernel) {
-        return !backend_ || plan_.kernels[kernel].code.empty() || states_[kernel].function.load() != nullptr;
+        return !backend_ || plan_.kernels[kernel].isConstant() || states_[kernel].function.load() != nullptr;
     };
     std::vector<ir::KernelId> claimedByOthers;
     std::size_t done = 0;

@@ -26,7 +26,7 @@ enum class Tiering : u8 {
 /// for it, so each starts in the interpreter. Thread-safe.
 class Code {
 public:
-    /// Without a back end, everything is interpreted.
+    /// Without a back end, all that was not built beforehand is interpreted.
     Code(const ir::Plan& plan, std::unique_ptr<ir::Backend> backend, Tiering tiering);
 
     /// Fills in the call's scratch memory.

@@ -284,6 +284,7 @@ private:
             splat(result(step), static_cast<const u32*>(call_.banks[indexOf(bank)])[word]);
             break;
         }
+        case Op::Given: splat(result(step), call_.services->givens[indexOf(at.as<GivenId>())]); break;
         case Op::Wanted: setPointer(step, &call_.bricks); break;
         case Op::Verdicts: setPointer(step, call_.verdicts); break;
         case Op::Constants: setPointer(step, call_.services->routines.table(at.as<RoutineId>())); break;

@@ -32,7 +32,9 @@ class Worker::KernelHost {
 public:
     KernelHost(Worker& worker, const Frame* frame) : worker_(worker), frame_(frame), scope_(worker.tiles_.columns()) {}
 
-    static ir::Services services() { return {window, summary, gather, survey}; }
+    static ir::Services services(const ir::Plan& plan) {
+        return {window, summary, gather, survey, plan.givenWords.data()};
+    }
 
     void rethrow() const {
         if (failure_) [[unlikely]]
@@ -132,7 +134,7 @@ void Worker::Stopwatch::stop() {
 }
 
 Worker::Worker(Engine& engine, Instruments instruments)
-    : engine_(engine), plan_(engine.plan()), services_(KernelHost::services()), instruments_(instruments),
+    : engine_(engine), plan_(engine.plan()), services_(KernelHost::services(plan_)), instruments_(instruments),
       tiles_(*this) {
     if (instruments_.costs != nullptr)
         instruments_.costs->resize(plan_.fields.size());
@@ -208,7 +210,7 @@ void Worker::run(ir::KernelId kernel, ir::Invocation& call, const Frame* frame) 
 
 const u32* Worker::evaluateAt(ir::KernelId id, Int3 origin, const Frame* frame) {
     const ir::Kernel& kernel = plan_.kernels[id];
-    if (kernel.code.empty())
+    if (kernel.isConstant())
         return kernel.constantOutput.data();
     if (pointDepth_ == pointOutputs_.size())
         pointOutputs_.emplace_back();

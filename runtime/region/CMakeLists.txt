@@ -21,7 +21,6 @@ woglac_library(woglac_region
     pile/reader.cpp
     pile/settings.cpp
     pile/writer.cpp
-    posix_file_system.cpp
     provider.cpp
     record.cpp
     region_cache.cpp
@@ -31,3 +30,8 @@ woglac_library(woglac_region
     trim.cpp
   PUBLIC woglac_support
   PRIVATE ZLIB::ZLIB zstd::libzstd_shared)
+if(WIN32)
+  target_sources(woglac_region PRIVATE windows_file_system.cpp)
+else()
+  target_sources(woglac_region PRIVATE posix_file_system.cpp)
+endif()

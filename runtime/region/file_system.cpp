@@ -37,7 +37,7 @@ std::unique_ptr<File> replaceThrough(FileSystem& files, const std::string& tempo
 } // namespace
 
 std::string parentOf(const std::string& path) {
-    const std::string parent = std::filesystem::path(path).parent_path();
+    const std::string parent = std::filesystem::path(path).parent_path().string();
     return parent.empty() ? "." : parent;
 }
 
@@ -74,7 +74,7 @@ std::string behindLinks(const std::string& path) {
             fail(ErrorCode::Io, "{}: the links go round in a circle", path);
         target = target.parent_path() / read_symlink(target);
     }
-    return target;
+    return target.string();
 }
 
 } // namespace woglac::region

@@ -71,11 +71,14 @@ public:
     virtual std::unique_ptr<DirectoryLock> lock(const std::string& path, Access access) = 0;
     /// How many files the whole process may have open.
     virtual std::size_t mostOpenFiles() = 0;
+    /// Whether names that differ only in their capitals are one.
+    virtual bool ignoresCase() { return false; }
 };
 
-FileSystem& posixFileSystem();
+/// The operating system's. Paths are UTF-8.
+FileSystem& hostFileSystem();
 
-constexpr std::string_view kTemporarySuffix = ".tmp";
+constexpr std::string_view kTemporarySuffix = ".tmp", kLockName = "store.lock";
 
 std::string parentOf(const std::string& path);
 

@@ -29,8 +29,6 @@ auto checkedCall(std::string_view action, const std::string& path, const Call& c
     return result;
 }
 
-constexpr std::string_view kLockName = "store.lock";
-
 /// If the host has closed a standard stream, a file with that number would get whatever is printed to it.
 int openAboveStandardStreams(const std::string& path, int flags) {
     const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
@@ -219,7 +217,7 @@ private:
 
 } // namespace
 
-FileSystem& posixFileSystem() {
+FileSystem& hostFileSystem() {
     static PosixFileSystem files;
     return files;
 }

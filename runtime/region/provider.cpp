@@ -5,6 +5,8 @@
 #include "runtime/region/dimension.h"
 #include "runtime/region/region_cache.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <algorithm>
 #include <exception>
 
@@ -97,7 +99,23 @@ struct Provider::State {
     const Layer& layer(const LayerName& name) {
         const Layer made{name, directory.layerPath(name), dimension(name.dimension)};
         const std::lock_guard lock(namesMutex);
+        if (options.files->ignoresCase() && !layersByPath.contains(made.path))
+            refuseTwin(made);
         return layersByPath.try_emplace(made.path, made).first->second;
+    }
+
+    /// Two exports would share one directory, and each would get the other's chunks.
+    void refuseTwin(const Layer& made) {
+        std::vector<LayerName> others = directory.layers();
+        for (const auto& [path, known] : layersByPath)
+            others.push_back(known.name);
+        for (const LayerName& other : others)
+            if (const std::string path = directory.layerPath(other);
+                path != made.path && boost::iequals(path, made.path))
+                fail(ErrorCode::InvalidArgument,
+                     "{}: the exports '{}' and '{}' differ only in their capitals, which this system ignores; rename "
+                     "one",
+                     directory.root, other.exportName, made.name.exportName);
     }
 
     std::optional<u32> versionOf(const Layer& layer, ChunkPos pos) {
@@ -321,7 +339,7 @@ Provider::~Provider() {
 std::unique_ptr<Provider> Provider::open(const std::string& path, OpenOptions options) {
     return withOutOfMemoryAsIo([&] {
         if (!options.files)
-            options.files = &posixFileSystem();
+            options.files = &hostFileSystem();
         if (options.mustExist && !options.files->exists(path))
             fail(ErrorCode::Io, "{}: there is no such store", path);
         return std::unique_ptr<Provider>(new Provider(std::make_unique<State>(path, std::move(options))));

@@ -59,6 +59,15 @@ std::optional<RegionPos> parseRegion(std::string_view fileName) {
     return regionFileName(pos) == fileName ? std::optional(pos) : std::nullopt;
 }
 
+/// A region's name, on Windows perhaps a number, and the suffix.
+bool isTemporaryRegion(std::string_view name) {
+    if (!name.ends_with(kTemporarySuffix))
+        return false;
+    name.remove_suffix(kTemporarySuffix.size());
+    const std::size_t dot = name.find_last_not_of("0123456789");
+    return parseRegion(dot != std::string_view::npos && name[dot] == '.' ? name.substr(0, dot) : name).has_value();
+}
+
 std::string withoutTrailingSlashes(std::string path) {
     if (path.empty())
         fail(ErrorCode::InvalidArgument, "the store's path is empty");
@@ -176,9 +185,8 @@ void StoreDirectory::removeTemporaries() {
     for (const LayerName& layer : layers()) {
         const std::string directory = layerPath(layer);
         for (const std::string_view name : list(directory))
-            if (name.ends_with(kTemporarySuffix))
-                if (const auto pos = parseRegion(name.substr(0, name.size() - kTemporarySuffix.size())))
-                    replaced.push_back(regionPath(directory, *pos));
+            if (isTemporaryRegion(name))
+                files.remove(fmt::format("{}/{}", directory, name));
     }
     for (std::string& path : replaced)
         if (files.exists(path.append(kTemporarySuffix)))

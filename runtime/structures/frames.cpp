@@ -69,7 +69,7 @@ Frame& FrameMaker::entered(const Frame& expansion, std::optional<Orientation> jo
     // The constants that it reaches there keep those values.
     const ir::Kernel& kernel = plan_.kernels[*node.entryKernel];
     const u32* entry = kernel.constantOutput.data();
-    if (!kernel.code.empty()) {
+    if (!kernel.isConstant()) {
         Frame& early = make(expansion, expansion.words.origin, rows);
         early.words.translation = translation;
         takeDefaults(early, component.frame, true);

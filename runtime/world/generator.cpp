@@ -3,15 +3,14 @@
 namespace woglac {
 
 Generator::Generator(std::unique_ptr<engine::Engine> plain, Start start, unsigned threads)
-    : start_(std::move(start)), threads_(threads),
-      hasSpawns_(std::ranges::any_of(plain->plan().fields, &ir::Field::as<ir::Spawn>)) {
+    : start_(std::move(start)), threads_(threads), hasSpawns_(plain->plan().hasSpawns()) {
     variants_[0].engine = std::move(plain);
     variants_[0].workers.emplace(*variants_[0].engine, threads);
 }
 
 Generator::Started& Generator::started(ir::Variant variant) {
     variant.isBare &= hasSpawns_;
-    Started& known = variants_[(variant.isCoarse ? 1 : 0) + (variant.isBare ? 2 : 0)];
+    Started& known = variants_[variant.number()];
     if (variant.isCoarse || variant.isBare) {
         std::call_once(known.once, [&] {
             known.engine = start_(variant);

@@ -70,7 +70,7 @@ private:
     Start start_;
     unsigned threads_;
     bool hasSpawns_;
-    std::array<Started, 4> variants_;
+    std::array<Started, ir::Variant::kCount> variants_;
 };
 
 } // namespace woglac

@@ -71,7 +71,7 @@ protected:
     }
 
     Program program;
-    passes::Draft draft{program, 0, {}};
+    passes::Draft draft{program, {}, {}};
     F32 x = toFloat(draft.own.position[0]), z = toFloat(draft.own.position[2]);
     FieldId flat = draft.addComputed({"flat", {x}}, {});
     std::vector<Term>& values = draft.definitions.back().values;

@@ -19,7 +19,7 @@ constexpr u32 kGroups = 8;
 class Comparison {
 public:
     Comparison(WorldOptions options, u32 seed) : world_(verified(std::move(options))), random_(seed) {
-        generator_ = world_.isValid() ? world_.startGenerator(1) : nullptr;
+        generator_ = world_.isValid() ? world_.startExports(1) : nullptr;
         if (!generator_)
             throw std::runtime_error(world_.diagnostics().toString());
     }

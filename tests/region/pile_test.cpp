@@ -221,7 +221,7 @@ protected:
 
     World exported(const ExportOptions& options = {}) {
         exportFile(*store, output, options);
-        return decodeWorld(readFile(posixFileSystem(), output).value(), options.encoding.layout);
+        return decodeWorld(readFile(hostFileSystem(), output).value(), options.encoding.layout);
     }
 
     TemporaryDirectory directory;
@@ -281,10 +281,10 @@ TEST_F(PileTransfer, ExportsGeneratedChunksWithinTheRange) {
     expected.sections.back().blocks = cellsOf({"core:dirt", "minecraft:air"});
     EXPECT_TRUE(world.columns == std::vector{expected});
 
-    const Bytes before = readFile(posixFileSystem(), output).value();
+    const Bytes before = readFile(hostFileSystem(), output).value();
     storeBlocks(*store, {0, 0, 20}, {2});
     EXPECT_THAT(messageOf([&] { exportFile(*store, output); }), HasSubstr("z from -4 to 20"));
-    EXPECT_EQ(readFile(posixFileSystem(), output), before);
+    EXPECT_EQ(readFile(hostFileSystem(), output), before);
     EXPECT_THAT(exportFile(*store, output, {.clip = SectionRange{0, 20}}), FieldsAre(_, 1, 1, 2, _, _));
     EXPECT_THAT(messageOf([&] { exportFile(*store, directory / "store", {.clip = SectionRange{0, 20}}); }),
                 HasSubstr("not a regular file"));

@@ -100,7 +100,7 @@ TEST(RealStore, PassesOverADirectoryThatCannotBeSynced) {
     const int directory = open("/proc", O_RDONLY | O_CLOEXEC);
     ASSERT_TRUE(fsync(directory) != 0 && errno == EINVAL);
     close(directory);
-    EXPECT_NO_THROW(posixFileSystem().syncDirectory("/proc", SyncReason::Directories));
+    EXPECT_NO_THROW(hostFileSystem().syncDirectory("/proc", SyncReason::Directories));
 }
 
 TEST(RealStore, CompactingKeepsOwnersAndModes) {
@@ -137,10 +137,10 @@ TEST(UsersFile, IsReplacedBehindItsLinkAndBesideItsNeighbours) {
     std::ofstream(directory / "real.tmp") << "notes";
     chmod((directory / "real").c_str(), 0600);
     fs::create_symlink("real", directory / "link");
-    replaceUsersFile(posixFileSystem(), directory / "link", [](File& file) { file.write(0, Bytes{1, 2}); });
+    replaceUsersFile(hostFileSystem(), directory / "link", [](File& file) { file.write(0, Bytes{1, 2}); });
 
     EXPECT_TRUE(fs::is_symlink(directory / "link"));
-    EXPECT_EQ(readFile(posixFileSystem(), directory / "real"), (Bytes{1, 2}));
+    EXPECT_EQ(readFile(hostFileSystem(), directory / "real"), (Bytes{1, 2}));
     EXPECT_EQ(ownerAndMode(directory / "real").second, 0600);
     EXPECT_EQ(fs::file_size(directory / "real.tmp"), 5);
     EXPECT_EQ(std::distance(fs::directory_iterator(directory / ""), {}), 3);

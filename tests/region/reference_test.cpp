@@ -19,7 +19,7 @@ Bytes reference(const std::string& name) {
     const char* folder = std::getenv("WOGLAC_FORMATS");
     if (!folder)
         throw std::runtime_error("set WOGLAC_FORMATS to the folder of the reference files");
-    std::optional<Bytes> bytes = readFile(posixFileSystem(), folder + ('/' + name));
+    std::optional<Bytes> bytes = readFile(hostFileSystem(), folder + ('/' + name));
     if (!bytes)
         throw std::runtime_error(name + " is not in " + folder);
     return std::move(*bytes);
@@ -158,7 +158,7 @@ TEST(ReferencePile, MixedWorldGoesThroughAStore) {
     EXPECT_EQ(loadValues(*store, {-15 >> 4, 35 >> 4, 0}), gold);
 
     exportFile(*store, directory / "out.pile");
-    const World world = decodeWorld(readFile(posixFileSystem(), directory / "out.pile").value());
+    const World world = decodeWorld(readFile(hostFileSystem(), directory / "out.pile").value());
     EXPECT_TRUE(world.columns == mixedColumns());
     EXPECT_EQ(decodeSettings(world.header.userData), kMixedSettings);
 }

@@ -3,7 +3,6 @@
 #include "tools/capi/hosted_world.h"
 #include "tools/games/naming.h"
 #include "tools/games/spawn.h"
-#include "tools/world/subject.h"
 
 using namespace woglac;
 using namespace woglac::capi;
@@ -64,7 +63,7 @@ woglac_status woglac_game_open(woglac_world* world, const woglac_export* what, c
         Diagnostics diagnostics;
         const PairFile table = tableOf(names, diagnostics);
         games::Naming naming(table, diagnostics);
-        const std::vector<std::string> uids = uidsById(hosted->world().mapping());
+        const std::vector<std::string> uids = uidsById(hosted->world().blocks().mapping);
         const std::vector<games::Choice> choices = naming.chooseBlocks(chosen, uids);
         naming.warnOfMisspellings();
         if (diagnostics.hasErrors())

@@ -1,6 +1,5 @@
 #include "tools/capi/hosted_store.h"
 
-#include "compiler/driver/fingerprint.h"
 #include "compiler/support/block_states.h"
 #include "runtime/engine/tile.h"
 
@@ -64,8 +63,8 @@ woglac_provenance publicProvenance(region::Provenance provenance) {
 } // namespace
 
 woglac_store::woglac_store(std::shared_ptr<HostedWorld> world, const woglac_store_options& options)
-    : hosted(std::move(world)), stored(identityOf(hosted->world()), hosted->outputs(), storeOptions(options, *hosted)) {
-    for (const auto& [uid, id] : withFixedBlocks(hosted->world().mapping(), stored.addedMapping()))
+    : hosted(std::move(world)), stored(hosted->world().identity(), hosted->outputs(), storeOptions(options, *hosted)) {
+    for (const auto& [uid, id] : withFixedBlocks(hosted->world().blocks().mapping, stored.addedMapping()))
         addBlock(uid, id);
 }
 

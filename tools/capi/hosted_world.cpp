@@ -2,6 +2,7 @@
 
 #include "compiler/support/stack.h"
 #include "compiler/support/text.h"
+#include "tools/world/built_world.h"
 #include "tools/world/choices.h"
 #include "tools/world/info.h"
 
@@ -25,47 +26,9 @@ woglac_type publicType(Type type) {
     return WOGLAC_TYPE_COMPONENT_NODE;
 }
 
-/// Copies no more of a huge file than it takes for the front end to refuse it.
-std::string copyOf(const void* bytes, std::size_t size, std::size_t maxMiB, std::string_view name) {
-    const std::span kept = arrayOf(static_cast<const char*>(bytes), std::min(size, (maxMiB << 20) + 1), name);
-    return {kept.begin(), kept.end()};
-}
-
-std::vector<std::string> stringsOf(const char* const* items, std::size_t count, std::string_view name) {
-    std::vector<std::string> strings;
-    for (const char* item : arrayOf(items, count, name))
-        strings.emplace_back(required(item, fmt::format("an item of {}", name)));
-    return strings;
-}
-
-SourceOptions sourceOptions(const woglac_options& options) {
-    if (options.file_count == 0 && options.source_count == 0)
-        badArgument("there is no source; set options.files or options.sources");
-    SourceOptions source{.sourceFiles = stringsOf(options.files, options.file_count, "options.files"),
-                         .lookupDirectories = stringsOf(options.lookup_directories, options.lookup_directory_count,
-                                                        "options.lookup_directories"),
-                         .lint = (options.flags & WOGLAC_LINT) != 0};
-    for (const auto& [name, text, size] : arrayOf(options.sources, options.source_count, "options.sources"))
-        source.sourceTexts.push_back(
-            {required(name, "the name of a source"), copyOf(text, size, kMaxSourceMiB, "the text of a source")});
-    for (const auto& [name, value] : arrayOf(options.inputs, options.input_count, "options.inputs"))
-        source.settings.push_back({required(name, "the name of an input"), required(value, "the value of an input")});
-    if (options.read_file != nullptr) {
-        source.readFile = [read = options.read_file, context = options.context](const std::string& path) {
-            const void* bytes = nullptr;
-            std::size_t size = 0;
-            bool exists = false;
-            onHostStack([&] { exists = read(context, path.c_str(), &bytes, &size); });
-            return exists ? std::optional(copyOf(bytes, size, kMaxVoxMiB, "what read_file gave")) : std::nullopt;
-        };
-    }
-    return source;
-}
-
 WorldOptions worldOptions(const woglac_options& options, engine::Warnings::Sink warn) {
     checkFlags(options.flags, WOGLAC_AUTO_MAPPING | WOGLAC_LINT | WOGLAC_INTERPRET);
     WorldOptions world;
-    world.source = sourceOptions(options);
     world.seed = options.seed;
     world.autoMapping = (options.flags & WOGLAC_AUTO_MAPPING) != 0;
     world.interprets = (options.flags & WOGLAC_INTERPRET) != 0;
@@ -100,8 +63,9 @@ void deliver(const Diagnostics& diagnostics, const woglac_options& options) {
     }
 }
 
-std::unique_ptr<Generator> start(World& world, const woglac_options& options) {
-    std::unique_ptr<Generator> generator = world.isValid() ? world.startGenerator(platform::usableCores()) : nullptr;
+std::unique_ptr<Generator> start(Servable& world, const woglac_options& options) {
+    std::unique_ptr<Generator> generator =
+        world.diagnostics().hasErrors() ? nullptr : world.startExports(platform::usableCores());
     if (options.on_diagnostic != nullptr)
         deliver(world.diagnostics(), options);
     if (!generator)
@@ -116,10 +80,10 @@ BlockList::BlockList(BlockMapping mapping) : mapping_(withFixedBlocks(std::move(
         blocks_.push_back({uid.c_str(), id});
 }
 
-HostedWorld::HostedWorld(const woglac_options& options)
+HostedWorld::HostedWorld(const woglac_options& options, const Make& make)
     : onWarning_(options.on_warning), context_(options.context),
-      world_(worldOptions(options, [this](std::string_view message) { warn(message); })),
-      generator_(start(world_, options)), blocks_(world_.mapping()) {
+      world_(make(options, worldOptions(options, [this](std::string_view message) { warn(message); }))),
+      generator_(start(*world_, options)), blocks_(world_->blocks().mapping) {
     for (const ir::Output& output : outputs()) {
         const std::size_t bytes = payloadBytes(output);
         const u32 records = bytes > 0 ? recordCount(output.dim) : 0;
@@ -128,7 +92,7 @@ HostedWorld::HostedWorld(const woglac_options& options)
 }
 
 const std::string& HostedWorld::info() {
-    std::call_once(described_, [this] { info_ = withStack([this] { return infoOf(world_); }); });
+    std::call_once(described_, [this] { info_ = withStack([this] { return infoOf(*world_); }); });
     return info_;
 }
 
@@ -160,17 +124,25 @@ void HostedWorld::warn(std::string_view message) {
         onHostStack([&] { onWarning_(context_, std::string(message).c_str()); });
 }
 
+woglac_status openWorld(const woglac_options* options, woglac_world** world, const HostedWorld::Make& make) {
+    return guarded([&] {
+        *required(world, "world") = nullptr;
+        const woglac_options known = readOptions(options, kFirstOptionsSize);
+        auto hosted = withStack([&] { return std::make_shared<HostedWorld>(known, make); });
+        *world = new woglac_world{std::move(hosted)};
+    });
+}
+
 } // namespace woglac::capi
 
 using namespace woglac;
 using namespace woglac::capi;
 
-woglac_status woglac_compile(const woglac_options* options, woglac_world** world) {
-    return guarded([&] {
-        *required(world, "world") = nullptr;
-        const woglac_options known = readOptions(options, kFirstOptionsSize);
-        auto hosted = withStack([&] { return std::make_shared<HostedWorld>(known); });
-        *world = new woglac_world{std::move(hosted)};
+woglac_status woglac_load(const woglac_built* built, const woglac_options* options, woglac_world** world) {
+    return openWorld(options, world, [built](const woglac_options& given, const WorldOptions& chosen) {
+        if (given.file_count > 0 || given.source_count > 0 || given.input_count > 0)
+            badArgument("the options have sources or inputs, but those are fixed when a world is built");
+        return std::make_unique<BuiltWorld>(*reinterpret_cast<const ir::Built*>(required(built, "built")), chosen);
     });
 }
 

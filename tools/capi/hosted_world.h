@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tools/capi/boundary.h"
-#include "tools/world/world.h"
+#include "tools/world/servable.h"
 
 namespace woglac::capi {
 
@@ -22,10 +22,13 @@ private:
 /// A running world, with what its host sees of it.
 class HostedWorld {
 public:
-    /// Gives the host its diagnostics, and then throws if any is an error.
-    explicit HostedWorld(const woglac_options& options);
+    /// Gets the host's options in both forms. The second lacks all that is about sources.
+    using Make = std::function<std::unique_ptr<Servable>(const woglac_options&, WorldOptions)>;
 
-    const World& world() const { return world_; }
+    /// Gives the host its diagnostics, and then throws if any is an error.
+    HostedWorld(const woglac_options& options, const Make& make);
+
+    const Servable& world() const { return *world_; }
     std::span<const ir::Output> outputs() const { return generator_->outputs(); }
     std::span<const woglac_export> exports() const { return exports_; }
     const BlockList& blocks() const { return blocks_; }
@@ -47,13 +50,16 @@ private:
     void* context_;
     std::mutex warning_;
 
-    World world_;
+    std::unique_ptr<Servable> world_;
     std::unique_ptr<Generator> generator_;
     std::once_flag described_;
     std::string info_;
     BlockList blocks_;
     std::vector<woglac_export> exports_; ///< One for each of the outputs.
 };
+
+/// The body of a public function that makes a world.
+woglac_status openWorld(const woglac_options* options, woglac_world** world, const HostedWorld::Make& make);
 
 } // namespace woglac::capi
 

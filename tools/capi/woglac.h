@@ -1,4 +1,5 @@
 /// libwoglac compiles WOGLAC programs and generates their chunks. docs/embedding.md is its manual.
+/// libwoglac_runtime has the same functions, but only runs worlds that `woglac build` has compiled.
 ///
 /// Any thread may call any function, and any number may use one world or store at once, until the call that frees it.
 /// Arguments are copied, but for the callbacks and their context. Strings are UTF-8 and end with a zero.
@@ -13,7 +14,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-#ifdef __GNUC__
+#ifdef __ELF__
 #pragma GCC visibility push(default)
 #endif
 
@@ -112,8 +113,19 @@ int64_t woglac_seed_from_text(const char* text);
 
 typedef struct woglac_world woglac_world;
 
-/// Sets `*world` to a new world, or to null after a failure.
+/// Sets `*world` to a new world, or to null after a failure. In libwoglac_runtime it always fails.
 woglac_status woglac_compile(const woglac_options* options, woglac_world** world);
+
+/// What an object file from `woglac build` defines. Declare it as `extern const woglac_built woglac_built_NAME;`, or in
+/// C++ with `extern "C"`. NAME is `world` unless `--name` gave another.
+typedef struct woglac_built woglac_built;
+
+/// As `woglac_compile`, for a world that was built beforehand. Its sources and inputs are fixed, so the options must
+/// have none; what they say of compiling is ignored. One that another version built is a WOGLAC_ERROR_PROGRAM.
+woglac_status woglac_load(const woglac_built* built, const woglac_options* options, woglac_world** world);
+
+/// All of a standalone server's `main`, so it never returns. This one function is in libwoglac_server instead.
+int woglac_serve(const woglac_built* built, int argc, char** argv);
 
 /// Accepts null. Stores that are still open go on working, and keep the world's exports valid.
 void woglac_world_free(woglac_world* world);
@@ -358,7 +370,7 @@ woglac_status woglac_store_save(woglac_store* store);
 /// In the child of a fork, this saves nothing, and is the only call that a writable store accepts.
 woglac_status woglac_store_close(woglac_store* store);
 
-#ifdef __GNUC__
+#ifdef __ELF__
 #pragma GCC visibility pop
 #endif
 #ifdef __cplusplus

@@ -1,19 +1,21 @@
 #include "tools/cli/command_line.h"
 
+#include "compiler/support/platform.h"
 #include "tools/cli/console.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include <span>
+#include <cstdio>
+#include <cstdlib>
 
 namespace woglac::cli {
 namespace {
 
 /// CLI11 takes the next word as the value of `--flag=`, and `[a,b]` as a list. So the first becomes two words, and the
 /// second ends in a zero, which no real word has, until it is taken.
-std::vector<std::string> wordsAsTyped(std::span<char*> arguments) {
+std::vector<std::string> wordsAsTyped(const std::vector<std::string>& arguments) {
     std::vector<std::string> words;
     bool areFlagsOver = false;
     for (const std::string_view word : arguments) {
@@ -36,6 +38,37 @@ CLI::Option* addValues(CLI::App& app, std::string names, std::string description
     };
     return app.add_option(std::move(names), CLI::callback_t(takeAll), std::move(description))
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+int parseAndAct(const Executable& executable, const std::vector<std::string>& arguments) {
+    CLI::App app(executable.description, executable.name);
+    app.set_version_flag("--version", "woglac " WOGLAC_VERSION);
+    app.get_formatter()->column_width(36);
+    Command::Action chosen;
+    Command root(app, chosen);
+    executable.declare(root);
+
+    const auto refuse = [&](const std::exception& error) {
+        printError(fmt::format("{} (see {} --help)", error.what(), executable.name));
+        return 1;
+    };
+    try {
+        if (arguments.empty() && executable.needsArguments)
+            return printResult(app.help());
+        app.parse(wordsAsTyped(arguments));
+        // Nothing would read them, and a seed that is silently dropped gives the wrong world.
+        for (const CLI::Option* option : app.get_options())
+            if (option->count() > 0 && !app.get_subcommands().empty())
+                throw UsageError(
+                    fmt::format("{} must come after '{}'", option->get_name(), app.get_subcommands()[0]->get_name()));
+        return chosen();
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        return refuse(error);
+    } catch (const UsageError& error) {
+        return refuse(error);
+    }
 }
 
 } // namespace
@@ -68,35 +101,19 @@ void Command::argument(std::string name, std::string description, Take take, Cou
         option->expected(-1)->allow_extra_args();
 }
 
-int runCommandLine(int argc, char** argv, std::string description, const std::function<void(Command&)>& declare) {
-    CLI::App app(std::move(description), "woglac");
-    app.set_version_flag("--version", "woglac " WOGLAC_VERSION);
-    app.get_formatter()->column_width(36);
-    Command::Action chosen;
-    Command root(app, chosen);
-    declare(root);
-
-    const auto refuse = [](const std::exception& error) {
-        printError(fmt::format("{} (see woglac --help)", error.what()));
-        return 1;
-    };
+void run(const Executable& executable, int argc, char** argv) {
+    platform::prepareStandardStreams();
+    int status = 1;
     try {
-        if (argc <= 1)
-            return printResult(app.help());
-        app.parse(wordsAsTyped(std::span(argv, argc).subspan(1)));
-        // Nothing would read them, and a seed that is silently dropped gives the wrong world.
-        for (const CLI::Option* option : app.get_options())
-            if (option->count() > 0 && !app.get_subcommands().empty())
-                throw UsageError(
-                    fmt::format("{} must come after '{}'", option->get_name(), app.get_subcommands()[0]->get_name()));
-        return chosen();
-    } catch (const CLI::Success& request) {
-        return app.exit(request);
-    } catch (const CLI::ParseError& error) {
-        return refuse(error);
-    } catch (const UsageError& error) {
-        return refuse(error);
+        status = parseAndAct(executable, platform::argumentsOf(argc, argv));
+    } catch (const std::bad_alloc&) {
+        printError("out of memory");
+    } catch (const std::exception& error) {
+        printError(error.what());
     }
+    std::fflush(nullptr);
+    // The server leaves its compiler's thread running, which must not see LLVM's globals destroyed.
+    std::_Exit(status);
 }
 
 } // namespace woglac::cli

@@ -68,7 +68,13 @@ private:
     std::string heading_ = "Options";
 };
 
-/// Reads the command line by the flags that `declare` adds, and runs the action that it asks for.
-int runCommandLine(int argc, char** argv, std::string description, const std::function<void(Command&)>& declare);
+struct Executable {
+    std::string name, description;
+    std::function<void(Command&)> declare;
+    bool needsArguments = true; ///< Without any, it then prints its help.
+};
+
+/// All of `main`: reads the command line by the flags that are declared, runs the action that it asks for, and exits.
+[[noreturn]] void run(const Executable& executable, int argc, char** argv);
 
 } // namespace woglac::cli

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "tools/cli/common_flags.h"
+#include "tools/world/world.h"
 
 /// Each command declares its own flags and action, in a file of its own.
 namespace woglac::cli {
 
 /// What the executable does without a subcommand.
 void declareServe(Command& root);
+void declareBuild(Command& root);
 void declarePregen(Command& root);
 void declareStore(Command& root);
 void declareTrim(Command& store);

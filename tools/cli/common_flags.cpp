@@ -38,22 +38,20 @@ std::size_t parseCacheSize(const std::string& text) {
     return std::size_t{*mebibytes} << 20;
 }
 
-/// The XDG specification ignores a path that is not absolute.
-std::string defaultCodeCache() {
-    for (const auto& [variable, rest] : {std::pair{"XDG_CACHE_HOME", "/woglac"}, {"HOME", "/.cache/woglac"}})
-        if (const char* folder = std::getenv(variable); folder != nullptr && folder[0] == '/')
-            return std::string(folder) + rest;
-    return {};
-}
-
 } // namespace
 
-void CommonFlags::addSourceFlagsTo(Command& command) {
+void CommonFlags::addProgramFlagsTo(Command& command) {
     command.heading("The world");
     command.option("-f,--sourceFile", "FILE", "A source file; repeatable",
                    [this](const std::string& file) { world.source.sourceFiles.push_back(file); });
     command.option("-d,--lookupDirectory", "DIR", "Where to look for sources and .vox files; repeatable",
                    [this](const std::string& folder) { world.source.lookupDirectories.push_back(folder); });
+    command.option("--set", "NAME=VALUE", "Set an input of the program; repeatable",
+                   [this](const std::string& text) { world.source.settings.push_back(parseSetting(text)); });
+}
+
+void CommonFlags::addSourceFlagsTo(Command& command) {
+    addProgramFlagsTo(command);
     command.option("-s,--seed", "N", "The world seed (default 0)", [this](const std::string& text) {
         world.seed = parseSeed("--seed", text);
         hasSeedNumber_ = true;
@@ -66,13 +64,11 @@ void CommonFlags::addSourceFlagsTo(Command& command) {
     command.option("-m,--blockMapping", "UID=ID,...", "Block IDs, as in block.dirt=10,block.stone=11; repeatable",
                    [this](const std::string& items) { world.blockMappings.push_back(items); });
     command.flag("--autoMapping", "Give unmapped blocks free IDs, and print those on stderr", world.autoMapping);
-    command.option("--set", "NAME=VALUE", "Set an input of the program; repeatable",
-                   [this](const std::string& text) { world.source.settings.push_back(parseSetting(text)); });
 }
 
 void CommonFlags::addTo(Command& command) {
     threads = affordable(platform::usableCores());
-    world.codeCache = defaultCodeCache();
+    world.codeCache = platform::cacheFolder("woglac");
     world.engine.warn = printLine;
     world.engine.tiering = engine::Tiering::InBackground;
 
@@ -100,9 +96,14 @@ void CommonFlags::addTo(Command& command) {
 void CommonFlags::check(bool runsKernels) const {
     if (world.source.sourceFiles.empty())
         throw UsageError("no source file; name one with -f");
-    if (runsKernels && !hostSupports(world.target.cpu))
+    if (runsKernels)
+        chooseCpu();
+}
+
+void CommonFlags::chooseCpu() const {
+    if (!hostSupports(world.target.cpu))
         throw UsageError("--cpu: this machine does not have that instruction set");
-    if (runsKernels && world.target.cpu != Cpu::Native)
+    if (world.target.cpu != Cpu::Native)
         simdCpu() = world.target.cpu;
 }
 

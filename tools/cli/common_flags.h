@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tools/cli/command_line.h"
-#include "tools/world/world.h"
+#include "tools/world/options.h"
 
 namespace woglac::cli {
 
@@ -14,8 +14,12 @@ struct CommonFlags {
     void addTo(Command& command);
     /// Only those that decide what the world is.
     void addSourceFlagsTo(Command& command);
+    /// Of those, the ones that a built world has fixed.
+    void addProgramFlagsTo(Command& command);
     /// Refuses what cannot work, before any source is read.
     void check(bool runsKernels = true) const;
+    /// Has the runtime follow `--cpu`, if it can.
+    void chooseCpu() const;
 
     /// For commands that need no real block IDs.
     WorldOptions withAutoMapping() const;

@@ -1,7 +1,7 @@
 #include "tools/cli/console.h"
 
 #include "compiler/support/platform.h"
-#include "tools/world/world.h"
+#include "tools/world/servable.h"
 
 #include <fmt/format.h>
 
@@ -49,6 +49,6 @@ bool report(const Diagnostics& diagnostics) {
     return !diagnostics.hasErrors();
 }
 
-bool report(const World& world) { return report(world.diagnostics()); }
+bool report(const Servable& world) { return report(world.diagnostics()); }
 
 } // namespace woglac::cli

@@ -5,7 +5,7 @@
 
 namespace woglac {
 class Diagnostics;
-class World;
+class Servable;
 } // namespace woglac
 
 namespace woglac::cli {
@@ -25,6 +25,6 @@ int printResult(std::string_view text);
 
 /// Shows diagnostics on stderr, and gives whether they are free of errors.
 bool report(const Diagnostics& diagnostics);
-bool report(const World& world);
+bool report(const Servable& world);
 
 } // namespace woglac::cli

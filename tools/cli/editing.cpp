@@ -44,7 +44,7 @@ int formatFile(const std::string& path, bool onlyChecks) {
         return printResult(*formatted);
     try {
         if (changes)
-            replaceUsersFile(region::posixFileSystem(), path,
+            replaceUsersFile(region::hostFileSystem(), path,
                              [&](region::File& out) { out.write(0, bytesOf(*formatted)); });
         return 0;
     } catch (const region::StoreError& error) {

@@ -5,30 +5,9 @@
 #include "compiler/ir/print_program.h"
 #include "stdlib/library.h"
 #include "tools/cli/console.h"
-
-#include <fmt/format.h>
-
-#include <set>
+#include "tools/cli/serving.h"
 
 namespace woglac::cli {
-namespace {
-
-std::string exportList(const ir::Program& program) {
-    std::string text;
-    for (const auto& [name, expr] : program.exports)
-        text += fmt::format("{}: {}\n", name, nameOf(program.exprs[expr].type));
-    return text;
-}
-
-std::string blockList(const World& world) {
-    std::set<std::string> lines;
-    for (const ir::BlockUid& block : world.program().blockUids)
-        if (world.mapping().contains(block.uid))
-            lines.insert(block.uid + "\n");
-    return fmt::to_string(fmt::join(lines, ""));
-}
-
-} // namespace
 
 void Listings::addTo(Command& command) {
     command.heading("Print something instead of serving");
@@ -64,7 +43,7 @@ std::optional<int> Listings::print(const CommonFlags& common) const {
 
 std::optional<std::string> Listings::listing(World& world, const codegen::Target& target) const {
     if (!stage_)
-        return exports_ ? exportList(world.program()) : blockList(world);
+        return exports_ ? exportList(world) : blockList(world);
     if (stage_ == Stage::Ir)
         return toString(world.program(), stdlib::library().signatures());
     if (stage_ == Stage::Kernel)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/cli/common_flags.h"
+#include "tools/world/world.h"
 
 namespace woglac::cli {
 

@@ -75,8 +75,8 @@ int pregen(PregenFlags flags) {
         if (recordBytes(output.type) == 0)
             throw UsageError(
                 fmt::format("--export: '{}' is a {}, which cannot be stored", output.name, nameOf(output.type)));
-    if (!world.addedMapping().empty())
-        printLine("woglac: added to the block mapping: " + toString(world.addedMapping()));
+    if (!world.blocks().added.empty())
+        printLine("woglac: added to the block mapping: " + toString(world.blocks().added));
 
     catchStopSignals();
     StoredWorld store(identityOf(world), engine->plan().outputs, flags.store);

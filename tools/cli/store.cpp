@@ -90,7 +90,7 @@ int merge(const Flags& flags) {
 }
 
 Bytes readWhole(const std::string& path) {
-    std::optional<Bytes> bytes = region::readFile(region::posixFileSystem(), path);
+    std::optional<Bytes> bytes = region::readFile(region::hostFileSystem(), path);
     if (!bytes)
         throw std::runtime_error(path + ": there is no such file");
     return std::move(*bytes);

@@ -29,7 +29,7 @@ bool isWithin(const fs::path& path, const fs::path& folder) {
 }
 
 void sync(const fs::path& path) {
-    region::FileSystem& files = region::posixFileSystem();
+    region::FileSystem& files = region::hostFileSystem();
     if (!fs::is_directory(path))
         return files.open(path, region::Access::Write)->sync(region::SyncReason::Replacement);
     for (const fs::directory_entry& entry : fs::directory_iterator(path))
@@ -82,7 +82,7 @@ void Draft::publish() const {
     checkTarget();
     const fs::path old = folder_ / "old";
     if (fs::is_regular_file(target_))
-        region::posixFileSystem().resemble(path(), target_);
+        region::hostFileSystem().resemble(path(), target_);
     if (fs::is_directory(target_))
         fs::rename(target_, old);
     std::error_code error;
@@ -91,7 +91,7 @@ void Draft::publish() const {
         fs::rename(old, target_);
     if (error)
         refuse("cannot write '{}': {}", shown_.string(), error.message());
-    region::posixFileSystem().syncDirectory(target_.parent_path(), region::SyncReason::Renamed);
+    region::hostFileSystem().syncDirectory(target_.parent_path(), region::SyncReason::Renamed);
 }
 
 } // namespace woglac::exporting

@@ -13,7 +13,7 @@ namespace woglac::exporting {
 
 class PlainFile {
 public:
-    explicit PlainFile(const std::filesystem::path& path) : file_(region::posixFileSystem().create(path)) {}
+    explicit PlainFile(const std::filesystem::path& path) : file_(region::hostFileSystem().create(path)) {}
 
     u64 size() const { return size_; }
     void append(ByteView bytes) { file_->write(std::exchange(size_, size_ + bytes.size()), bytes); }

@@ -1,10 +1,10 @@
 #include "tools/inspect/stats.h"
 
+#include "compiler/support/platform.h"
 #include "runtime/world/crew.h"
 #include "tools/world/subject.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 #include <tsl/robin_map.h>
 #include <tsl/robin_set.h>
 
@@ -102,8 +102,7 @@ using Groups = std::map<i32, Stats::Group>;
 /// A block's name may be written without its `block.`.
 bool matches(const std::string& name, const std::vector<std::string>& patterns) {
     return patterns.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
-               return fnmatch(pattern.c_str(), name.c_str(), 0) == 0 ||
-                      fnmatch(("block." + pattern).c_str(), name.c_str(), 0) == 0;
+               return platform::matchesGlob(pattern, name) || platform::matchesGlob("block." + pattern, name);
            });
 }
 

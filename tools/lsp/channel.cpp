@@ -2,9 +2,8 @@
 
 #include "compiler/support/text.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
-
-#include <strings.h>
 
 namespace woglac::lsp {
 namespace {
@@ -15,7 +14,7 @@ constexpr std::string_view kEndOfHeader = "\r\n\r\n", kLength = "Content-Length:
 std::size_t lengthIn(std::string_view header) {
     std::optional<std::size_t> length;
     for (const std::string_view line : splitLines(header))
-        if (line.size() > kLength.size() && strncasecmp(line.data(), kLength.data(), kLength.size()) == 0)
+        if (boost::istarts_with(line, kLength))
             length = parseWhole<std::size_t>(trimmed(line.substr(kLength.size())));
     if (!length)
         throw std::runtime_error("a message has no Content-Length; this command is for an editor to start");

@@ -1,14 +1,34 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
+include(system.cmake)
+
+# Each system's runtime has a folder of its own, so that one prefix can hold them all.
+set(runtimeFolder lib/woglac/${WOGLAC_SYSTEM})
+set(libraryFolder ${CMAKE_INSTALL_LIBDIR})
+if(CMAKE_CROSSCOMPILING)
+  set(libraryFolder ${runtimeFolder})
+endif()
+set_target_properties(libwoglac_runtime PROPERTIES EXPORT_NAME runtime)
+install(TARGETS libwoglac_runtime EXPORT runtime DESTINATION ${libraryFolder}
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT runtime NAMESPACE woglac:: DESTINATION ${runtimeFolder})
+install(FILES ${PROJECT_BINARY_DIR}/libwoglac_server.a DESTINATION ${runtimeFolder})
+if(CMAKE_CROSSCOMPILING)
+  install(FILES ${WOGLAC_SYSTEM}.cmake DESTINATION ${runtimeFolder} RENAME toolchain.cmake)
+  return()
+endif()
 
 install(TARGETS woglac)
-install(TARGETS libwoglac EXPORT woglac INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS libwoglac EXPORT woglacLibrary INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES ../capi/woglac.h TYPE INCLUDE)
 
-# The library's users need no other package, so the exported target is the whole configuration.
 set(cmakeFolder ${CMAKE_INSTALL_LIBDIR}/cmake/woglac)
-install(EXPORT woglac NAMESPACE woglac:: FILE woglacConfig.cmake DESTINATION ${cmakeFolder})
+install(EXPORT woglacLibrary NAMESPACE woglac:: DESTINATION ${cmakeFolder})
+configure_package_config_file(woglacConfig.cmake.in woglacConfig.cmake
+  INSTALL_DESTINATION ${cmakeFolder} PATH_VARS CMAKE_INSTALL_BINDIR)
 write_basic_package_version_file(woglacConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/woglacConfigVersion.cmake DESTINATION ${cmakeFolder})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/woglacConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/woglacConfigVersion.cmake
+  system.cmake worlds.cmake DESTINATION ${cmakeFolder})
 
 file(RELATIVE_PATH libToInclude ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(woglac.pc.in woglac.pc @ONLY)
@@ -24,8 +44,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE
 file(READ ${PROJECT_SOURCE_DIR}/LICENSE license)
 configure_file(copyright.in copyright @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/copyright TYPE DOC)
-foreach(package llvm-19-dev libantlr4-runtime-dev libboost-context1.74-dev libcli11-dev libfmt-dev libhwy-dev libmd-dev
-    libpng-dev libstb-dev libutfcpp-dev libzstd-dev nlohmann-json3-dev robin-map-dev zlib1g-dev)
+foreach(package llvm-19-dev libantlr4-runtime-dev libboost-context1.74-dev libcereal-dev libcli11-dev libfmt-dev
+    libhwy-dev libmd-dev libpng-dev libstb-dev libutfcpp-dev libzstd-dev nlohmann-json3-dev robin-map-dev zlib1g-dev)
   install(FILES /usr/share/doc/${package}/copyright
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party/${package} OPTIONAL)
 endforeach()
@@ -44,8 +64,8 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Woglac authors")
 set(CPACK_PACKAGE_DESCRIPTION
   "WOGLAC is a declarative language for voxel worlds. This package has the woglac
-command, which serves, stores and shows chunks, the C library with its header, the
-examples and the manual.")
+command, which serves, stores and shows chunks, the C libraries with their header,
+the examples and the manual.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

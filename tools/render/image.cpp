@@ -57,7 +57,7 @@ std::vector<u8> Image::asPng() const {
 
 void Image::save(const fs::path& path) const {
     try {
-        region::replaceUsersFile(region::posixFileSystem(), path, [&](region::File& out) { out.write(0, asPng()); });
+        region::replaceUsersFile(region::hostFileSystem(), path, [&](region::File& out) { out.write(0, asPng()); });
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), error.what()));
     }

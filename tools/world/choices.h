@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/check/analysis.h"
+#include "compiler/check/source_options.h"
 #include "compiler/support/bytes.h"
 #include "compiler/support/sha256.h"
 #include "compiler/support/text.h"

@@ -77,16 +77,6 @@ std::optional<passes::Wanted> mainBlocks(const ir::Program& program) {
     return found;
 }
 
-std::vector<std::string> uidsById(const BlockMapping& mapping) {
-    std::vector<std::string> names(kFixedUids.begin(), kFixedUids.end());
-    for (const auto& [uid, id] : mapping) {
-        names.resize(std::max<std::size_t>(names.size(), id + 1));
-        if (names[id].empty())
-            names[id] = uid;
-    }
-    return names;
-}
-
 std::optional<std::vector<std::string>> valueNames(const World& world, const passes::Wanted& subject) {
     const ir::Program& program = world.program();
     if (!subject.expr)

@@ -23,9 +23,6 @@ inline Dim dimOf(const ir::Program& program, const passes::Wanted& subject) {
 /// The export that is most likely the world itself: `resultBlock`, or else the last export of blocks.
 std::optional<passes::Wanted> mainBlocks(const ir::Program& program);
 
-/// The first UID of each ID, up to the highest. An ID that no block has gets an empty one.
-std::vector<std::string> uidsById(const BlockMapping& mapping);
-
 /// What each value of a subject is called, or nothing if it is made of numbers. A block's value is its ID.
 std::optional<std::vector<std::string>> valueNames(const World& world, const passes::Wanted& subject);
 

@@ -1,30 +1,31 @@
 #include "tools/world/world.h"
 
 #include "compiler/codegen/jit.h"
+#include "compiler/driver/fingerprint.h"
 
 namespace woglac {
 
-World::World(const WorldOptions& options)
-    : Compilation(options), codeCache_(options.codeCache), engineOptions_(options.engine) {
+World::World(const WorldOptions& options) : Compilation(options), Servable(options), codeCache_(options.codeCache) {
     if (!options.interprets)
         target_ = options.target;
-    if (!options.switches.tiering)
-        engineOptions_.tiering = engine::Tiering::AtFirstCall;
-    engineOptions_.skipsEmptyColumns = options.switches.sparse;
 }
+
+WorldIdentity World::identity() const { return identityOf(*this); }
 
 std::unique_ptr<engine::Engine> World::start(std::vector<passes::Wanted> wanted, ir::Variant variant) {
     const std::lock_guard lock(starting_);
     std::optional<ir::Plan> compiled = plan(std::move(wanted), variant);
     if (!compiled)
         return nullptr;
-    return std::make_unique<engine::Engine>(std::move(*compiled),
-                                            target_ ? codegen::makeJit(*target_, codeCache_) : nullptr, engineOptions_);
+    return std::make_unique<engine::Engine>(
+        std::move(*compiled), target_ ? codegen::makeJit(*target_, codeCache_) : nullptr, engineOptions());
 }
 
 std::unique_ptr<Generator> World::startGenerator(unsigned threads, const std::vector<passes::Wanted>& wanted) {
-    if (const std::lock_guard lock(starting_); !engineOptions_.cache)
-        engineOptions_.cache = std::make_shared<engine::Cache>(engineOptions_.cacheBytes);
+    {
+        const std::lock_guard lock(starting_);
+        shareCache();
+    }
     std::unique_ptr<engine::Engine> plain = start(wanted);
     if (!plain)
         return nullptr;

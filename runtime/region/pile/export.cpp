@@ -175,7 +175,7 @@ private:
 } // namespace
 
 ExportReport exportFile(Provider& store, const std::string& path, const ExportOptions& options) {
-    FileSystem& files = options.files ? *options.files : posixFileSystem();
+    FileSystem& files = options.files ? *options.files : hostFileSystem();
     Exporter exporter(store, options);
     replaceUsersFile(files, path, [&](File& file) {
         u64 size = 0;

@@ -1,4 +1,4 @@
-#include "compiler/driver/block_mapping.h"
+#include "compiler/plan/block_mapping.h"
 
 #include "compiler/support/block_states.h"
 #include "compiler/support/lookalikes.h"
@@ -13,6 +13,21 @@ void refuseItem(std::string_view item, Diagnostics& diagnostics) {
     Diagnostic& error = diagnostics.error({}, "bad block mapping {:?}", item);
     error.hint("write each item as block.NAME=ID, with commas between");
     hintAtLookalike(error, item);
+}
+
+/// Gives a UID an ID, in place of any that it had.
+void mapBlock(std::string_view uid, u16 id, BlockMapping& mapping, Diagnostics& diagnostics) {
+    if (!isUid(uid))
+        return refuseItem(fmt::format("{}={}", uid, id), diagnostics);
+    if (const auto* fixed = std::ranges::find(kFixedUids, uid); fixed != kFixedUids.end()) {
+        const auto fixedId = fixed - kFixedUids.begin();
+        if (id != fixedId)
+            diagnostics.warning({}, "{} is always {}, so its mapping to {} is ignored", uid, fixedId, id);
+        return;
+    }
+    if (id < kFixedUids.size())
+        diagnostics.warning({}, "{} is mapped to {}, so it is the same as {}", uid, id, kFixedUids[id]);
+    mapping[spellingOf(uid)] = id;
 }
 
 void parseItem(std::string_view item, BlockMapping& mapping, Diagnostics& diagnostics) {
@@ -42,47 +57,24 @@ std::vector<std::string_view> itemsOf(std::string_view text) {
     return items;
 }
 
-auto ownUids(const ir::Program& program) { return std::span(program.blockUids).subspan(kFixedUids.size()); }
-
-} // namespace
-
-void mapBlock(std::string_view uid, u16 id, BlockMapping& mapping, Diagnostics& diagnostics) {
-    if (!isUid(uid))
-        return refuseItem(fmt::format("{}={}", uid, id), diagnostics);
-    if (const auto* fixed = std::ranges::find(kFixedUids, uid); fixed != kFixedUids.end()) {
-        const auto fixedId = fixed - kFixedUids.begin();
-        if (id != fixedId)
-            diagnostics.warning({}, "{} is always {}, so its mapping to {} is ignored", uid, fixedId, id);
-        return;
-    }
-    if (id < kFixedUids.size())
-        diagnostics.warning({}, "{} is mapped to {}, so it is the same as {}", uid, id, kFixedUids[id]);
-    mapping[spellingOf(uid)] = id;
-}
-
-void parseBlockMapping(std::string_view items, BlockMapping& mapping, Diagnostics& diagnostics) {
-    for (const std::string_view item : itemsOf(items))
-        if (!item.empty())
-            parseItem(item, mapping, diagnostics);
-}
-
-void coverStates(const ir::Program& program, BlockMapping& mapping) {
-    for (const ir::BlockUid& block : ownUids(program))
+/// Gives each UID with states, unless it has an ID, that of the UID without them.
+void coverStates(std::span<const ir::BlockUid> uids, BlockMapping& mapping) {
+    for (const ir::BlockUid& block : uids)
         if (const auto base = mapping.find(withoutStates(block.uid)); base != mapping.end())
             mapping.emplace(block.uid, base->second);
 }
 
-BlockMapping completeMapping(const ir::Program& program, BlockMapping& mapping) {
+BlockMapping completeMapping(std::span<const ir::BlockUid> uids, BlockMapping& mapping) {
     std::set<std::string> unmapped;
-    for (const ir::BlockUid& block : ownUids(program))
+    for (const ir::BlockUid& block : uids)
         if (block.needsId && !mapping.contains(block.uid))
             unmapped.insert(block.uid);
     return mapToFreeIds(unmapped, mapping);
 }
 
-std::vector<u16> blockIdsOf(const ir::Program& program, const BlockMapping& mapping, Diagnostics& diagnostics) {
+std::vector<u16> blockIdsOf(std::span<const ir::BlockUid> uids, const BlockMapping& mapping, Diagnostics& diagnostics) {
     std::vector<u16> ids{kAir, kUndefinedBlock};
-    for (const ir::BlockUid& block : ownUids(program)) {
+    for (const ir::BlockUid& block : uids) {
         const auto found = mapping.find(block.uid);
         ids.push_back(found != mapping.end() ? found->second : kUndefinedBlock);
         if (found != mapping.end() || !block.needsId)
@@ -97,6 +89,28 @@ std::vector<u16> blockIdsOf(const ir::Program& program, const BlockMapping& mapp
     return ids;
 }
 
+} // namespace
+
+MappedBlocks mapBlocks(const GivenOptions& options, std::span<const ir::BlockUid> uids, Diagnostics& diagnostics) {
+    MappedBlocks blocks;
+    for (const auto& [uid, id] : options.blockIds)
+        mapBlock(uid, id, blocks.mapping, diagnostics);
+    for (const std::string& items : options.blockMappings)
+        for (const std::string_view item : itemsOf(items))
+            if (!item.empty())
+                parseItem(item, blocks.mapping, diagnostics);
+    if (uids.empty())
+        return blocks;
+    const std::span own = uids.subspan(kFixedUids.size());
+    coverStates(own, blocks.mapping);
+    if (options.autoMapping)
+        blocks.added = completeMapping(own, blocks.mapping);
+    // After a bad item, the UID that it was meant to map would only be reported again.
+    if (!diagnostics.hasErrors())
+        blocks.ids = blockIdsOf(own, blocks.mapping, diagnostics);
+    return blocks;
+}
+
 std::string toString(const BlockMapping& mapping) {
     std::string text;
     for (const auto& [uid, id] : mapping)
@@ -109,6 +123,16 @@ BlockMapping withFixedBlocks(BlockMapping mapping, const BlockMapping& more) {
     for (u16 id : {kAir, kUndefinedBlock})
         mapping.emplace(kFixedUids[id], id);
     return mapping;
+}
+
+std::vector<std::string> uidsById(const BlockMapping& mapping) {
+    std::vector<std::string> names(kFixedUids.begin(), kFixedUids.end());
+    for (const auto& [uid, id] : mapping) {
+        names.resize(std::max<std::size_t>(names.size(), id + 1));
+        if (names[id].empty())
+            names[id] = uid;
+    }
+    return names;
 }
 
 } // namespace woglac

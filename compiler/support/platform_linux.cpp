@@ -10,20 +10,15 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
-#include <memory>
 #include <poll.h>
 #include <pthread.h>
 #include <sched.h>
-#include <spawn.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/uio.h>
-#include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
-#include <vector>
 
 namespace woglac::platform {
 namespace {
@@ -51,22 +46,6 @@ sigset_t stopSignals() {
     return signals;
 }
 
-/// If opening failed, so does every call on the descriptor.
-struct OpenFile {
-    ~OpenFile() { close(descriptor); }
-
-    int descriptor;
-};
-
-void dropFront(std::span<Piece>& pieces, std::size_t bytes) {
-    while (!pieces.empty() && bytes >= pieces.front().size) {
-        bytes -= pieces.front().size;
-        pieces = pieces.subspan(1);
-    }
-    if (bytes > 0)
-        pieces.front() = {pieces.front().bytes + bytes, pieces.front().size - bytes};
-}
-
 } // namespace
 
 unsigned usableCores() {
@@ -90,65 +69,10 @@ u64 processId() {
     return id.load(std::memory_order_relaxed);
 }
 
-bool mayExecuteMemory() {
-    void* page = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (page == MAP_FAILED)
-        throw std::bad_alloc();
-    const bool may = mprotect(page, 1, PROT_READ | PROT_EXEC) == 0;
-    munmap(page, 1);
-    return may;
-}
-
-void atThreadExit(void (*function)()) {
-    using Functions = std::vector<void (*)()>;
-    static const pthread_key_t kKey = [] {
-        const auto callAll = [](void* functions) {
-            const std::unique_ptr<Functions> owned(static_cast<Functions*>(functions));
-            for (const auto each : *owned)
-                each();
-        };
-        pthread_key_t key{};
-        if (const int error = pthread_key_create(&key, callAll))
-            throw std::system_error(error, std::generic_category(), "cannot keep data for each thread");
-        return key;
-    }();
-    if (pthread_getspecific(kKey) == nullptr) {
-        auto functions = std::make_unique<Functions>();
-        if (pthread_setspecific(kKey, functions.get()) != 0)
-            throw std::bad_alloc();
-        std::ignore = functions.release();
-    }
-    static_cast<Functions*>(pthread_getspecific(kKey))->push_back(function);
-}
-
 std::chrono::nanoseconds coarseTime() {
     timespec now{};
     clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
     return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
-}
-
-FileStamp stampOf(const std::string& path) {
-    struct stat status{};
-    if (stat(path.c_str(), &status) != 0)
-        return {};
-    return {static_cast<i64>(status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-}
-
-std::optional<std::string> readOwnFile(const std::string& path, u64 mostBytes) {
-    const OpenFile file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-    struct stat status{};
-    if (fstat(file.descriptor, &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid() ||
-        (status.st_mode & (S_IWGRP | S_IWOTH)) != 0 || static_cast<u64>(status.st_size) > mostBytes)
-        return std::nullopt;
-    std::string bytes(status.st_size, '\0');
-    if (read(file.descriptor, bytes.data(), bytes.size()) != status.st_size)
-        return std::nullopt;
-    return bytes;
-}
-
-bool writeOwnFile(const std::string& path, std::string_view bytes) {
-    const OpenFile file{open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR)};
-    return write(file.descriptor, bytes.data(), bytes.size()) == std::ssize(bytes);
 }
 
 DefaultFloatingPoint::DefaultFloatingPoint() {
@@ -176,6 +100,16 @@ SignalsBlocked::~SignalsBlocked() {
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
+std::vector<std::string> argumentsOf(int argc, char** argv) { return {argv + std::min(argc, 1), argv + argc}; }
+
+std::string cacheFolder(std::string_view name) {
+    // The XDG specification ignores a path that is not absolute.
+    for (const auto& [variable, rest] : {std::pair{"XDG_CACHE_HOME", "/"}, {"HOME", "/.cache/"}})
+        if (const char* folder = std::getenv(variable); folder != nullptr && folder[0] == '/')
+            return std::string(folder).append(rest).append(name);
+    return {};
+}
+
 void prepareStandardStreams() {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
@@ -196,22 +130,6 @@ void onStopSignal(std::function<void(int)> handler) {
         sigwait(&signals, &number);
         handle(number);
     }).detach();
-}
-
-std::errc openInBrowser(const std::string& url) {
-    // What a browser prints must not follow the URL on stdout.
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    std::string program = "xdg-open", argument = url;
-    const std::array<char*, 3> arguments{program.data(), argument.data(), nullptr};
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error == 0)
-        std::thread([child] { waitpid(child, nullptr, 0); }).detach();
-    return static_cast<std::errc>(error);
 }
 
 Pages::Pages(std::size_t bytes, bool wantsHuge) {
@@ -253,13 +171,18 @@ std::errc writeSome(Stream stream, std::span<Piece>& pieces, Transfer transfer) 
     }
 }
 
-InputReader::InputReader() : cancelled_(eventfd(0, EFD_CLOEXEC)) {}
+struct InputReader::State {
+    ~State() { close(cancelled); }
 
-InputReader::~InputReader() { close(cancelled_); }
+    int cancelled = eventfd(0, EFD_CLOEXEC);
+};
+
+InputReader::InputReader() : state_(std::make_shared<State>()) {}
 
 InputReader::Result InputReader::read(std::span<char> buffer) const {
     while (true) {
-        std::array<pollfd, 3> watched{{{STDIN_FILENO, POLLIN, 0}, {STDOUT_FILENO, 0, 0}, {cancelled_, POLLIN, 0}}};
+        std::array<pollfd, 3> watched{
+            {{STDIN_FILENO, POLLIN, 0}, {STDOUT_FILENO, 0, 0}, {state_->cancelled, POLLIN, 0}}};
         if (poll(watched.data(), watched.size(), -1) < 0 && errno == EINTR)
             continue;
         const auto& [input, output, cancelled] = watched;
@@ -275,6 +198,6 @@ InputReader::Result InputReader::read(std::span<char> buffer) const {
     }
 }
 
-void InputReader::cancel() const { eventfd_write(cancelled_, 1); }
+void InputReader::cancel() const { eventfd_write(state_->cancelled, 1); }
 
 } // namespace woglac::platform

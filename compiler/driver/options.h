@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compiler/check/source_options.h"
+#include "compiler/plan/block_mapping.h"
+#include "compiler/support/switches.h"
+
+namespace woglac {
+
+struct CompileOptions : GivenOptions {
+    SourceOptions source;
+    Switches switches;
+    bool explains = false, verifies = false; ///< See `passes::PlanOptions`.
+};
+
+} // namespace woglac

@@ -1,0 +1,7 @@
+// The linker takes this from the server's archive unless the program has a `main` of its own.
+
+#include "tools/capi/woglac.h"
+
+extern "C" const woglac_built woglac_built_world;
+
+int main(int argc, char** argv) { return woglac_serve(&woglac_built_world, argc, argv); }
