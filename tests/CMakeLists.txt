@@ -13,7 +13,12 @@ function(woglac_test name)
     PROPERTIES TIMEOUT 1200 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()
 
+# A sanitized library can be used only from a sanitized program.
+get_directory_property(sanitizers LINK_OPTIONS)
+list(FILTER sanitizers INCLUDE REGEX ^-fsanitize=)
+
 add_subdirectory(bench)
+add_subdirectory(built)
 add_subdirectory(capi)
 add_subdirectory(compiler)
 add_subdirectory(protocol)

@@ -2,6 +2,7 @@
 // generator draw the map that they are compared with.
 #include "tests/support/cases.h"
 #include "tests/support/process.h"
+#include "tests/support/words.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +11,6 @@
 
 namespace woglac::test {
 namespace {
-
-using Words = std::vector<std::string>;
 
 /// The median of three runs.
 double report(const std::string& title, const Words& command, const std::string& input = "") {

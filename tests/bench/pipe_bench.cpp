@@ -1,12 +1,13 @@
 // Times the executable as a client sees it: the whole process, with its replies read from a pipe.
 // `--vs EXECUTABLE` times another generator in turn with it, and `--soak` watches the memory of a long run instead.
 #include "tests/support/cases.h"
-#include "tests/support/process.h"
+#include "tests/support/standalone.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <random>
 #include <thread>
 #include <unistd.h>
@@ -122,6 +123,34 @@ void benchStarts(const std::vector<fs::path>& sources, const std::string& other)
     }
 }
 
+/// Standalone servers, in turn with the executable. That has a full code cache, so that it compiles nothing either.
+void benchBuilt(const std::vector<fs::path>& sources, const std::string& other) {
+    fmt::print("\nBuilt, on one thread\n{:<12}{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "build s", "MB", "seconds",
+               "JIT", "first ms", "other's");
+    for (const fs::path& source : sources) {
+        const Case world(source);
+        const Clock::time_point start = Clock::now();
+        Standalone server;
+        server.add(world.flags);
+        const double buildSeconds = secondsSince(start);
+        server.link();
+
+        const TempFolder cache;
+        const std::vector<std::string> cached = commandFor(world, {"-t", "1", "--codeCache", cache.path()});
+        measure(cached, world.benchChunks, 1);
+        std::vector<std::string> command = commandFor(world, {"-t", "1"});
+        const auto firstMs = [&](const std::string& executable) {
+            command[0] = executable;
+            return executable.empty() ? NAN : measure(command, {{0, 0, 64}}, 9).firstReplySeconds * 1000;
+        };
+        const double theirFirst = firstMs(other), first = firstMs(server.executable());
+        fmt::print("{:<12}{:>9.1f}{:>10.2f}{:>10.3f}{:>10.3f}{:>10.1f}{:>10.1f}\n", source.stem().string(),
+                   buildSeconds, static_cast<double>(file_size(server.executable())) / 1e6,
+                   measure(command, world.benchChunks).seconds, measure(cached, world.benchChunks).seconds, first,
+                   theirFirst);
+    }
+}
+
 /// A program with so many ores, each in a band of its own.
 std::string oresProgram(int count) {
     std::string source =
@@ -161,6 +190,9 @@ void benchAll(const std::string& other) {
     benchBoxes(worldsIn("examples/overworld"), "");
     benchStarts(worldsIn("tests/bench/worlds"), other);
     benchSizes();
+    std::vector<fs::path> built = worldsIn("tests/bench/worlds");
+    built.push_back(examplePath("continents"));
+    benchBuilt(built, other);
 }
 
 long residentMib(const Process& server) {

@@ -3,6 +3,7 @@
 
 #include "tests/support/cases.h"
 #include "tests/support/process.h"
+#include "tests/support/words.h"
 
 #include <fmt/format.h>
 
@@ -13,8 +14,6 @@
 
 namespace woglac::test {
 namespace {
-
-using Words = std::vector<std::string>;
 
 constexpr int kRounds = 5;
 

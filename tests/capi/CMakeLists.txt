@@ -19,11 +19,9 @@ find_package(LLVM 19.1 CONFIG REQUIRED)
 woglac_test(host_test SOURCES host_test.cpp LIBRARIES LLVM libwoglac woglac_test_support)
 target_include_directories(host_test SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(host_test PRIVATE
-  WOGLAC_LIBRARY="$<TARGET_FILE:libwoglac>" WOGLAC_C_CLIENT="$<TARGET_FILE:count_blocks>")
-add_dependencies(host_test count_blocks)
+  WOGLAC_LIBRARY="$<TARGET_FILE:libwoglac>" WOGLAC_RUNTIME="$<TARGET_FILE:libwoglac_runtime>"
+  WOGLAC_C_CLIENT="$<TARGET_FILE:count_blocks>")
+add_dependencies(host_test count_blocks libwoglac_runtime)
 
-# A sanitized library can be used only from a sanitized program.
-get_directory_property(sanitizers LINK_OPTIONS)
-list(FILTER sanitizers INCLUDE REGEX ^-fsanitize=)
 add_test(NAME Install.WorksAfterMoving
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR} ${sanitizers})

@@ -23,25 +23,45 @@ using namespace testing;
 
 Outcome run(std::vector<std::string> command) { return Process(std::move(command)).wait(); }
 
+std::set<std::string> exportsOf(const std::string& library) {
+    std::set<std::string> names;
+    std::istringstream symbols(run({"nm", "-D", "--defined-only", "--format=just-symbols", library}).out);
+    for (std::string name; symbols >> name;)
+        if (!name.starts_with("WOGLAC_1."))
+            names.insert(name.substr(0, name.find('@')));
+    return names;
+}
+
 TEST(Host, SeesExactlyTheFunctionsOfTheHeader) {
-    std::set<std::string> declared{"WOGLAC_1.0"}, exported{"WOGLAC_1.0"};
+    std::set<std::string> declared;
     std::istringstream header(readFile(WOGLAC_SOURCE_DIR "/tools/capi/woglac.h"));
     for (std::string word; header >> word;)
         if (word.starts_with("woglac_") && word.find('(') != std::string::npos)
             declared.insert(word.substr(0, word.find('(')));
-    std::istringstream symbols(run({"nm", "-D", "--defined-only", "--format=just-symbols", WOGLAC_LIBRARY}).out);
-    for (std::string name; symbols >> name;)
-        exported.insert(name.substr(0, name.find('@')));
     EXPECT_THAT(declared, Contains("woglac_generate"));
-    EXPECT_EQ(exported, declared);
+    EXPECT_EQ(exportsOf(WOGLAC_LIBRARY), declared);
+    EXPECT_EQ(exportsOf(WOGLAC_RUNTIME), declared);
 }
 
 TEST(Host, NeedsOnlyTheRuntimesOfCAndCxx) {
-    const std::string dynamic = run({"readelf", "--dynamic", WOGLAC_LIBRARY}).out;
-    EXPECT_THAT(dynamic, HasSubstr("[libwoglac.so.1]"));
-    const std::regex needed(R"(NEEDED.*\[(.*)\.so)");
-    const std::vector<std::string> names(std::sregex_token_iterator(dynamic.begin(), dynamic.end(), needed, 1), {});
-    EXPECT_THAT(names, AllOf(Contains("libc"), Each(MatchesRegex("lib(c|m|gcc_s|stdc..|(a|ub|t)san)|ld-linux.*"))));
+    for (const auto& [library, soname] :
+         {std::pair{WOGLAC_LIBRARY, "[libwoglac.so.1]"}, {WOGLAC_RUNTIME, "[libwoglac_runtime.so.1]"}}) {
+        const std::string dynamic = run({"readelf", "--dynamic", library}).out;
+        EXPECT_THAT(dynamic, HasSubstr(soname));
+        const std::regex needed(R"(NEEDED.*\[(.*)\.so)");
+        const std::vector<std::string> names(std::sregex_token_iterator(dynamic.begin(), dynamic.end(), needed, 1), {});
+        EXPECT_THAT(names, AllOf(Contains("libc"), Each(MatchesRegex("lib(c|m|gcc_s|stdc..|(a|ub|t)san)|ld-linux.*"))));
+    }
+}
+
+TEST(Host, FindsNoCompilerInTheRuntime) {
+    const auto has = [](const char* library, const char* part) {
+        return run({"nm", "--demangle", library}).out.find(part) != std::string::npos;
+    };
+    for (const char* part : {"llvm::", "antlr4::", "mayExecuteMemory"}) {
+        EXPECT_TRUE(has(WOGLAC_LIBRARY, part)) << part;
+        EXPECT_FALSE(has(WOGLAC_RUNTIME, part)) << part;
+    }
 }
 
 TEST(Host, KeepsItsOwnLlvm) {

@@ -30,16 +30,6 @@ std::string decompress(const std::string& packed) {
     }
 }
 
-std::map<std::string, Type> exportsOf(const Case& program) {
-    std::vector<std::string> flags = program.flags;
-    flags.emplace_back("--exportList");
-    std::map<std::string, Type> exports;
-    std::istringstream lines(runWoglac(flags).out);
-    for (std::string name, type; lines >> name >> type;)
-        exports[name.substr(0, name.size() - 1)] = typeNamed(type).value();
-    return exports;
-}
-
 std::size_t countDifferences(Type type, double tolerance, const std::string& expected, const std::string& actual) {
     const std::size_t width = recordBytes(type) / componentCount(type);
     std::size_t count = 0;
@@ -96,7 +86,7 @@ TEST_P(Conformance, Holds) {
         return;
     }
 
-    const std::map<std::string, Type> exports = program.exports.empty() ? exportsOf(program) : program.exports;
+    const std::map<std::string, Type> exports = program.testedExports();
     std::string requests;
     for (const auto& [name, type] : exports)
         requests += requestsFor(program.chunks, name, type);

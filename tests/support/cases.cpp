@@ -49,6 +49,18 @@ Case::Case(const std::filesystem::path& source)
         chunks.push_back({0, 0, 0});
 }
 
+std::map<std::string, Type> Case::testedExports() const {
+    if (!exports.empty())
+        return exports;
+    std::vector<std::string> listing = flags;
+    listing.emplace_back("--exportList");
+    std::map<std::string, Type> all;
+    std::istringstream lines(runWoglac(listing).out);
+    for (std::string name, type; lines >> name >> type;)
+        all[name.substr(0, name.size() - 1)] = typeNamed(type).value();
+    return all;
+}
+
 std::filesystem::path sourceFolder() { return WOGLAC_SOURCE_DIR; }
 std::filesystem::path examplePath(const std::string& name) { return sourceFolder() / "examples" / (name + ".woglac"); }
 

@@ -13,6 +13,9 @@ namespace woglac::test {
 struct Case {
     explicit Case(const std::filesystem::path& source);
 
+    /// `exports`, or else all that the executable lists.
+    std::map<std::string, Type> testedExports() const;
+
     /// The flags that compile it.
     std::vector<std::string> flags;
     std::vector<Int3> chunks, benchChunks;

@@ -123,12 +123,16 @@ std::vector<std::string> woglacCommand(std::vector<std::string> args) {
     return args;
 }
 
-Outcome runWoglac(std::vector<std::string> args, std::string_view input, const std::filesystem::path& folder) {
+Outcome runCommand(std::vector<std::string> command, std::string_view input, const std::filesystem::path& folder) {
     // The server reads all its input however full its output is, so writing first cannot block for good.
-    Process process(woglacCommand(std::move(args)), folder);
+    Process process(std::move(command), folder);
     process.write(input);
     process.closeInput();
     return process.wait();
+}
+
+Outcome runWoglac(std::vector<std::string> args, std::string_view input, const std::filesystem::path& folder) {
+    return runCommand(woglacCommand(std::move(args)), input, folder);
 }
 
 } // namespace woglac::test

@@ -58,6 +58,10 @@ private:
     int in_ = -1, out_ = -1;
 };
 
+/// Runs any program to its end.
+Outcome runCommand(std::vector<std::string> command, std::string_view input = "",
+                   const std::filesystem::path& folder = ".");
+
 /// The path of the executable under test, followed by `args`.
 std::vector<std::string> woglacCommand(std::vector<std::string> args);
 

@@ -2,18 +2,12 @@
 
 #include "tests/support/cases.h"
 #include "tests/support/process.h"
+#include "tests/support/words.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 namespace woglac::test {
-
-using Words = std::vector<std::string>;
-
-inline Words operator+(Words first, const Words& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
 
 inline std::size_t occurrences(std::string_view text, std::string_view part) {
     std::size_t count = 0;

@@ -124,9 +124,6 @@ typedef struct woglac_built woglac_built;
 /// have none; what they say of compiling is ignored. One that another version built is a WOGLAC_ERROR_PROGRAM.
 woglac_status woglac_load(const woglac_built* built, const woglac_options* options, woglac_world** world);
 
-/// All of a standalone server's `main`, so it never returns. This one function is in libwoglac_server instead.
-int woglac_serve(const woglac_built* built, int argc, char** argv);
-
 /// Accepts null. Stores that are still open go on working, and keep the world's exports valid.
 void woglac_world_free(woglac_world* world);
 

@@ -1,8 +1,8 @@
 // A server for one built world, with no compiler in it.
 
-#include "tools/capi/woglac.h"
 #include "tools/cli/console.h"
 #include "tools/cli/serving.h"
+#include "tools/cli/woglac_server.h"
 #include "tools/world/built_world.h"
 
 namespace woglac::cli {

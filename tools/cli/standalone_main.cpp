@@ -1,6 +1,6 @@
 // The linker takes this from the server's archive unless the program has a `main` of its own.
 
-#include "tools/capi/woglac.h"
+#include "tools/cli/woglac_server.h"
 
 extern "C" const woglac_built woglac_built_world;
 

@@ -20,7 +20,7 @@ endif()
 
 install(TARGETS woglac)
 install(TARGETS libwoglac EXPORT woglacLibrary INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES ../capi/woglac.h TYPE INCLUDE)
+install(FILES ../capi/woglac.h ../cli/woglac_server.h TYPE INCLUDE)
 
 set(cmakeFolder ${CMAKE_INSTALL_LIBDIR}/cmake/woglac)
 install(EXPORT woglacLibrary NAMESPACE woglac:: DESTINATION ${cmakeFolder})
