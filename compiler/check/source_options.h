@@ -24,6 +24,13 @@ struct SourceOptions {
     std::vector<Setting> settings;        ///< The last for a name counts.
     bool lint = false;                    ///< Whether to warn about traps too, as `woglac check` does.
     bool wantsModel = false;
+
+    std::map<std::string, std::string> lastSettings() const {
+        std::map<std::string, std::string> last;
+        for (const auto& [name, value] : settings)
+            last[name] = value;
+        return last;
+    }
 };
 
 } // namespace woglac

@@ -3,7 +3,7 @@
 #include "compiler/codegen/assembler.h"
 #include "compiler/codegen/disk_cache.h"
 #include "compiler/codegen/emit.h"
-#include "compiler/support/platform.h"
+#include "compiler/support/platform_tools.h"
 
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/Support/TargetSelect.h>

@@ -70,17 +70,17 @@ std::string writeObject(const ir::Bundle& bundle, const System& system, const st
     llvm::LLVMContext& context = module->getContext();
     const auto text = [&](std::string_view bytes) { return llvm::ConstantDataArray::getString(context, bytes, false); };
 
-    std::string maker(ir::bundleVersion());
-    maker.resize(ir::Built::kMakerBytes);
+    std::string version(ir::bundleVersion());
+    version.resize(ir::Built::kVersionBytes);
     const std::string packed = pack(bundle);
-    std::vector<Constant*> members{text(maker), define(*module, text(packed), "bundle"),
+    std::vector<Constant*> members{text(version), define(*module, text(packed), "bundle"),
                                    llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), packed.size())};
     if (triple.isX86()) {
-        for (const auto& [name, cpu] : kCpuNames)
-            if (cpu != Cpu::Native)
-                members.push_back(defineKernels(*module, bundle, Target::of(cpu), name));
+        for (const Cpu cpu : ir::Built::kCpus)
+            members.push_back(defineKernels(*module, bundle, Target::of(cpu),
+                                            std::ranges::find(kCpuNames, cpu, &CpuName::cpu)->name));
     } else {
-        members.insert(members.end(), ir::Built::kInstructionSets, defineKernels(*module, bundle, Target(), "neon"));
+        members.insert(members.end(), ir::Built::kCpus.size(), defineKernels(*module, bundle, Target(), "neon"));
     }
     define(*module, llvm::ConstantStruct::getAnon(members), symbol, GlobalValue::ExternalLinkage);
     return assembler.translate(*module, llvm::CodeGenFileType::ObjectFile);

@@ -48,16 +48,21 @@ std::optional<Span> Compilation::needOfIds() const {
     return std::nullopt;
 }
 
+passes::PlanOptions Compilation::planOptions(std::vector<passes::Wanted> wanted, ir::Variant variant) const {
+    const bool bakes = options_.switches.baking || needOfIds();
+    return {.worldSeed = hash::worldSeed(options_.seed),
+            .blockIds = blocks_.ids,
+            .wanted = std::move(wanted),
+            .switches = options_.switches,
+            .variant = variant,
+            .explains = options_.explains,
+            .verifies = options_.verifies,
+            .isOpen = !bakes};
+}
+
 template <class Run>
 auto Compilation::runPasses(std::vector<passes::Wanted> wanted, ir::Variant variant, Run run) {
-    const passes::PlanOptions options{hash::worldSeed(options_.seed),
-                                      blocks_.ids,
-                                      std::move(wanted),
-                                      options_.switches,
-                                      variant,
-                                      options_.explains,
-                                      options_.verifies,
-                                      !options_.switches.folding && !needOfIds()};
+    const passes::PlanOptions options = planOptions(std::move(wanted), variant);
     std::optional<decltype(run(options))> result;
     try {
         result = withStack([&] { return run(options); });
@@ -81,8 +86,20 @@ std::optional<std::string> Compilation::printAfter(std::string_view pass) {
     return runPasses(exports(), {}, [&](const auto& options) { return passes::printAfter(pass, program(), options); });
 }
 
+/// As in the executable, a variant that passes a limit fails only the requests for it.
+void Compilation::addVariant(ir::Variant variant, ir::Bundle& bundle) {
+    try {
+        bundle.plans[variant.number()] =
+            withStack([&] { return passes::makePlan(program(), planOptions(exports(), variant)); });
+    } catch (const ProgramTooLarge& refusal) {
+        bundle.refusals[variant.number()] = refusal.what();
+        analysis_.diagnostics.warning(refusal.span, "{} requests will fail: {}", variant.isCoarse ? "coarse" : "bare",
+                                      refusal.what());
+    }
+}
+
 std::optional<ir::Bundle> Compilation::bundle() {
-    assert(!options_.switches.folding);
+    assert(!options_.switches.baking);
     if (const std::optional<Span> span = needOfIds()) {
         analysis_.diagnostics
             .error(*span, "this constant depends on whether two blocks have one ID, which a built world learns only "
@@ -90,22 +107,20 @@ std::optional<ir::Bundle> Compilation::bundle() {
             .hint("choose by an input of type Bool instead of comparing blocks");
         return std::nullopt;
     }
-    ir::Bundle bundle{.synopsis = synopsis(), .digest = digestOf(*this)};
+    ir::Bundle bundle{.synopsis = synopsis(), .settings = options_.source.lastSettings(), .digest = digestOf(*this)};
     for (const std::string& path : program().files)
         bundle.files.push_back(std::filesystem::path(path).filename().string());
-    for (const auto& [name, value] : options_.source.settings)
-        bundle.settings[name] = value;
 
-    const auto add = [&](u32 number, std::optional<ir::Plan> made) {
-        if (made)
-            bundle.plans[number] = std::move(*made);
-    };
-    for (const ir::Variant variant : {ir::Variant{false, false}, {true, false}, {false, true}, {true, true}})
-        if (isValid() && (!variant.isBare || bundle.plans[0].hasSpawns()))
-            add(variant.number(), plan(exports(), variant));
-    if (isValid())
-        add(ir::Bundle::kInputs, plan(inputs()));
-    return isValid() ? std::optional(std::move(bundle)) : std::nullopt;
+    std::optional<ir::Plan> plain = plan(exports()), ofInputs = plain ? plan(inputs()) : std::nullopt;
+    if (!ofInputs)
+        return std::nullopt;
+    addVariant({.isCoarse = true}, bundle);
+    if (plain->hasSpawns())
+        for (const bool isCoarse : {false, true})
+            addVariant({.isCoarse = isCoarse, .isBare = true}, bundle);
+    bundle.plans.front() = std::move(*plain);
+    bundle.plans[ir::Bundle::kInputs] = std::move(*ofInputs);
+    return bundle;
 }
 
 } // namespace woglac

@@ -33,13 +33,15 @@ public:
     std::optional<std::vector<std::pair<float, float>>> boundsOf(ir::ExprId value);
     /// The kernel IR of the exports after one of `passes::passNames`. Gives nothing after an error.
     std::optional<std::string> printAfter(std::string_view pass);
-    /// All that a built world needs, with open plans; so the switch `folding` must be off. Gives nothing after an
+    /// All that a built world needs, with open plans; so the switch `baking` must be off. Gives nothing after an
     /// error.
     std::optional<ir::Bundle> bundle();
 
 private:
     /// A place where a constant with a limit depends on which blocks share an ID. Such a plan cannot be open.
     std::optional<Span> needOfIds() const;
+    passes::PlanOptions planOptions(std::vector<passes::Wanted> wanted, ir::Variant variant) const;
+    void addVariant(ir::Variant variant, ir::Bundle& bundle);
     template <class Run>
     auto runPasses(std::vector<passes::Wanted> wanted, ir::Variant variant, Run run);
 

@@ -6,7 +6,7 @@
 
 namespace woglac {
 
-struct CompileOptions : GivenOptions {
+struct CompileOptions : HostOptions {
     SourceOptions source;
     Switches switches;
     bool explains = false, verifies = false; ///< See `passes::PlanOptions`.

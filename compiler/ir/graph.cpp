@@ -64,8 +64,8 @@ ValueId Graph::intern(const Operation& operation, std::span<const ValueId> args)
     std::ranges::copy(args, stored);
     auto* node = allocator.new_object<GraphNode>(GraphNode{operation, {stored, args.size()}});
     node->variance = varianceOf(*node);
-    node->isFixed = isFixed(*node);
-    node->cost = node->isFixed ? 0 : costOf(*node);
+    node->isOfGivens = isOfGivens(*node);
+    node->cost = node->isOfGivens ? 0 : costOf(*node);
     slot = static_cast<u32>(size()) + 1;
     return nodes_.add(node);
 }
@@ -112,10 +112,10 @@ Variance Graph::varianceOf(const GraphNode& node) const {
     }
 }
 
-bool Graph::isFixed(const GraphNode& node) const {
+bool Graph::isOfGivens(const GraphNode& node) const {
     if (!isArithmetic(node.op) && node.op != Op::Lanewise)
         return node.op == Op::Const || node.op == Op::Given;
-    return std::ranges::all_of(node.args, [&](ValueId arg) { return nodes_[arg]->isFixed; });
+    return std::ranges::all_of(node.args, [&](ValueId arg) { return nodes_[arg]->isOfGivens; });
 }
 
 u32 Graph::costOf(const GraphNode& node) const {

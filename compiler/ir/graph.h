@@ -36,8 +36,9 @@ constexpr Level levelOf(Variance variance) {
 struct GraphNode : Operation {
     std::span<const ValueId> args;
     Variance variance = 0;
-    u32 cost = 0;         ///< Of this value by itself. A read that may cause a tile to be computed costs that too.
-    bool isFixed = false; ///< It would be a constant if the givens were. So it costs nothing, and sways no choice.
+    u32 cost = 0; ///< Of this value by itself. A read that may cause a tile to be computed costs that too.
+    /// It would be a constant if the givens were. It counts as free, so that an open plan gets the same stages.
+    bool isOfGivens = false;
 
     Level level() const { return levelOf(variance); }
     /// The same for a whole chunk, and outside every loop.
@@ -126,7 +127,7 @@ private:
     u32& slotFor(const Operation& operation, std::span<const ValueId> args);
     Variance varianceOf(const GraphNode& node) const;
     bool risesSlowly(const GraphNode& node) const;
-    bool isFixed(const GraphNode& node) const;
+    bool isOfGivens(const GraphNode& node) const;
     u32 costOf(const GraphNode& node) const;
 
     bool hasBands_;

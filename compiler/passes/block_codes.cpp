@@ -6,7 +6,7 @@ namespace woglac::passes {
 
 BlockCodes::BlockCodes(Draft& draft) : draft_(draft), known_(draft.known ? &draft.known->blocks : nullptr) {
     for (Table* table : {&ids_, &bases_})
-        table->changesAny = known_ ? known_->rangeOf(table->recoding).second > 0
+        table->changesAny = known_ ? known_->changesAny(table->recoding)
                                    : BlockCoding::mayChange(table->recoding, draft.program.blockUids);
 }
 
@@ -25,6 +25,7 @@ std::pair<I32, I32> BlockCodes::rangeOf(Recoding recoding) {
 I32 BlockCodes::lookUp(Table& table, I32 code) {
     if (!table.changesAny)
         return code;
+    // An open plan's only constant blocks are air and the undefined one.
     if (code.isConstant())
         return known_ ? I32(known_->recoded(table.recoding, code.bits())) : code;
     if (code.is(Op::Given))

@@ -222,7 +222,7 @@ private:
 std::vector<FieldId> fieldsToPrune(const Draft& draft, const FieldGraph& graph) {
     std::set<FieldId> painted;
     for (const ComponentCode& component : draft.plan.structures.components)
-        for (const BlockCode& block : component.blocks)
+        for (const BlockStatementCode& block : component.blocks)
             if (block.field)
                 painted.insert(*block.field);
     std::vector<FieldId> fields = graph.liveFields();

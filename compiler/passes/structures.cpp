@@ -210,8 +210,8 @@ private:
         code.markersKernel = pointUnlessEmpty("markers of " + component.body.path, std::move(words));
     }
 
-    BlockCode blockCode(const BlockStatement& statement, std::vector<Term>& kernelWords) {
-        BlockCode code{.span = statement.span, .hasStatesToTurn = statement.hasStatesToTurn};
+    BlockStatementCode blockCode(const BlockStatement& statement, std::vector<Term>& kernelWords) {
+        BlockStatementCode code{.span = statement.span, .hasStatesToTurn = statement.hasStatesToTurn};
         Words<BlockWords> words;
         if (statement.voxels)
             code.model = modelOf(*statement.voxels);

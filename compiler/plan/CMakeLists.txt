@@ -5,8 +5,12 @@ woglac_library(woglac_plan
   PUBLIC woglac_native)
 
 # A built world and a runtime fit each other only if these files were the same for both.
+set(support ${PROJECT_SOURCE_DIR}/compiler/support)
 file(GLOB agreed CONFIGURE_DEPENDS *.h bundle.cpp ${PROJECT_SOURCE_DIR}/stdlib/native/*.h
-  ${PROJECT_SOURCE_DIR}/compiler/support/bricks.h)
+  ${PROJECT_SOURCE_DIR}/stdlib/native/*.cpp)
+foreach(name bricks geometry hash raster span types)
+  list(APPEND agreed ${support}/${name}.h)
+endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${agreed})
 set(hash "")
 foreach(file ${agreed})

@@ -16,6 +16,7 @@ public:
     static bool mayChange(Recoding recoding, std::span<const BlockUid> uids);
 
     u16 codeOf(u32 uid) const { return codes_[uid]; }
+    bool changesAny(Recoding recoding) const { return !changes_[indexOf(recoding)].empty(); }
     u16 recoded(Recoding recoding, u16 code) const;
     /// The first and the last code that it changes. If there is none, they are 1 and 0.
     std::pair<i32, i32> rangeOf(Recoding recoding) const;

@@ -91,7 +91,7 @@ std::vector<u16> blockIdsOf(std::span<const ir::BlockUid> uids, const BlockMappi
 
 } // namespace
 
-MappedBlocks mapBlocks(const GivenOptions& options, std::span<const ir::BlockUid> uids, Diagnostics& diagnostics) {
+MappedBlocks mapBlocks(const HostOptions& options, std::span<const ir::BlockUid> uids, Diagnostics& diagnostics) {
     MappedBlocks blocks;
     for (const auto& [uid, id] : options.blockIds)
         mapBlock(uid, id, blocks.mapping, diagnostics);

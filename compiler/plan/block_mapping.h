@@ -7,7 +7,7 @@
 namespace woglac {
 
 /// What a host chooses when it starts a world, even one that was built beforehand.
-struct GivenOptions {
+struct HostOptions {
     i64 seed = 0;
     std::vector<std::pair<std::string, u16>> blockIds; ///< By UID. The last ID for a UID counts.
     std::vector<std::string> blockMappings;            ///< More of them, as in `block.dirt=10,block.stone=11`.
@@ -22,9 +22,9 @@ struct MappedBlocks {
 
 /// Gives a program's UIDs their IDs. Faults become diagnostics. Without any UIDs, as after an error in the program, it
 /// only reads the options.
-MappedBlocks mapBlocks(const GivenOptions& options, std::span<const ir::BlockUid> uids, Diagnostics& diagnostics);
+MappedBlocks mapBlocks(const HostOptions& options, std::span<const ir::BlockUid> uids, Diagnostics& diagnostics);
 
-/// In the form of `GivenOptions::blockMappings`.
+/// In the form of `HostOptions::blockMappings`.
 std::string toString(const BlockMapping& mapping);
 
 /// Both mappings, and the two blocks that every world has.

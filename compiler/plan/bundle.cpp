@@ -1,7 +1,5 @@
 #include "compiler/plan/bundle.h"
 
-#include "compiler/support/cpu.h"
-
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
@@ -57,7 +55,7 @@ WOGLAC_PACKED(NodeCode, span, orientation, rule, adjacent, horizontalEdge, verti
 WOGLAC_PACKED(MarkerCode, name, facing)
 WOGLAC_PACKED(AreaCode, span, name, mayOverlap, mustOverlap, isVirtual)
 WOGLAC_PACKED(VoxelModel, bounds, cubes)
-WOGLAC_PACKED(BlockCode, span, field, model, hasStatesToTurn)
+WOGLAC_PACKED(BlockStatementCode, span, field, model, hasStatesToTurn)
 WOGLAC_PACKED(ComponentCode, frame, minCount, maxCount, nodes, areas, blocks, markers, markersKernel, nodesKernel,
               areasKernel, blocksKernel)
 WOGLAC_PACKED(BlockTurns, rowOf, rows)
@@ -82,7 +80,7 @@ WOGLAC_PACKED(Given, what, of, recoding)
 
 WOGLAC_PACKED(Synopsis::Export, name, type, dim)
 WOGLAC_PACKED(Synopsis, exports, blockUids, biomes)
-WOGLAC_PACKED(Bundle, synopsis, files, settings, digest, plans)
+WOGLAC_PACKED(Bundle, synopsis, files, settings, digest, plans, refusals)
 
 template <class Archive>
 void serialize(Archive& archive, Field& field) {
@@ -98,7 +96,9 @@ void serialize(Archive& archive, Plan& plan) {
 
 template <class Archive>
 void save(Archive& archive, const Kernel& kernel) {
-    archive(kernel.shape, kernel.constantOutput, static_cast<u32>(kernel.compiledScratchBytes()));
+    const auto& [name, shape, code, levelStarts, constantOutput, scratchBytes, built] = kernel;
+    // Without its code, a kernel could not work that size out.
+    archive(shape, constantOutput, static_cast<u32>(kernel.compiledScratchBytes()));
 }
 
 template <class Archive>
@@ -116,18 +116,19 @@ std::string pack(const Bundle& bundle) {
 }
 
 Bundle unpack(const Built& built) {
-    const std::string_view maker(built.maker.begin(), std::ranges::find(built.maker, '\0'));
-    if (maker != bundleVersion())
+    const std::string_view version(built.version.begin(), std::ranges::find(built.version, '\0'));
+    if (version != bundleVersion())
         throw std::invalid_argument(fmt::format("the world was built by {:?}, and this runtime is {:?}; build it again "
                                                 "with the compiler that came with the runtime",
-                                                maker, bundleVersion()));
+                                                version, bundleVersion()));
     Bundle bundle;
     std::istringstream bytes(std::string(built.bundle, built.bundleBytes));
     cereal::BinaryInputArchive archive(bytes);
     archive(bundle);
 
     const Cpu cpu = simdCpu();
-    const KernelFunction* next = built.kernels[cpu == Cpu::Avx512 ? 2 : cpu == Cpu::Avx2 ? 1 : 0];
+    const auto* chosen = std::ranges::find(Built::kCpus, cpu == Cpu::Native ? Cpu::Sse2 : cpu);
+    const KernelFunction* next = built.kernels[chosen - Built::kCpus.begin()];
     for (Plan& plan : bundle.plans) {
         plan.files = bundle.files;
         for (Kernel& kernel : plan.kernels)

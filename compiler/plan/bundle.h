@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/plan/plan.h"
+#include "compiler/support/cpu.h"
 #include "compiler/support/sha256.h"
 
 /// A world that is compiled ahead of time, as it lies in its object file.
@@ -29,18 +30,20 @@ struct Bundle {
     /// Open plans: each variant by its number, and then one whose outputs are the inputs. Without spawns, the bare
     /// variants are empty.
     std::array<Plan, kInputs + 1> plans;
+    std::map<u32, std::string> refusals; ///< Why a variant other than the first is empty, if it passed a limit.
 };
 
 /// What the object file's one symbol names.
 struct Built {
-    static constexpr std::size_t kMakerBytes = 64, kInstructionSets = 3;
+    static constexpr std::size_t kVersionBytes = 64;
+    static constexpr std::array kCpus{Cpu::Sse2, Cpu::Avx2, Cpu::Avx512};
 
     /// The compiler's `bundleVersion`, padded with zeros. Only this member keeps its place in all releases.
-    std::array<char, kMakerBytes> maker;
+    std::array<char, kVersionBytes> version;
     const char* bundle;
     u64 bundleBytes;
-    /// For the machine's plainest vectors, AVX2 and AVX-512: the kernels of all plans in turn. Constant ones are null.
-    std::array<const KernelFunction*, kInstructionSets> kernels;
+    /// For each of `kCpus`, the kernels of all plans in turn. Constant ones are null. On ARM, all three are the same.
+    std::array<const KernelFunction*, kCpus.size()> kernels;
 };
 
 /// The release, and a hash of the sources in which kernels and the runtime agree on things.

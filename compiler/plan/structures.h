@@ -96,7 +96,7 @@ struct VoxelModel {
     std::map<Int3, std::vector<Int3>> cubes; ///< By their corner.
 };
 
-struct BlockCode {
+struct BlockStatementCode {
     Span span;
     std::optional<FieldId> field; ///< If the block varies over the box.
     std::optional<VoxelModel> model;
@@ -109,7 +109,7 @@ struct ComponentCode {
     std::optional<u32> maxCount;
     std::vector<NodeCode> nodes;
     std::vector<AreaCode> areas;
-    std::vector<BlockCode> blocks;
+    std::vector<BlockStatementCode> blocks;
     std::vector<MarkerCode> markers;
     std::optional<KernelId> markersKernel; ///< `NodeWords` for each.
     std::optional<KernelId> nodesKernel;   ///< `NodeWords` for each, if any has a rule.

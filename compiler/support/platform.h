@@ -11,8 +11,8 @@
 #include <system_error>
 #include <vector>
 
-/// All that Woglac asks of the operating system beyond the C++ library, apart from the store's `FileSystem`.
-/// There is one source file for Linux and one for Windows. Where a function gives an error, `std::errc{}` is none.
+/// All that the runtime asks of the operating system beyond the C++ library, apart from the store's `FileSystem`.
+/// Where a function gives an error, `std::errc{}` is none.
 namespace woglac::platform {
 
 /// The cores that this process may run on, or as many as its quota of time would keep busy.
@@ -123,7 +123,8 @@ public:
 
     struct Result {
         std::size_t bytes = 0; ///< 0 at the end of the input.
-        std::errc error{};     ///< `broken_pipe` if nobody reads the output, and `operation_canceled` after `cancel`.
+        /// `operation_canceled` after `cancel`, and `broken_pipe` if nobody reads the output. Windows cannot tell that.
+        std::errc error{};
     };
     Result read(std::span<char> buffer) const;
 
@@ -134,25 +135,5 @@ private:
     struct State;
     std::shared_ptr<State> state_;
 };
-
-// Only the compiler and its tools need the rest, so it exists only for Linux.
-
-/// Whether the system lets this process run code that it has written.
-bool mayExecuteMemory();
-
-/// Differs whenever the file may have changed. All zeros if there is no such file.
-using FileStamp = std::array<i64, 4>;
-FileStamp stampOf(const std::string& path);
-
-/// The bytes of a regular file of at most that size, if it is this user's and no one else may write to it.
-std::optional<std::string> readOwnFile(const std::string& path, u64 mostBytes);
-/// Makes such a file, unless the name is taken. Gives whether all was written.
-bool writeOwnFile(const std::string& path, std::string_view bytes);
-
-/// Asks the desktop to show a URL, and does not wait for it.
-std::errc openInBrowser(const std::string& url);
-
-/// As a shell matches a file's name, with `*`, `?` and `[…]`.
-bool matchesGlob(const std::string& pattern, const std::string& text);
 
 } // namespace woglac::platform

@@ -1,6 +1,4 @@
-// The part of `platform.h` that only the compiler and its tools need.
-
-#include "compiler/support/platform.h"
+#include "compiler/support/platform_tools.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>

@@ -1,5 +1,7 @@
 #include "compiler/support/platform.h"
 
+#include "compiler/support/per_thread.h"
+
 #include <algorithm>
 #include <bit>
 #include <condition_variable>
@@ -54,7 +56,8 @@ BOOL WINAPI holdStop(DWORD /*kind*/) {
 unsigned usableCores() {
     DWORD_PTR allowed = 0, all = 0;
     GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all);
-    return std::max(std::popcount(allowed), 1);
+    // The mask is empty if the process spans groups of processors.
+    return allowed != 0 ? std::popcount(allowed) : GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
 u64 addressSpace() { return UINT64_MAX; }
@@ -120,8 +123,8 @@ bool widenPipe(Stream /*stream*/) { return false; }
 
 std::errc writeSome(Stream stream, std::span<Piece>& pieces, Transfer /*transfer*/) {
     // No call writes several pieces to a pipe, and copying them costs less than a call for each.
-    std::vector<std::byte> joined;
-    joined.reserve(kTransferBytes);
+    auto& joined = perThread<std::vector<std::byte>>();
+    joined.clear();
     for (const auto& [bytes, size] : pieces) {
         joined.insert(joined.end(), bytes, bytes + std::min(size, kTransferBytes - joined.size()));
         if (joined.size() == kTransferBytes)

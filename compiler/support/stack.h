@@ -9,7 +9,8 @@
 /// on stacks of our own, whose size we know. Moving to one takes a few nanoseconds, and stays on the same thread.
 namespace woglac {
 
-/// Address space, of which only the pages that get used take memory. Making one takes a few system calls.
+/// Mapped whole, but only the pages that get used take memory; Windows counts all against its commit limit. Making one
+/// takes a few system calls.
 class Stack {
 public:
     /// No more than a usual stack: ThreadSanitizer cannot follow over 65,536 calls on one.

@@ -8,7 +8,7 @@ namespace woglac {
 /// Each fast path can be turned off, to measure it or to rule it out. None changes a byte of any reply.
 /// `docs/architecture.md` says what each does.
 struct Switches {
-    bool folding = true;
+    bool baking = true;
     bool lazy = true;
     bool columns = true;
     bool bands = true;
@@ -35,7 +35,7 @@ struct SwitchInfo {
 
 // clang-format off
 inline constexpr std::array kSwitches{
-    SwitchInfo{"folding", &Switches::folding},
+    SwitchInfo{"baking", &Switches::baking},
     SwitchInfo{"lazy", &Switches::lazy},
     SwitchInfo{"columns", &Switches::columns},
     SwitchInfo{"bands", &Switches::bands},

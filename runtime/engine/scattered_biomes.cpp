@@ -155,7 +155,8 @@ void ScatteredBiomes::chooseBiomes(const ir::BiomeMap& map, std::span<BiomeCell>
     for (const auto& biome : map.biomes)
         conditions += biome.conditions.size() + (biome.mayBeRuledOut ? 1 : 0);
     const Scratch::Lease values(worker_.scratch(), conditions * kBrickCells * sizeof(u32));
-    const auto layers = static_cast<u16>((2 << (cells.size() - 1) / kPatchCells) - 1);
+    const std::size_t patches = (cells.size() + kPatchCells - 1) / kPatchCells;
+    const auto layers = static_cast<u16>((1 << patches) - 1);
     ir::Invocation call{.bricks = 1, .layers = {layers}, .out = values.data(), .places = &places};
     worker_.run(map.conditions, call, nullptr);
     for (std::size_t i = 0; i < cells.size(); ++i)

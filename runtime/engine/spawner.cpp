@@ -99,8 +99,9 @@ void Spawner::forEachGrove(ir::FieldId id, Source& source, Int3 column, bool wai
     for (i32 y = (column[1] >> 4) - radius; y <= (column[1] >> 4) + radius; ++y) {
         for (i32 run = first >> 6; run <= last >> 6; ++run) {
             u64& empty = source.emptyColumns[u64{static_cast<u32>(y)} << 32 | static_cast<u32>(run)];
-            const u64 inReach = ~u64{0} << std::max(first - run * 64, 0) & ~u64{0} >> std::max(run * 64 + 63 - last, 0);
-            for (u64 left = inReach & ~empty; left != 0; left &= left - 1) {
+            const u64 fromFirst = ~u64{0} << std::max(first - run * 64, 0);
+            const u64 upToLast = ~u64{0} >> std::max(run * 64 + 63 - last, 0);
+            for (u64 left = fromFirst & upToLast & ~empty; left != 0; left &= left - 1) {
                 const Int3 home = Int3{run * 64 + std::countr_zero(left), y, 0} * kChunkSide;
                 const auto make = [&] { return grow(id, source, home); };
                 const CacheKey key = worker_.engine().keyOf(home, id);

@@ -27,6 +27,7 @@ std::unique_ptr<File> replaceThrough(FileSystem& files, const std::string& tempo
         files.rename(temporary, path);
     } catch (...) {
         // A full disk needs the space back.
+        file.reset();
         removeIfPossible(files, temporary);
         throw;
     }

@@ -23,7 +23,13 @@ bool isMissing(DWORD code) {
 
 /// In the form that may be longer than 260 characters, and in which an export called `aux` is no device.
 std::wstring widened(const std::string& path) {
-    const std::wstring whole = std::filesystem::absolute(path).lexically_normal().wstring();
+    // Only a last part is taken for a device, so another stands there for the moment.
+    const std::wstring given = std::filesystem::path(path).wstring() + LR"(\_)";
+    std::wstring whole(GetFullPathNameW(given.c_str(), 0, nullptr, nullptr), L'\0');
+    whole.resize(GetFullPathNameW(given.c_str(), whole.size(), whole.data(), nullptr));
+    if (whole.empty())
+        failIo("find", path);
+    whole.resize(whole.size() - (whole.ends_with(LR"(:\_)") ? 1 : 2));
     if (whole.starts_with(LR"(\\?\)"))
         return whole;
     return whole.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + whole.substr(1) : LR"(\\?\)" + whole;
@@ -260,10 +266,13 @@ private:
             failIo(action, path);
         for (const auto& [file, lock] : readers)
             file->handle.reset();
-        const DWORD failure = patiently(call) ? ERROR_SUCCESS : GetLastError();
-        for (const auto& [file, lock] : readers) {
-            file->location = failure == ERROR_SUCCESS ? spare : location;
-            file->handle = openHandle(file->location, file->rights);
+        DWORD failure = patiently(call) ? ERROR_SUCCESS : GetLastError();
+        const std::wstring& old = failure == ERROR_SUCCESS ? spare : location;
+        for (const auto& reader : readers) {
+            WindowsFile& file = *reader.first;
+            file.location = old;
+            if (!patiently([&] { return (file.handle = openHandle(old, file.rights)) != nullptr; }))
+                failure = GetLastError();
         }
         if (!readers.empty())
             DeleteFileW(spare.c_str());

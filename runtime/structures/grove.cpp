@@ -99,7 +99,7 @@ Box Grove::add(std::span<const Piece> pieces, const ir::Plan& plan, Evaluator& e
     Box bounds = Box::empty();
 
     for (const auto& [id, frame] : pieces) {
-        const std::vector<ir::BlockCode>& statements = plan.structures.components[id].blocks;
+        const std::vector<ir::BlockStatementCode>& statements = plan.structures.components[id].blocks;
         if (statements.empty())
             continue;
         const u32* words = evaluator.evaluate(*plan.structures.components[id].blocksKernel, *frame);

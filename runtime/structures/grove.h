@@ -18,7 +18,7 @@ struct Stroke {
 };
 
 /// Where a block statement's box lies in the world.
-inline Box boxOf(const ir::BlockCode& statement, const ir::BlockWords& words, const Frame& frame) {
+inline Box boxOf(const ir::BlockStatementCode& statement, const ir::BlockWords& words, const Frame& frame) {
     const Box local = statement.model ? statement.model->bounds : Box{words.corners[0], words.corners[1]};
     return Box::spanning(frame.toWorld(local.low), frame.toWorld(local.high));
 }

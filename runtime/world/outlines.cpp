@@ -36,7 +36,7 @@ Outline Outliner::outlineOfLast(u32 rule, Int3 origin) {
         Box bounds = Box::empty();
         const u32* words = component.blocksKernel ? worker_.evaluate(*component.blocksKernel, *frame) : nullptr;
         for (std::size_t i = 0; i < component.blocks.size(); ++i)
-            if (const ir::BlockCode& statement = component.blocks[i];
+            if (const ir::BlockStatementCode& statement = component.blocks[i];
                 !statement.model || !statement.model->cubes.empty())
                 bounds = bounds.joined(structures::boxOf(statement, ir::wordsAs<ir::BlockWords>(words, i), *frame));
         outline.pieces.push_back({&component, frame->words.translation, bounds});

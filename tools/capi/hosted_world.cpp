@@ -1,5 +1,6 @@
 #include "tools/capi/hosted_world.h"
 
+#include "compiler/support/block_states.h"
 #include "compiler/support/stack.h"
 #include "compiler/support/text.h"
 #include "tools/world/built_world.h"
@@ -39,7 +40,7 @@ WorldOptions worldOptions(const woglac_options& options, engine::Warnings::Sink 
         world.engine.cacheBytes = options.cache_bytes;
     for (const woglac_block& block : arrayOf(options.mapping, options.mapping_count, "options.mapping")) {
         const std::string_view uid = required(block.uid, "a UID of options.mapping");
-        if (uid.find_first_of(",=") != std::string_view::npos)
+        if (withoutStates(uid).find_first_of(",=") != std::string_view::npos)
             badArgument("{:?} in options.mapping is not a block UID", uid);
         world.blockIds.emplace_back(trimmed(uid), block.id);
     }

@@ -3,7 +3,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 # What a standalone server shares with the executable.
 woglac_library(woglac_serving
-  SOURCES command_line.cpp common_flags.cpp console.cpp serving.cpp store_flags.cpp
+  SOURCES command_line.cpp common_flags.cpp console.cpp name_lists.cpp serving.cpp store_flags.cpp
   PUBLIC woglac_servable woglac_protocol
   PRIVATE CLI11::CLI11)
 # CLI11 is all headers, and runs once.

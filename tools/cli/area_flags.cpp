@@ -1,6 +1,7 @@
 #include "tools/cli/area_flags.h"
 
 #include "compiler/support/text.h"
+#include "runtime/world/generator.h"
 
 #include <fmt/format.h>
 

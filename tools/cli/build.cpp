@@ -50,7 +50,7 @@ int build(const BuildFlags& flags) {
     if (!flags.system)
         throw UsageError("no world can be built for this system; choose another with --target");
     WorldOptions options = flags.common.withAutoMapping();
-    options.switches.folding = false;
+    options.switches.baking = false;
     Compilation world(options);
     const std::optional<ir::Bundle> bundle = world.isValid() ? world.bundle() : std::nullopt;
     if (!report(world.diagnostics()))

@@ -5,15 +5,12 @@
 #include "compiler/ir/print_program.h"
 #include "stdlib/library.h"
 #include "tools/cli/console.h"
-#include "tools/cli/serving.h"
 
 namespace woglac::cli {
 
 void Listings::addTo(Command& command) {
-    command.heading("Print something instead of serving");
+    names_.addTo(command);
     command.flag("--functionList", "Every function, as Markdown", functions_);
-    command.flag("--exportList", "The program's exports and their types", exports_);
-    command.flag("--blockList", "The block UIDs that need a mapping", blocks_);
     constexpr std::array<Named<Stage>, 4> kStages{
         {{"ir", Stage::Ir}, {"kernel", Stage::Kernel}, {"llvm", Stage::Llvm}, {"asm", Stage::Assembly}}};
     command.choice("--emit", "The program at a stage of compilation", kStages,
@@ -26,13 +23,13 @@ void Listings::addTo(Command& command) {
 }
 
 std::optional<int> Listings::print(const CommonFlags& common) const {
-    if (functions_ + exports_ + blocks_ + stage_.has_value() > 1)
+    if (functions_ + names_.exports + names_.blocks + stage_.has_value() > 1)
         throw UsageError("give only one of --functionList, --exportList, --blockList and --emit");
     if (after_ && stage_ != Stage::Kernel)
         throw UsageError("--after needs --emit kernel");
     if (functions_)
         return printResult(functionList());
-    if (!exports_ && !blocks_ && !stage_)
+    if (!names_.exports && !names_.blocks && !stage_)
         return std::nullopt;
 
     common.check(false);
@@ -43,7 +40,7 @@ std::optional<int> Listings::print(const CommonFlags& common) const {
 
 std::optional<std::string> Listings::listing(World& world, const codegen::Target& target) const {
     if (!stage_)
-        return exports_ ? exportList(world) : blockList(world);
+        return names_.listOf(world);
     if (stage_ == Stage::Ir)
         return toString(world.program(), stdlib::library().signatures());
     if (stage_ == Stage::Kernel)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/cli/common_flags.h"
+#include "tools/cli/name_lists.h"
 #include "tools/world/world.h"
 
 namespace woglac::cli {
@@ -18,7 +19,8 @@ private:
     /// Gives nothing if the world's diagnostics have gained an error.
     std::optional<std::string> listing(World& world, const codegen::Target& target) const;
 
-    bool functions_ = false, exports_ = false, blocks_ = false;
+    NameLists names_;
+    bool functions_ = false;
     std::optional<Stage> stage_;
     std::optional<std::string_view> after_;
 };

@@ -5,10 +5,6 @@
 #include "tools/cli/console.h"
 #include "tools/world/info.h"
 
-#include <fmt/format.h>
-
-#include <set>
-
 namespace woglac::cli {
 namespace {
 
@@ -67,6 +63,7 @@ void ServeFlags::addTo(Command& command) {
 int serve(Servable& world, const ServeFlags& flags) {
     const CommonFlags& common = flags.common;
     // The process is about to end when this returns, and freeing the caches would only keep the client waiting.
+    // The pointer is static so that a leak checker finds it.
     static Generator* generator = nullptr;
     generator = world.diagnostics().hasErrors() ? nullptr : world.startExports(common.threads).release();
     if (!report(world))
@@ -97,21 +94,6 @@ int serve(Servable& world, const ServeFlags& flags) {
     if (store != nullptr)
         return store->close();
     return wentWell ? 0 : 1;
-}
-
-std::string exportList(const Servable& world) {
-    std::string text;
-    for (const ir::Synopsis::Export& exported : world.synopsis().exports)
-        text += fmt::format("{}: {}\n", exported.name, nameOf(exported.type));
-    return text;
-}
-
-std::string blockList(const Servable& world) {
-    std::set<std::string> lines;
-    for (const ir::BlockUid& block : world.synopsis().blockUids)
-        if (world.blocks().mapping.contains(block.uid))
-            lines.insert(block.uid + "\n");
-    return fmt::to_string(fmt::join(lines, ""));
 }
 
 } // namespace woglac::cli

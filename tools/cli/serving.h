@@ -18,9 +18,4 @@ struct ServeFlags {
 /// Reports the world's diagnostics, answers requests until they end, and gives the exit status.
 int serve(Servable& world, const ServeFlags& flags);
 
-/// `--exportList`
-std::string exportList(const Servable& world);
-/// `--blockList`, for a world that was mapped automatically.
-std::string blockList(const Servable& world);
-
 } // namespace woglac::cli

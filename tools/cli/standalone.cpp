@@ -1,6 +1,7 @@
 // A server for one built world, with no compiler in it.
 
 #include "tools/cli/console.h"
+#include "tools/cli/name_lists.h"
 #include "tools/cli/serving.h"
 #include "tools/cli/woglac_server.h"
 #include "tools/world/built_world.h"
@@ -10,18 +11,19 @@ namespace {
 
 struct StandaloneFlags {
     ServeFlags serve;
-    bool functions = false, exports = false, blocks = false;
+    NameLists names;
+    bool functions = false;
 };
 
 int act(const ir::Built& built, const StandaloneFlags& flags) {
     const CommonFlags& common = flags.serve.common;
     if (flags.functions)
         throw UsageError("--functionList needs the compiler, woglac");
-    if (flags.exports && flags.blocks)
+    if (flags.names.exports && flags.names.blocks)
         throw UsageError("give only one of --exportList and --blockList");
-    if (flags.exports || flags.blocks) {
+    if (flags.names.exports || flags.names.blocks) {
         const BuiltWorld world(built, common.withAutoMapping());
-        return report(world) ? printResult(flags.exports ? exportList(world) : blockList(world)) : 1;
+        return report(world) ? printResult(flags.names.listOf(world)) : 1;
     }
     common.chooseCpu();
     checkStoreFlags(flags.serve.store);
@@ -40,9 +42,8 @@ int woglac_serve(const woglac_built* built, int argc, char** argv) {
     StandaloneFlags flags;
     const auto declare = [&](Command& root) {
         flags.serve.addTo(root);
-        root.heading("Print something instead of serving");
-        root.flag("--exportList", "The world's exports and their types", flags.exports);
-        root.flag("--blockList", "The block UIDs that need a mapping", flags.blocks);
+        flags.names.addTo(root);
+        // Without a heading, the help leaves it out.
         root.heading("");
         root.flag("--functionList", "", flags.functions);
         root.action([&] { return act(*reinterpret_cast<const woglac::ir::Built*>(built), flags); });

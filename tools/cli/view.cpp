@@ -1,4 +1,4 @@
-#include "compiler/support/platform.h"
+#include "compiler/support/platform_tools.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
 #include "tools/view/server.h"

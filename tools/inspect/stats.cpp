@@ -1,6 +1,6 @@
 #include "tools/inspect/stats.h"
 
-#include "compiler/support/platform.h"
+#include "compiler/support/platform_tools.h"
 #include "runtime/world/crew.h"
 #include "tools/world/subject.h"
 

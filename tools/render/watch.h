@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/assets/files.h"
-#include "compiler/support/platform.h"
+#include "compiler/support/platform_tools.h"
 
 namespace woglac::render {
 

@@ -33,7 +33,7 @@ void BuiltWorld::compareSources(const SourceOptions& source) {
         if (std::ranges::count(bundle_.files, path.substr(path.find_last_of("/\\") + 1)) == 0)
             diagnostics_.warning({}, "'{}' is ignored: this world was built from {}", path,
                                  fmt::join(bundle_.files, ", "));
-    for (const auto& [name, value] : source.settings)
+    for (const auto& [name, value] : source.lastSettings())
         if (const auto fixed = bundle_.settings.find(name); fixed == bundle_.settings.end() || fixed->second != value)
             diagnostics_.error({}, "the input '{}' cannot be set, since inputs are fixed when a world is built", name)
                 .hint("build it with --set {}={}", name, value);
@@ -44,6 +44,8 @@ WorldIdentity BuiltWorld::identity() const {
 }
 
 std::unique_ptr<engine::Engine> BuiltWorld::start(u32 number) const {
+    if (const auto refusal = bundle_.refusals.find(number); refusal != bundle_.refusals.end())
+        throw std::runtime_error(refusal->second);
     ir::Plan plan = bundle_.plans[number];
     bind(plan, hash::worldSeed(seed()), *coding_);
     return std::make_unique<engine::Engine>(std::move(plan), nullptr, engineOptions());
