@@ -19,4 +19,4 @@ foreach(file ${agreed})
 endforeach()
 string(SUBSTRING ${hash} 0 8 hash)
 set_source_files_properties(bundle.cpp PROPERTIES
-  COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS WOGLAC_BUNDLE_VERSION="woglac ${PROJECT_VERSION}+${hash}")
+  COMPILE_OPTIONS -Os COMPILE_DEFINITIONS WOGLAC_BUNDLE_VERSION="woglac ${PROJECT_VERSION}+${hash}")

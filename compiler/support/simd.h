@@ -12,6 +12,8 @@
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #define HWY_DISABLE_PCLMUL_AES
 #define HWY_DISABLE_F16C
+// ARM has one copy. Without this, Highway would build it for the cryptographic extension, which not all CPUs have.
+#define TOOLCHAIN_MISS_SYS_AUXV_H
 #define HWY_IS_DEBUG_BUILD 0
 
 /// Stands before a loop in which no lane reads what another writes.

@@ -272,5 +272,12 @@ TEST_F(LibraryStore, ServesButFailsToSaveWhenItCannotWrite) {
     EXPECT_THAT(warnings, Contains(HasSubstr("overworld")));
 }
 
+TEST(Library, MapsABlockWithStates) {
+    const woglac_block mapping{"block.log[axis=x,old=true]", 9};
+    const OwnedWorld world =
+        compileText("export Block b = block.log[axis=x,old=true];", {.mapping = &mapping, .mapping_count = 1});
+    EXPECT_EQ(generate<u16>(world, "b").at(0), 9);
+}
+
 } // namespace
 } // namespace woglac::test

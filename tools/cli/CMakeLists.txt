@@ -8,7 +8,7 @@ woglac_library(woglac_serving
   PRIVATE CLI11::CLI11)
 # CLI11 is all headers, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES
-  COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS WOGLAC_VERSION="${PROJECT_VERSION}")
+  COMPILE_OPTIONS -Os COMPILE_DEFINITIONS WOGLAC_VERSION="${PROJECT_VERSION}")
 
 # One archive with all that a standalone server needs beyond the C++ library.
 woglac_library(woglac_server SOURCES standalone.cpp standalone_main.cpp ../capi/own_fmt.cpp)

@@ -28,6 +28,8 @@ if(WIN32)
   file(GLOB switching ${context}/asm/*_x86_64_ms_pe_gas.asm)
   list(APPEND sources ${context}/windows/stack_traits.cpp)
   add_compile_definitions(NOMINMAX)
+  # With these, its linker drops little, and tables of zeros take room in the file.
+  add_compile_options(-fno-function-sections -fno-data-sections)
   # GCC cannot align the stack for wide vectors on this system.
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj,-muse-unaligned-vector-move>)
 else()
@@ -43,7 +45,7 @@ add_library(woglac_foreign STATIC ${sources} ${switching} ${zstd} ${libmd}/src/s
 target_include_directories(woglac_foreign SYSTEM
   PUBLIC ${headers} ${libmd}/include ${libzstd}/lib ${zlib}
   PRIVATE ${headers}/libmd)
-target_compile_definitions(woglac_foreign PRIVATE ZSTD_DISABLE_ASM)
+target_compile_definitions(woglac_foreign PRIVATE ZSTD_DISABLE_ASM DYNAMIC_BMI2=0)
 
 # Stand in for what the folders look for.
 foreach(package cereal cli11 fmt nlohmann_json tsl-robin-map utf8cpp zlib zstd)
