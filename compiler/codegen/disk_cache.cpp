@@ -1,6 +1,7 @@
 #include "compiler/codegen/disk_cache.h"
 
 #include "compiler/support/bytes.h"
+#include "compiler/support/platform.h"
 #include "compiler/support/platform_tools.h"
 
 #include <fmt/ranges.h>

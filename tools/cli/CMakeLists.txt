@@ -6,12 +6,13 @@ woglac_library(woglac_serving
   SOURCES command_line.cpp common_flags.cpp console.cpp name_lists.cpp serving.cpp store_flags.cpp
   PUBLIC woglac_servable woglac_protocol
   PRIVATE CLI11::CLI11)
-# CLI11 is all headers, and runs once.
-set_source_files_properties(command_line.cpp PROPERTIES
-  COMPILE_OPTIONS -Os COMPILE_DEFINITIONS WOGLAC_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS WOGLAC_VERSION="${PROJECT_VERSION}")
 
 # One archive with all that a standalone server needs beyond the C++ library.
 woglac_library(woglac_server SOURCES standalone.cpp standalone_main.cpp ../capi/own_fmt.cpp)
+# Neither is ever hot.
+target_compile_options(woglac_serving PRIVATE -Os)
+target_compile_options(woglac_server PRIVATE -Os)
 set(archives ${WOGLAC_BOOST_CONTEXT} ${WOGLAC_MD} ${WOGLAC_STATIC_z} ${WOGLAC_STATIC_zstd})
 foreach(part serving servable protocol runtime engine structures region plan native support)
   list(APPEND archives $<TARGET_FILE:woglac_${part}>)
