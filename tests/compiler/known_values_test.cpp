@@ -47,9 +47,8 @@ TEST(StatedValues, OthersPass) {
 }
 
 Strings messagesWithIds(const std::string& source, u16 a, u16 b) {
-    const Compilation world(
-        {.source = {.sourceTexts = {{"w", "Bool same = block.a == block.b;" + source}}, .lint = true},
-         .blockIds = {{"block.a", a}, {"block.b", b}}});
+    const Compilation world({{.blockIds = {{"block.a", a}, {"block.b", b}}},
+                             {.sourceTexts = {{"w", "Bool same = block.a == block.b;" + source}}, .lint = true}});
     return messagesOf(world.analysis());
 }
 

@@ -57,8 +57,8 @@ TEST(Lookalikes, ExplainAFileThatIsNotFound) {
 }
 
 TEST(Lookalikes, ExplainABadInputOrMapping) {
-    const Compilation world({.source = {.sourceTexts = {{"w", "input Float a = 1;"}}, .settings = {{"a", "\u22123"}}},
-                             .blockMappings = {"block.a=5\uff0cblock.b=6"}});
+    const Compilation world({{.blockMappings = {"block.a=5\uff0cblock.b=6"}},
+                             {.sourceTexts = {{"w", "input Float a = 1;"}}, .settings = {{"a", "\u22123"}}}});
     EXPECT_THAT(world.diagnostics().toString(), testing::AllOf(HasSubstr("type '-'"), HasSubstr("type ','")));
 }
 

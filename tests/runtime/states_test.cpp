@@ -33,7 +33,7 @@ WorldOptions mappedAs(const std::string& mapping) {
 }
 
 std::vector<std::string> uidsOf(const std::string& source) {
-    const Compilation compiled({.source = {.sourceTexts = {{"w", source}}}, .autoMapping = true});
+    const Compilation compiled({{.autoMapping = true}, {.sourceTexts = {{"w", source}}}});
     const auto uids = std::views::keys(compiled.mapping());
     return {uids.begin(), uids.end()};
 }
