@@ -147,8 +147,7 @@ struct InputReader::State {
             const bool isRead = ReadFile(handleOf(Stream::Input), buffer.data(), buffer.size(), &count, nullptr) != 0;
             const std::errc error = isRead ? std::errc{} : lastError();
             const bool isEnd = error == std::errc::broken_pipe || error == std::errc::bad_file_descriptor;
-            // A client may write nothing to a pipe, which is not its end.
-            goesOn = isRead && (count > 0 || GetFileType(handleOf(Stream::Input)) == FILE_TYPE_PIPE);
+            goesOn = isRead && count > 0;
 
             std::unique_lock lock(mutex);
             unread = {buffer.data(), count};

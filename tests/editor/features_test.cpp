@@ -16,7 +16,7 @@ component hut {
 	param Float size;
 	node (0, 0, 0) (x+) door;
 	node (size, 0, 0) (x-) door;
-	block (localPos(door_2)) = block.stone;
+	block (worldPos(door_2)) = block.stone;
 	area (0, 0, 0) (size, 1, 1) pad;
 }
 component barn { node (0, 0, 0) door; }
@@ -80,14 +80,15 @@ TEST_F(Features, DidYouMeanIsAQuickFix) {
 
 TEST_F(Features, HoverGivesTheTypeTheDimensionalityTheRangeAndTheComment) {
     const std::string source = "// Not this.\n\n/// Above the sea,\n/// in <b>blocks</b>.\n"
-                               "export Float height = 64 + clamp(perlin2D(~8, #1), -1, 1) * 30;\n"
+                               "export Float height = 64 + perlin2D(~8, #1) * 30;\n"
                                "export Float2 pair = float2(abs(height - worldPos()::z()), 2); // Two numbers.\n";
-    EXPECT_THAT(hover(markedAt(source, "abs(hei")), StartsWith("```woglac\nexport Float height\n```\n\n2D, from 34 to "
-                                                               "94\n\nAbove the sea,\nin \\<b>blocks\\</b>.\n\n![]"));
+    EXPECT_THAT(hover(markedAt(source, "abs(hei")),
+                StartsWith("```woglac\nexport Float height\n```\n\n2D, from 42.7 to "
+                           "85.3\n\nAbove the sea,\nin \\<b>blocks\\</b>.\n\n![]"));
     EXPECT_THAT(hover(markedAt(source, "Float2 p")), HasSubstr(", y 2\n\nTwo numbers."));
     EXPECT_THAT(hover(markedAt(source, "Float2 p")), HasSubstr("3D, x from 0 to"));
     EXPECT_THAT(hover(markedAt(source, "per")),
-                AllOf(HasSubstr("Float perlin2D(Float scale, Float seed)"), HasSubstr("Perlin")));
+                AllOf(HasSubstr("Float perlin2D(Float scale, Float seed)"), HasSubstr("gradient noise")));
     EXPECT_THAT(hover("Float v = smooth^step(0.5);"),
                 AllOf(HasSubstr("smoothstep(Float t)"), HasSubstr("C, 0.5"), HasSubstr("S-curve")));
     EXPECT_THAT(hover("pragma edi^tion = 2;"), HasSubstr("1 or 2"));
@@ -144,7 +145,7 @@ TEST_F(Features, DefinitionsAndReferences) {
 
     const std::string village(kVillage);
     EXPECT_THAT(placesOf("definition", markedAt(village, "hut::")), ElementsAre("main.woglac:4", "main.woglac:5"));
-    EXPECT_THAT(placesOf("definition", markedAt(village, "localPos(d")), ElementsAre("main.woglac:5"));
+    EXPECT_THAT(placesOf("definition", markedAt(village, "worldPos(d")), ElementsAre("main.woglac:5"));
     EXPECT_THAT(placesOf("definition", markedAt(village, "{ param s")), ElementsAre("main.woglac:3"));
 }
 

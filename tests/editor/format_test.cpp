@@ -25,7 +25,7 @@ std::optional<std::string> formatted(std::string_view text) {
 
 TEST(Format, HasOneStyle) {
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"export  Float v=- a . b+#- 1*~ 2 :: min ( 3 , ) ? : ! c?1:2 ;",
+        {"export  Float v=- a . b+# -1*~ 2 :: min ( 3 , ) ? : ! c?1:2 ;",
          "export Float v = -a.b + #-1 * ~2::min(3,) ?: !c ? 1 : 2;\n"},
         {"Float f (Float a,Float b)=(a -1)*biome (p,nearest);",
          "Float f(Float a, Float b) = (a - 1) * biome(p, nearest);\n"},

@@ -138,7 +138,9 @@ protected:
 
 TEST_P(Examples, SurviveBeingTyped) {
     const std::string whole = editor.textOf(GetParam());
-    for (std::size_t size = 0; size <= whole.size() && !HasFailure(); ++size) {
+    // All of them take a quarter of an hour.
+    const std::size_t stride = std::getenv("WOGLAC_ALL_PREFIXES") != nullptr ? 1 : 7;
+    for (std::size_t size = 0; size <= whole.size() && !HasFailure(); size += stride) {
         if ((whole[size] & 0xc0) == 0x80)
             continue;
         SCOPED_TRACE(size);

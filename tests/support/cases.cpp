@@ -86,10 +86,12 @@ Replies parseReplies(std::string_view stream) {
         const std::string header(stream.substr(0, stream.find('\n')));
         if (!header.starts_with("data "))
             throw std::runtime_error(fmt::format("not a data message: {:?}", header.substr(0, 60)));
-        const std::size_t size = std::stoul(header.substr(header.rfind(' ')));
+        const std::size_t options =
+            std::min({header.find(" step="), header.find(" bare", header.rfind(' ')), header.size()});
+        const std::size_t sizeAt = header.rfind(' ', options - 1), size = std::stoul(header.substr(sizeAt));
         if (header.size() + 1 + size > stream.size())
             throw std::runtime_error("the last payload is cut short");
-        replies[header.substr(5, header.rfind(' ') - 5)] = stream.substr(header.size() + 1, size);
+        replies[header.substr(5, sizeAt - 5) + header.substr(options)] = stream.substr(header.size() + 1, size);
         stream.remove_prefix(header.size() + 1 + size);
     }
     return replies;

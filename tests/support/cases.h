@@ -35,7 +35,7 @@ std::vector<Int3> chunksIn(Int3 first, Int3 last);
 std::string requestsFor(const std::vector<Int3>& chunks, std::string_view name = "resultBlock",
                         Type type = Type::Block);
 
-/// Payloads by the words of their header between `data` and the size. Throws if the stream holds anything else.
+/// Payloads by the words of their header other than `data` and the size. Throws if the stream holds anything else.
 using Replies = std::map<std::string, std::string>;
 Replies parseReplies(std::string_view stream);
 
