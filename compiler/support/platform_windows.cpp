@@ -1,5 +1,6 @@
 #include "compiler/support/platform.h"
 
+#include "compiler/support/paths.h"
 #include "compiler/support/per_thread.h"
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include <condition_variable>
 #include <csignal>
 #include <fcntl.h>
-#include <filesystem>
 #include <io.h>
 #include <mutex>
 #include <thread>
@@ -35,8 +35,6 @@ std::errc lastError() {
     default: return std::errc::io_error;
     }
 }
-
-std::string inUtf8(const wchar_t* text) { return std::filesystem::path(text).string(); }
 
 /// Set by Ctrl+C, by closing the console, and by logging off.
 HANDLE stopEvent() {

@@ -1,8 +1,7 @@
 #include "runtime/region/file_system.h"
 
+#include "compiler/support/paths.h"
 #include "compiler/support/platform.h"
-
-#include <filesystem>
 
 namespace woglac::region {
 namespace {
@@ -38,7 +37,7 @@ std::unique_ptr<File> replaceThrough(FileSystem& files, const std::string& tempo
 } // namespace
 
 std::string parentOf(const std::string& path) {
-    const std::string parent = std::filesystem::path(path).parent_path().string();
+    const std::string parent = inUtf8(pathOf(path).parent_path());
     return parent.empty() ? "." : parent;
 }
 
@@ -68,14 +67,14 @@ void replaceUsersFile(FileSystem& files, const std::string& path, const std::fun
 
 std::string behindLinks(const std::string& path) {
     constexpr int kMostLinks = 40;
-    std::filesystem::path target = path;
+    std::filesystem::path target = pathOf(path);
     std::error_code error;
     for (int links = 0; is_symlink(target, error); ++links) {
         if (links == kMostLinks)
             fail(ErrorCode::Io, "{}: the links go round in a circle", path);
         target = target.parent_path() / read_symlink(target);
     }
-    return target.string();
+    return inUtf8(target);
 }
 
 } // namespace woglac::region

@@ -1,7 +1,8 @@
 #include "runtime/region/file_system.h"
 
+#include "compiler/support/paths.h"
+
 #include <algorithm>
-#include <filesystem>
 #include <mutex>
 #include <set>
 #include <shared_mutex>
@@ -24,7 +25,7 @@ bool isMissing(DWORD code) {
 /// In the form that may be longer than 260 characters, and in which an export called `aux` is no device.
 std::wstring widened(const std::string& path) {
     // Only a last part is taken for a device, so another stands there for the moment.
-    const std::wstring given = std::filesystem::path(path).wstring() + LR"(\_)";
+    const std::wstring given = pathOf(path).wstring() + LR"(\_)";
     std::wstring whole(GetFullPathNameW(given.c_str(), 0, nullptr, nullptr), L'\0');
     whole.resize(GetFullPathNameW(given.c_str(), whole.size(), whole.data(), nullptr));
     if (whole.empty())
@@ -213,7 +214,7 @@ public:
         const std::unique_ptr<void, decltype(&FindClose)> closing(search, FindClose);
         do {
             if (const std::wstring_view name = entry.cFileName; name != L"." && name != L"..")
-                names.push_back(std::filesystem::path(name).string());
+                names.push_back(inUtf8(name));
         } while (FindNextFileW(search, &entry) != 0);
         if (GetLastError() != ERROR_NO_MORE_FILES)
             failIo("list", path);

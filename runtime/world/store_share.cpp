@@ -1,8 +1,8 @@
 #include "runtime/world/store_share.h"
 
+#include "compiler/support/paths.h"
 #include "compiler/support/platform.h"
 
-#include <filesystem>
 #include <mutex>
 
 namespace woglac {
@@ -40,12 +40,12 @@ StoreShare::StoreShare(const std::string& path, std::string dimension, Options o
     const std::lock_guard opening(registry.mutex);
     for (const std::shared_ptr<Shared>& open : registry.stores)
         if (std::error_code absent;
-            writes && open->process == platform::processId() && equivalent(open->path, path, absent))
+            writes && open->process == platform::processId() && equivalent(open->path, pathOf(path), absent))
             shared_ = open;
 
     if (!shared_) {
         shared_ = std::make_shared<Shared>();
-        shared_->path = std::filesystem::absolute(path);
+        shared_->path = std::filesystem::absolute(pathOf(path));
         options.provider.onBackgroundError = std::bind_front(&Shared::tellAll, shared_.get());
         shared_->provider = region::Provider::open(path, options.provider);
         if (options.saveInterval)

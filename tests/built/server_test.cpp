@@ -13,7 +13,6 @@ using namespace testing;
 constexpr const char* kSource = R"(
     input Float sea = 2;
     export Float height = perlin2D(~2, #1) * 12;
-    export Float Height = 1;
     Float z = worldPos()::z();
     component Post {
         node (0, 0, 0) foot;
@@ -170,13 +169,16 @@ TEST_F(BuiltServer, SavesWhenItIsInterrupted) {
 }
 
 TEST_F(BuiltServer, NeverMixesUpExportsThatDifferInTheirCapitals) {
+    Standalone twins(testedSystem());
+    twins.add({"-f", folder.write("twins.woglac", "export Float height = 1; export Float Height = 2;")});
+    twins.link();
     const std::string requests = "getData 0 0 0 height Float\ngetData 0 0 0 Height Float\n";
-    const Outcome outcome = built(store, requests);
+    const Outcome outcome = runCommand(twins.command(store), requests, folder.path());
     if (testedSystem() == "windows-x64")
         EXPECT_THAT(outcome.err, HasSubstr("differ only in their capitals"));
     else
-        EXPECT_TRUE(parseReplies(built(store, requests).out) ==
-                    parseReplies(compiled({"--autoMapping"}, requests).out));
+        EXPECT_EQ(parseReplies(runCommand(twins.command(store), requests, folder.path()).out),
+                  parseReplies(runCommand(twins.command({}), requests).out));
 }
 
 } // namespace
