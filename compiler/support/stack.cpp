@@ -7,6 +7,8 @@
 #include <sanitizer/common_interface_defs.h>
 #elif defined(WOGLAC_THREAD_SANITIZER)
 #include <sanitizer/tsan_interface.h>
+#elif defined(_WIN32)
+#include "compiler/support/platform_windows.h"
 #endif
 
 #include <exception>
@@ -17,14 +19,14 @@ namespace {
 
 namespace context = boost::context;
 
-/// One of the two stacks of a visit, with what a sanitizer knows it by.
+/// One of the two stacks of a visit, with what a sanitizer or the system knows it by.
 struct Side {
     const void* bottom = nullptr;
     std::size_t size = 0;
     void* state = nullptr;
 };
 
-// Sanitizers must hear of each switch. `from` is null for the last, after which that side is never resumed.
+// Sanitizers and Wine must hear of each switch. `from` is null for the last, after which that side is never resumed.
 #if defined(WOGLAC_ADDRESS_SANITIZER)
 void depart(Side* from, Side& to) { __sanitizer_start_switch_fiber(from ? &from->state : nullptr, to.bottom, to.size); }
 void arrive(Side& from, Side& at) { __sanitizer_finish_switch_fiber(at.state, &from.bottom, &from.size); }
@@ -38,6 +40,15 @@ void depart(Side* from, Side& to) {
         __tsan_destroy_fiber(current);
 }
 void arrive(Side&, Side&) {}
+#elif defined(_WIN32)
+void depart(Side* from, Side&) {
+    if (from)
+        from->state = platform::handlerChain();
+}
+void arrive(Side&, Side& at) {
+    const bool isNew = at.size > 0 && at.state == nullptr;
+    platform::handlerChain() = isNew ? platform::emptyChain() : static_cast<EXCEPTION_REGISTRATION_RECORD*>(at.state);
+}
 #else
 void depart(Side*, Side&) {}
 void arrive(Side&, Side&) {}

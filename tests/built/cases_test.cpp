@@ -8,10 +8,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// NaN, infinities and overflow are where machines differ.
-bool isAboutExtremes(const fs::path& source) {
+/// NaN, infinities and overflow are where machines differ, and structures that fail throw on a stack of our own.
+bool isDelicate(const fs::path& source) {
     return std::ranges::any_of(
-        std::array{"nan", "special", "extreme", "out-of-range", "far", "wrap", "huge"},
+        std::array{"nan", "special", "extreme", "out-of-range", "far", "dead-ends"},
         [&](const char* word) { return source.stem().string().find(word) != std::string::npos; });
 }
 
@@ -25,7 +25,7 @@ std::vector<fs::path> chosenCases() {
         all.insert(examplePath(name));
     std::vector<fs::path> chosen;
     for (int index = 0; const fs::path& file : all)
-        if (index++ % kSpread == 0 || isAboutExtremes(file) || std::getenv("WOGLAC_ALL_CASES") != nullptr)
+        if (index++ % kSpread == 0 || isDelicate(file) || std::getenv("WOGLAC_ALL_CASES") != nullptr)
             chosen.push_back(file);
     return chosen;
 }
