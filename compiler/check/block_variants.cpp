@@ -125,6 +125,7 @@ private:
     /// What `base` gives needs no ID as long as it is only compared.
     void findUidsThatShow(std::size_t written) {
         std::vector<ExprId> shown;
+        shown.reserve(program_.variables.size());
         for (const ir::Variable& variable : program_.variables)
             shown.push_back(variable.value);
         for (ExprId id = 0; id < program_.exprs.size(); ++id)

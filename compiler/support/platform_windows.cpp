@@ -69,7 +69,7 @@ DefaultFloatingPoint::~DefaultFloatingPoint() { _mm_setcsr(hostMode_); }
 
 // Windows starts a thread for each signal, and interrupts no other.
 SignalsBlocked::SignalsBlocked() = default;
-SignalsBlocked::~SignalsBlocked() = default;
+SignalsBlocked::~SignalsBlocked() {}
 
 /// `argv` is in the user's code page, which cannot hold every script.
 std::vector<std::string> argumentsOf(int /*argc*/, char** /*argv*/) {

@@ -1,5 +1,6 @@
 // Times the executable as a client sees it: the whole process, with its replies read from a pipe.
-// `--vs EXECUTABLE` times another generator in turn with it, and `--soak` watches the memory of a long run instead.
+// `--built` times standalone servers instead, and `--soak` watches the memory of a long run. A final `--vs EXECUTABLE`
+// times another generator in turn with ours.
 #include "tests/support/cases.h"
 #include "tests/support/standalone.h"
 
@@ -124,7 +125,9 @@ void benchStarts(const std::vector<fs::path>& sources, const std::string& other)
 }
 
 /// Standalone servers, in turn with the executable. That has a full code cache, so that it compiles nothing either.
-void benchBuilt(const std::vector<fs::path>& sources, const std::string& other) {
+void benchBuilt(const std::string& other) {
+    std::vector<fs::path> sources = worldsIn("tests/bench/worlds");
+    sources.push_back(examplePath("continents"));
     fmt::print("\nBuilt, on one thread\n{:<12}{:>9}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "build s", "MB", "seconds",
                "JIT", "first ms", "other's");
     for (const fs::path& source : sources) {
@@ -190,9 +193,6 @@ void benchAll(const std::string& other) {
     benchBoxes(worldsIn("examples/overworld"), "");
     benchStarts(worldsIn("tests/bench/worlds"), other);
     benchSizes();
-    std::vector<fs::path> built = worldsIn("tests/bench/worlds");
-    built.push_back(examplePath("continents"));
-    benchBuilt(built, other);
 }
 
 long residentMib(const Process& server) {
@@ -231,6 +231,13 @@ void soak() {
 
 int main(int argc, char** argv) {
     using namespace woglac::test;
-    const std::string_view mode = argc > 1 ? argv[1] : "";
-    mode == "--soak" ? soak() : benchAll(mode == "--vs" && argc > 2 ? argv[2] : "");
+    const Words args(argv + 1, argv + argc);
+    const auto has = [&](const char* flag) { return std::ranges::count(args, flag) > 0; };
+    const std::string other = has("--vs") ? args.back() : "";
+    if (has("--soak"))
+        soak();
+    else if (has("--built"))
+        benchBuilt(other);
+    else
+        benchAll(other);
 }

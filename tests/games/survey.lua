@@ -12,7 +12,8 @@ local low, high = job.low, job.high
 local result = { generated = 0 }
 
 local function direction_of(node, param2)
-	local to_direction = ({ facedir = minetest.facedir_to_dir, wallmounted = minetest.wallmounted_to_dir })[node.paramtype2]
+	local readers = { facedir = minetest.facedir_to_dir, wallmounted = minetest.wallmounted_to_dir }
+	local to_direction = readers[node.paramtype2]
 	return to_direction and minetest.pos_to_string(to_direction(param2))
 end
 
