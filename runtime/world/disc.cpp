@@ -37,7 +37,7 @@ ChunkDisc::ChunkDisc(const Disc& disc, const Box& box, Shard shard) : disc_(disc
                 addTiles(corner, kRegionBlocks);
         }
     }
-    std::ranges::stable_sort(tiles_, {}, [&](const Box& tile) { return disc.distanceTo(tile); });
+    std::ranges::sort(tiles_, {}, [&](const Box& tile) { return std::pair(disc.distanceTo(tile), tile.low); });
 }
 
 void ChunkDisc::addTiles(Int3 corner, i32 side) {

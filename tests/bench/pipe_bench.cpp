@@ -124,6 +124,15 @@ void benchStarts(const std::vector<fs::path>& sources, const std::string& other)
     }
 }
 
+std::vector<fs::path> worldsIn(const fs::path& folder) {
+    std::vector<fs::path> sources;
+    for (const fs::path& file : fs::directory_iterator(sourceFolder() / folder))
+        if (file.extension() == ".woglac" && !Case(file).benchChunks.empty())
+            sources.push_back(file);
+    std::ranges::sort(sources);
+    return sources;
+}
+
 /// Standalone servers, in turn with the executable. That has a full code cache, so that it compiles nothing either.
 void benchBuilt(const std::string& other) {
     std::vector<fs::path> sources = worldsIn("tests/bench/worlds");
@@ -174,15 +183,6 @@ void benchSizes() {
         fmt::print("{:<12}{:>9.0f}{:>22.0f}\n", count, firstMs({"--codeCache=off"}),
                    firstMs({"--codeCache=off", "--disable=tiering"}));
     }
-}
-
-std::vector<fs::path> worldsIn(const fs::path& folder) {
-    std::vector<fs::path> sources;
-    for (const fs::path& file : fs::directory_iterator(sourceFolder() / folder))
-        if (file.extension() == ".woglac" && !Case(file).benchChunks.empty())
-            sources.push_back(file);
-    std::ranges::sort(sources);
-    return sources;
 }
 
 void benchAll(const std::string& other) {

@@ -83,7 +83,8 @@ std::vector<std::string> Imports::rootsOf(const std::string& path) {
     };
     const std::set<std::string> all = above(path);
     std::vector candidates(all.begin(), all.end());
-    std::ranges::stable_partition(candidates, [&](const std::string& each) { return buffers_.contains(each); });
+    std::ranges::sort(candidates, {},
+                      [&](const std::string& each) { return std::pair(!buffers_.contains(each), each); });
 
     // Files may import each other. Then the first of them stands for all.
     std::vector<std::string> roots;
