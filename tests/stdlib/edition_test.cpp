@@ -142,8 +142,8 @@ TEST(EditionTwo, PlacesDiscsInTheStatedOrder) {
     });
     std::vector<std::array<i64, 2>> placed;
     for (const auto& [rank, y, x] : tries)
-        if (std::ranges::none_of(placed, [&, x = x, y = y](const auto& other) {
-                return std::hypot(other[0] - x, other[1] - y) <= 2 * kRadius;
+        if (std::ranges::none_of(placed, [&, east = x, north = y](const auto& other) {
+                return std::hypot(other[0] - east, other[1] - north) <= 2 * kRadius;
             }))
             placed.push_back({x, y});
     std::erase_if(placed, [](const auto& at) { return std::min(at[0], at[1]) < -32 || std::max(at[0], at[1]) >= 32; });

@@ -77,7 +77,7 @@ void declareBuild(Command& root) {
     command.heading("The object file");
     command.option("-o,--output", "FILE", "Where to write it", takePath("--output", flags->output), true);
     command.choice("--target", "The system that it is for (default: this one)", codegen::kSystems,
-                   [flags](const codegen::System& system) { flags->system = system; });
+                   [&chosen = flags->system](const codegen::System& system) { chosen = system; });
     command.option("--name", "NAME", "Its symbol is woglac_built_NAME (default world)",
                    [flags](const std::string& text) { flags->name = parseName(text); });
     command.option("--depfile", "FILE", "Also write a rule for Make or Ninja with all files that were read",

@@ -50,7 +50,7 @@ public:
 
     /// A flag whose value is the `name` of one of `choices`.
     template <class Choices, class TakeChoice>
-    void choice(const std::string& flagName, std::string description, const Choices& choices, TakeChoice take) {
+    void choice(const std::string& flagName, std::string description, const Choices& choices, const TakeChoice& take) {
         std::string names;
         for (const auto& one : choices)
             names += fmt::format("{}{}", names.empty() ? "" : "|", one.name);

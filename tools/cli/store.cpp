@@ -106,6 +106,7 @@ PairFile namesOf(const Flags& flags, Diagnostics& diagnostics) {
 
 void listGuesses(const std::map<std::string, std::string>& guesses) {
     std::vector<Row> rows;
+    rows.reserve(guesses.size());
     for (const auto& [uid, name] : guesses)
         rows.push_back({uid, name});
     if (!rows.empty())

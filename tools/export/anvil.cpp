@@ -101,6 +101,7 @@ Int3 writeAnvil(Source& source, const games::Translation& translation, i32 lift,
         ColumnEncoder encoder(reader, translation, biomes, source.area(), lift);
         const ChunkGrid grid(patch);
         std::vector<Record> records;
+        records.reserve(grid.columnCount());
         for (std::size_t column = 0; column < grid.columnCount(); ++column)
             records.push_back(recordOf(grid.origin(column, 0), encoder.encode(grid.origin(column, 0))));
         return [&files, records = std::move(records)] {

@@ -35,9 +35,11 @@ std::size_t Text::offsetOf(Position position) const {
     if (position.line >= editorLines_.size())
         return bytes_.size();
     std::size_t offset = editorLines_[position.line];
-    for (u64 units = 0; offset < bytes_.size() && bytes_[offset] != '\n' && bytes_[offset] != '\r'; ++offset)
-        if ((units += unitsAt(bytes_[offset])) > position.character)
+    for (u64 units = 0; offset < bytes_.size() && bytes_[offset] != '\n' && bytes_[offset] != '\r'; ++offset) {
+        units += unitsAt(bytes_[offset]);
+        if (units > position.character)
             break;
+    }
     return offset;
 }
 
@@ -68,7 +70,8 @@ Position Text::positionOf(std::size_t offset) const {
 std::string_view Text::partAt(Span span) const { return firstCodePoints(bytes_.substr(offsetOf(span)), span.length); }
 
 Range Text::rangeOf(std::string_view part) const {
-    return {positionOf(offsetOf(part.data())), positionOf(offsetOf(part.data()) + part.size())};
+    const char* first = part.data();
+    return {positionOf(offsetOf(first)), positionOf(offsetOf(first) + part.size())};
 }
 
 std::string pathOf(const std::string& uri) {
