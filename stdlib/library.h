@@ -53,6 +53,7 @@ private:
 const Library& library();
 
 inline const ir::Signature& signatureOf(const ir::Expr& call) { return library().signatures()[call.index]; }
+inline bool isSpawn(const ir::Expr& expr) { return expr.kind == ir::ExprKind::Call && signatureOf(expr).spawns; }
 
 /// `Float perlin2D(Float scale, Float seed)`
 std::string toString(const ir::Signature& signature);

@@ -1,6 +1,7 @@
 #include "compiler/assets/files.h"
 
 #include "compiler/support/lookalikes.h"
+#include "compiler/support/text.h"
 
 #include <fmt/format.h>
 
@@ -41,6 +42,12 @@ std::string readFromDisk(const fs::path& path, std::size_t maxMiB) {
 }
 
 } // namespace
+
+std::string quotedForSource(const std::string& name) {
+    if (name.find('"') != std::string::npos || validUtf8Bytes(name) < name.size())
+        throw std::runtime_error(fmt::format("a source cannot name {:?}; rename it in UTF-8, without quotes", name));
+    return fmt::format("\"{}\"", name);
+}
 
 Files::Files(std::vector<std::string> lookupDirectories, FileReader reader, Diagnostics& diagnostics)
     : lookupDirectories_(std::move(lookupDirectories)), reader_(std::move(reader)), diagnostics_(diagnostics) {}

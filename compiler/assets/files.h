@@ -18,6 +18,9 @@ struct LoadedFile {
     std::shared_ptr<const std::string> bytes;
 };
 
+/// A file's name as a source writes it. Throws a `std::runtime_error` if no source can, since strings have no escapes.
+std::string quotedForSource(const std::string& name);
+
 /// Stands in for the disk: gives the bytes at a path, or nothing if there is no such file.
 /// It is asked for each place of the lookup in turn, the last being the name as written.
 using FileReader = std::function<std::optional<std::string>(const std::string& path)>;

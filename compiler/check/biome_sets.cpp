@@ -27,7 +27,9 @@ void assignBiomeSets(Context& context) {
     for (u32 index = 0; index < program.biomeParams.size(); ++index) {
         ir::BiomeParam& param = program.biomeParams[index];
         param.set = setAround(context.biomeParamSymbols[index]);
-        for (u32 biome = 0; biome < param.values.size() && !sets.empty(); ++biome)
+        if (sets.empty())
+            continue;
+        for (u32 biome = 0; biome < param.values.size(); ++biome)
             if (const u32 set = program.biomes[biome].set; param.values[biome] && set != param.set)
                 context.diagnostics
                     .error(context.biomeSymbols[biome]->span,
@@ -36,8 +38,10 @@ void assignBiomeSets(Context& context) {
                     .hint("declare a biome param for each set, among its biomes");
     }
 
+    if (context.symbols.hasLostNames())
+        return;
     std::set<u32> reported;
-    for (ExprId id = 0; id < program.exprs.size() && !context.symbols.hasLostNames(); ++id) {
+    for (ExprId id = 0; id < program.exprs.size(); ++id) {
         if (program.exprs[id].kind != ir::ExprKind::BiomeParam)
             continue;
         const u32 set = program.biomeParams[program.exprs[id].index].set;

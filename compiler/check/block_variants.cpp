@@ -129,7 +129,7 @@ private:
         for (const ir::Variable& variable : program_.variables)
             shown.push_back(variable.value);
         for (ExprId id = 0; id < program_.exprs.size(); ++id)
-            if (isMaker(program_.exprs[id]) && signatureOf(program_.exprs[id]).spawns)
+            if (stdlib::isSpawn(program_.exprs[id]))
                 shown.push_back(id);
         const Uids uids = uidsOf(std::move(shown));
         for (u32 uid = written; uid < program_.blockUids.size(); ++uid)

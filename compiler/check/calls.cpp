@@ -108,9 +108,12 @@ void Expressions::reportFailedCall(const syntax::Expr& expr, const ScopeChain& s
     if ((isFunction && !types) || (!builtin && context_.symbols.isExcused(name, searched)))
         return;
     if (builtin && (name.starts_with("biomeParam_") || name.starts_with("area_"))) {
-        context_.diagnostics.error(expr.span, "'{}' cannot be called by name", name)
-            .hint("write '{}, {}{})'", name[0] == 'b' ? "biome(param" : "area(spawn, name",
-                  name.substr(name.find('_') + 1), name[0] == 'b' ? "" : ", reach");
+        Diagnostic& error = context_.diagnostics.error(expr.span, "'{}' cannot be called by name", name);
+        const std::string_view form = name.substr(name.find('_') + 1);
+        if (name.starts_with("area_"))
+            error.hint("write 'area(spawn, name, {}, reach)'", form);
+        else
+            error.hint("write 'biome(param, {})'", form);
         return;
     }
 

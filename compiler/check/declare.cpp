@@ -137,7 +137,8 @@ private:
         program_.nodes.resize(first + count, {.span = step.statement->span, .position = kNoExpr});
 
         Symbol* named = nullptr;
-        for (u32 index = first; node.name && index < first + count; ++index) {
+        const u32 namedCount = node.name ? count : 0;
+        for (u32 index = first; index < first + namedCount; ++index) {
             named = &create(step, Kind::Node, freeName(node.name.text, *step.scopes->scope), node.name.span,
                             *step.scopes->scope);
             named->index = index;

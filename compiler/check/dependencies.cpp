@@ -96,7 +96,9 @@ private:
         for (const auto& [id, span] : context_.callSites) {
             const ir::Expr& call = program_.exprs[id];
             const ir::Signature& signature = signatureOf(call);
-            for (std::size_t i = 0; signature.spawns && i < call.args.size(); ++i)
+            if (!signature.spawns)
+                continue;
+            for (std::size_t i = 0; i < call.args.size(); ++i)
                 requireNoFrame({call.args[i], span,
                                 fmt::format("the argument '{}' of {}", signature.parameters[i].name, signature.name)});
         }

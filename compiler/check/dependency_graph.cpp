@@ -3,15 +3,11 @@
 namespace woglac::check {
 
 DependencyGraph::DependencyGraph(const ir::Program& program, Reach reach)
-    : program_(program), reach_(reach), passed_(program.params.size()) {
+    : program_(program), reach_(reach), sources_(program) {
     const std::array counts{program.exprs.size(), program.exprs.size(), program.rules.size(), program.components.size(),
                             program.layouts.size()};
     for (std::size_t part = 0; part < counts.size(); ++part)
         firsts_[part + 1] = firsts_[part] + static_cast<u32>(counts[part]);
-    if (reach == Reach::NodePositions)
-        forEachBody(program, [&](const ir::FrameBody& body) {
-            forEachParamValue(body, [&](u32 param, ExprId value) { passed_[param].push_back(value); });
-        });
 
     const auto addEach = [&](const auto& items, auto linkItem) {
         for (const auto& item : items) {
@@ -34,7 +30,7 @@ DependencyGraph::Vertex DependencyGraph::partOf(u32 vertex) const {
 
 void DependencyGraph::link(Part part, u32 index) {
     if (index != kNoExpr)
-        graph_.addEdge(vertex(part, index));
+        graph_.addEdge(firsts_[static_cast<int>(part)] + index);
 }
 
 /// Links to the values behind the name of a variable or a biome param.
@@ -78,8 +74,8 @@ void DependencyGraph::linkReferents(const ir::Expr& expr) {
         link(Part::Rule, expr.index);
     else if (expr.kind == ir::ExprKind::Literal)
         link(Part::Value, program_.nodes[expr.index].position);
-    else if (expr.kind == ir::ExprKind::Param)
-        for (ExprId value : passed_[expr.index])
+    else if (expr.kind == ir::ExprKind::Param && reach_ == Reach::NodePositions)
+        for (ExprId value : sources_.ofParam(expr.index))
             link(Part::Referents, value);
     // No built-in makes a rule or a node: it can only hand on one of its arguments.
     for (ExprId arg : expr.args)
@@ -133,7 +129,7 @@ void DependencyGraph::linkComponent(const ir::Component& component) {
 void DependencyGraph::linkLayout(const ir::Layout& layout) {
     if (reach_ != Reach::Structures)
         return;
-    for (const LayoutRead& read : needsOfLayout(program_, ir::ValueSources(program_), layout.spawn).reads) {
+    for (const LayoutRead& read : needsOfLayout(program_, sources_, layout.spawn).reads) {
         link(Part::Value, read.value);
         if (program_.exprs[read.value].type == Type::ComponentNode)
             link(Part::Referents, read.value);

@@ -35,7 +35,6 @@ public:
     DependencyGraph(const ir::Program& program, Reach reach);
 
     const Digraph& graph() const { return graph_; }
-    u32 vertex(Part part, u32 index) const { return firsts_[static_cast<int>(part)] + index; }
     Vertex partOf(u32 vertex) const;
 
 private:
@@ -51,8 +50,8 @@ private:
 
     const ir::Program& program_;
     Reach reach_;
+    ir::ValueSources sources_;
     std::array<u32, 6> firsts_{};
-    std::vector<std::vector<ir::ExprId>> passed_; ///< For each structure param, every value that it is given.
     Digraph graph_;
 };
 

@@ -106,9 +106,11 @@ private:
         for (u32 component : parts.components) {
             for (u32 node : program_.components[component].nodes)
                 pending.push_back(program_.nodes[node].position);
-            for (const ir::BlockStatement& block : program_.components[component].blocks)
-                pending.insert(pending.end(), {block.value, block.voxels ? block.value : block.corners[0],
-                                               block.voxels ? block.value : block.corners[1]});
+            for (const ir::BlockStatement& block : program_.components[component].blocks) {
+                pending.push_back(block.value);
+                if (!block.voxels)
+                    pending.insert(pending.end(), block.corners.begin(), block.corners.end());
+            }
         }
         sources_.walk(pending, [&](ExprId, const ir::Expr& expr) {
             draws |= expr.kind == ir::ExprKind::Call &&

@@ -118,7 +118,7 @@ Expressions::Value Expressions::path(const syntax::Expr& expr, const Site& site)
 
 bool Expressions::isInReach(const Symbol& symbol, const syntax::Expr& expr, const Site& site) {
     const Symbol& here = site.step->scopes->owner();
-    if (!symbol.isLocal() || symbol.parent->owner == &here)
+    if (symbol.canBeNamedIn(here))
         return true;
     Diagnostic& error = context_.diagnostics.error(expr.span, "'{}' is local to {}, and cannot be named in {}",
                                                    expr.text, symbol.parent->owner->title(), here.title());

@@ -24,8 +24,10 @@ std::optional<Constant> parseNumbers(std::string_view text, std::size_t count) {
     if (text.starts_with('(') && text.ends_with(')'))
         text = text.substr(1, text.size() - 2);
     std::vector<float> numbers;
-    for (const std::string_view item : splitAtCommas(text)) {
-        const std::optional<float> number = parseFloat(item.substr(item.find_first_of("#~+") == 0));
+    for (std::string_view item : splitAtCommas(text)) {
+        if (item.starts_with('#') || item.starts_with('~') || item.starts_with('+'))
+            item.remove_prefix(1);
+        const std::optional<float> number = parseFloat(item);
         if (!number)
             return std::nullopt;
         numbers.push_back(*number);
@@ -38,10 +40,9 @@ std::optional<Constant> parseNumbers(std::string_view text, std::size_t count) {
 }
 
 std::optional<Constant> parseBlock(std::string_view text) {
-    constexpr std::string_view kPrefix = "block.";
     const auto isUidCharacter = [](u8 c) { return c < 0x80 && (std::isalnum(c) || c == '_' || c == '.'); };
     const std::string_view base = trimmed(withoutStates(text));
-    if (!base.starts_with(kPrefix) || base == kPrefix || !std::ranges::all_of(base, isUidCharacter))
+    if (!isUid(base) || !std::ranges::all_of(base, isUidCharacter))
         return std::nullopt;
     try {
         return Constant{canonicalUid(text)};

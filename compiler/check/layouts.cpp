@@ -6,8 +6,6 @@
 namespace woglac::check {
 namespace {
 
-bool isSpawn(const ir::Expr& expr) { return expr.kind == ir::ExprKind::Call && signatureOf(expr).spawns; }
-
 /// Without the values of params.
 std::vector<LayoutRead> fixedReads(const ir::Program& program, ExprId spawn, const ir::StructureParts& parts) {
     std::vector<LayoutRead> reads;
@@ -68,7 +66,7 @@ LayoutNeeds needsOfLayout(const ir::Program& program, const ir::ValueSources& so
         if (expr.kind == ir::ExprKind::Literal && expr.type == Type::ComponentNode)
             pending.push_back(program.nodes[expr.index].position);
         if (expr.kind != ir::ExprKind::Param)
-            return !isSpawn(expr);
+            return !stdlib::isSpawn(expr);
         needs.params.insert(expr.index);
         for (auto [at, end] = given.equal_range(expr.index); at != end; ++at)
             pending.push_back(needs.reads.emplace_back(at->second).value);
@@ -86,7 +84,7 @@ void findLayouts(Context& context) {
         if (!readsAreas(call) || !seen.insert(id).second)
             continue;
         const ExprId spawn = ir::definitionOf(program, call.args[0]);
-        if (!isSpawn(program.exprs[spawn])) {
+        if (!stdlib::isSpawn(program.exprs[spawn])) {
             context.diagnostics.error(span, "the first argument of area() must be a variable whose value is a spawn")
                 .hint("give the spawn2D or spawn3D a variable of its own, and name that");
             continue;

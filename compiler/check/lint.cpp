@@ -1,12 +1,11 @@
 #include "compiler/check/dependency_graph.h"
 #include "compiler/check/passes.h"
+#include "compiler/support/spelling.h"
 
 #include <set>
 
 namespace woglac::check {
 namespace {
-
-using Part = DependencyGraph::Part;
 
 void warnOfUnusedVariables(Context& context) {
     for (const Step& step : context.steps) {
@@ -156,20 +155,11 @@ public:
 
 private:
     std::vector<u32> entryRules() const {
-        const DependencyGraph graph(program_, DependencyGraph::Reach::Structures);
-        std::vector<u32> work;
-        for (const ir::Expr& expr : program_.exprs)
-            if (expr.kind == ir::ExprKind::Call && signatureOf(expr).spawns)
-                work.push_back(graph.vertex(Part::Referents, expr.args[0]));
+        const ir::ValueSources sources(program_);
         std::vector<u32> rules;
-        for (std::set<u32> seen; !work.empty();) {
-            const u32 vertex = work.back();
-            work.pop_back();
-            if (const auto [part, index] = graph.partOf(vertex); part == Part::Rule)
-                rules.push_back(index);
-            else if (seen.insert(vertex).second)
-                std::ranges::copy(graph.graph().successors(vertex), std::back_inserter(work));
-        }
+        for (const ir::Expr& expr : program_.exprs)
+            if (stdlib::isSpawn(expr))
+                std::ranges::copy(sources.referentsOf(expr.args[0]), std::back_inserter(rules));
         return rules;
     }
 
@@ -228,6 +218,27 @@ private:
 };
 
 } // namespace
+
+void warnOfEmptyGroups(Context& context) {
+    for (const Step& step : context.steps) {
+        const auto* form = std::get_if<syntax::Expansion>(&step.statement->form);
+        if (!form || !form->group)
+            continue;
+        const u32 component = context.expansions[step.symbol->index].target;
+        if (!context.groups[{component, form->group.text}].empty())
+            continue;
+        Diagnostic& warning = context.diagnostics.warning(
+            form->group.span, "the component '{}' has no node '{}', so this expansion never succeeds",
+            form->destination.text, form->group.text);
+        if (context.diagnostics.count(Severity::Warning) > Diagnostics::kMaxKept)
+            continue;
+        SpellingHint spelling(form->group.text);
+        for (const auto& [group, nodes] : context.groups)
+            if (group.first == component && !nodes.empty())
+                spelling.consider(group.second);
+        spelling.addTo(warning);
+    }
+}
 
 void lint(Context& context) {
     warnOfUnusedVariables(context);

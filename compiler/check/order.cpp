@@ -1,6 +1,5 @@
 #include "compiler/check/passes.h"
 #include "compiler/support/digraph.h"
-#include "compiler/support/spelling.h"
 
 #include <set>
 
@@ -120,27 +119,6 @@ void takeEffect(Context& context) {
         dropRepeatedParams(rule.body);
     for (ir::Component& component : context.program.components)
         dropRepeatedParams(component.body);
-}
-
-void warnOfEmptyGroups(Context& context) {
-    for (const Step& step : context.steps) {
-        const auto* form = std::get_if<syntax::Expansion>(&step.statement->form);
-        if (!form || !form->group)
-            continue;
-        const u32 component = context.expansions[step.symbol->index].target;
-        if (!context.groups[{component, form->group.text}].empty())
-            continue;
-        Diagnostic& warning = context.diagnostics.warning(
-            form->group.span, "the component '{}' has no node '{}', so this expansion never succeeds",
-            form->destination.text, form->group.text);
-        if (context.diagnostics.count(Severity::Warning) > Diagnostics::kMaxKept)
-            continue;
-        SpellingHint spelling(form->group.text);
-        for (const auto& [group, nodes] : context.groups)
-            if (group.first == component && !nodes.empty())
-                spelling.consider(group.second);
-        spelling.addTo(warning);
-    }
 }
 
 } // namespace woglac::check

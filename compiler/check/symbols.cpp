@@ -14,6 +14,8 @@ std::string_view describe(Kind kind) {
     return kWords[static_cast<int>(kind)];
 }
 
+std::string_view nounOf(Kind kind) { return describe(kind).substr(describe(kind).find(' ') + 1); }
+
 Kind kindOf(syntax::ScopeKind kind) {
     constexpr std::array kKinds{Kind::Namespace, Kind::Biome, Kind::Rule, Kind::Component};
     return kKinds[static_cast<int>(kind)];
@@ -27,8 +29,7 @@ std::string Symbol::path() const {
 }
 
 std::string Symbol::title() const {
-    const std::string_view words = describe(kind);
-    return name.empty() ? std::string(words) : fmt::format("the{} '{}'", words.substr(words.find(' ')), path());
+    return name.empty() ? std::string(describe(kind)) : fmt::format("the {} '{}'", nounOf(kind), path());
 }
 
 std::pair<syntax::Name, std::string_view> splitPath(const syntax::Name& path) {

@@ -24,6 +24,8 @@ enum class Kind : u8 {
 
 /// With its article, as in "an expansion".
 std::string_view describe(Kind kind);
+/// Without it.
+std::string_view nounOf(Kind kind);
 Kind kindOf(syntax::ScopeKind kind);
 
 constexpr bool makesFrame(Kind kind) {
@@ -56,6 +58,7 @@ struct Symbol {
     std::string title() const;
     /// For a variable, param or function: whether it can be named only within its owner.
     bool isLocal() const { return makesFrame(parent->owner->kind); }
+    bool canBeNamedIn(const Symbol& other) const { return !isLocal() || parent->owner == &other; }
 };
 
 /// The scopes that enclose a point in the text, innermost first. `extend` and paths make that differ from their

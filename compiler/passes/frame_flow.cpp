@@ -73,7 +73,7 @@ const std::set<u32>& FrameFlow::structuresThatPass(u32 node) {
         passedIn_.resize(program_.nodes.size());
         std::set<u32> entryRules;
         for (const Expr& expr : program_.exprs)
-            if (expr.kind == ExprKind::Call && stdlib::signatureOf(expr).spawns)
+            if (stdlib::isSpawn(expr))
                 std::ranges::copy(referentsOf(expr.args[0]), std::inserter(entryRules, entryRules.end()));
         for (u32 rule : entryRules)
             findPassedNodes(rule);

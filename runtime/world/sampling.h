@@ -7,6 +7,11 @@
 namespace woglac {
 
 constexpr i64 sideOf(const Box& area, int axis) { return i64{area.high[axis]} - area.low[axis] + 1; }
+/// For an area whose sides are known to fit.
+constexpr Int3 sizeOf(const Box& area) { return area.high - area.low + Int3{1, 1, 1}; }
+
+/// The divisor is positive.
+constexpr i64 floorDivide(i64 number, i64 divisor) { return number / divisor - (number % divisor < 0 ? 1 : 0); }
 
 /// As in "0,0,0 to 15,15,255", the form in which flags take positions.
 std::string toString(const Box& area);

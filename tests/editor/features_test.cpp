@@ -235,7 +235,7 @@ TEST_F(Features, CompletionFindsFiles) {
         folder.write(name, "");
     EXPECT_THAT(offered("import \"^"), ElementsAre("parts"));
     EXPECT_THAT(offered("component c { component include \"parts/^\" {} }"), ElementsAre("hut.vox"));
-    EXPECT_THAT(offered("Float v = image(\"m^"), UnorderedElementsAre("parts", "map.png"));
+    EXPECT_THAT(offered("Float importance = image(\"m^"), UnorderedElementsAre("parts", "map.png"));
     const Json items = ask("completion", "import \"parts/tr^\";");
     EXPECT_EQ(editor.edited(kMain, Json::array({items.at(0).at("textEdit")})), "import \"parts/trees.woglac\";");
 }

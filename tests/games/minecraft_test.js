@@ -160,6 +160,7 @@ export Block resultBlock = block.stone;
 export Block named = p::z() < 4 ? block.lushCaves : p::y() < 8 ? block.biome.desert : block.glade;
 Float numbered = p::x() < 4 ? 1 : 2;
 Float heat = 0;
+biome desert { condition heat = 5 +- 1; }
 biome swamp { condition heat = 0 +- 1; }`,
     "names.txt": "biome.glade flower_forest\nbiome.1 badlands\nbiome.2 minecraft:river\n",
   };

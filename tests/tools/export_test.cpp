@@ -235,6 +235,11 @@ TEST_F(Export, AModelComesBackThroughInclude) {
     }
 }
 
+TEST_F(Export, AModelIsNamedAsASourceWouldNameIt) {
+    EXPECT_THAT(output(R"(export --format vox -o a\b.vox)" + kSmall), HasSubstr(R"(include "a\b.vox")"));
+    EXPECT_THAT(refusal(R"(export --format vox -o a"b.vox)" + kSmall), HasSubstr("a source cannot name"));
+}
+
 TEST_F(Export, AModelHasThePalettesColoursAndAtMost255) {
     folder.write("p.txt", "stone #123456");
     EXPECT_THAT(output("export --format vox -o out --palette p.txt" + kSmall), HasSubstr("1 -> block block.stone;"));

@@ -92,6 +92,12 @@ TEST_F(Stats, CountsBlocksInAllOrByHeight) {
               "z,name,count,share\n-2,block.iron_ore,20,0.1\n0,block.air,100,1\n");
 }
 
+TEST_F(Stats, QuotesANameWithCommasInCsv) {
+    write("export Block resultBlock = block.stairs[facing=x+, half=top];");
+    EXPECT_EQ(output("stats --from 0,0,0 --to 1,0,0 --csv"),
+              "name,count,share\n\"block.stairs[facing=x+,half=top]\",2,1\n");
+}
+
 TEST_F(Stats, GivesExactPercentilesOfEachComponent) {
     EXPECT_EQ(output("stats --field odd --from -100,0 --to 99,0 --csv"),
               "name,count,nan,min,p1,p5,p25,p50,p75,p95,p99,max\n"

@@ -89,6 +89,16 @@ test("bounds each call, and says what is wrong", async (t) => {
   assert.equal((await request(studio, `/api/status?seed=${"1".repeat(20_000)}`)).status, 414);
 });
 
+test("tells variables of one name apart by their lines", async (t) => {
+  const studio = await serve(t, { "w.woglac": "Float one = 1;\n{ Float a = 1; }\n{ Float a = 1; }\n" });
+  const { id } = await json(studio, "/api/status");
+  const { variables } = await json(studio, `/api/world?world=${id}`);
+  assert.deepEqual(
+    variables.map((variable) => variable.path),
+    ["one", "{}.a:2", "{}.a:3"],
+  );
+});
+
 test("sends the blocks and surfaces that the pipe does", async (t) => {
   const flags = ["-f", path.join(ROOT, "examples/overworld/overworld.woglac"), "-s", "5"];
   const studio = new Studio();

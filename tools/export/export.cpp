@@ -31,11 +31,11 @@ passes::Wanted chooseBlocks(const World& world, const std::optional<std::string>
 class BiomeNames {
 public:
     BiomeNames(const World& world, const passes::Wanted& subject, games::Naming& naming)
-        : path_(subject.name), names_(valueNames(world, subject)), naming_(naming) {
-        const Type type = subject.expr ? world.program().exprs[*subject.expr].type : Type::Block;
-        if (type != Type::Block && type != Type::Float)
+        : path_(subject.name), type_(subject.expr ? world.program().exprs[*subject.expr].type : Type::Float),
+          names_(valueNames(world, subject)), naming_(naming) {
+        if (type_ != Type::Block && type_ != Type::Float)
             throw std::runtime_error(
-                fmt::format("'{}' is a {}, and biomes need a biome map, a Block or a Float", path_, nameOf(type)));
+                fmt::format("'{}' is a {}, and biomes need a biome map, a Block or a Float", path_, nameOf(type_)));
     }
 
     std::string_view of(u32 word) {
@@ -48,8 +48,10 @@ public:
 
 private:
     std::string ownName(u32 word) const {
-        if (names_)
-            return word < names_->size() ? (*names_)[word] : "";
+        if (names_) {
+            const u32 index = nameIndexOf(type_, word);
+            return index < names_->size() ? (*names_)[index] : "";
+        }
         const auto number = std::bit_cast<float>(word);
         if (number != std::floor(number) || number < 0 || number > UINT16_MAX)
             throw std::runtime_error(fmt::format("'{}' has the value {}, and biomes need whole numbers from 0 to {}",
@@ -58,6 +60,7 @@ private:
     }
 
     std::string path_;
+    Type type_;
     std::optional<std::vector<std::string>> names_;
     games::Naming& naming_;
     std::mutex mutex_;

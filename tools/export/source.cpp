@@ -46,8 +46,6 @@ private:
     bool isAbandoned_ = false;
 };
 
-i64 floorDivide(i64 number, i64 divisor) { return number / divisor - (number % divisor < 0 ? 1 : 0); }
-
 } // namespace
 
 Tiling::Tiling(const Box& area, Int3 size, Int3 origin) : area_(area), size_(size) {

@@ -2,6 +2,7 @@
 
 #include "compiler/assets/vox.h"
 
+#include "compiler/assets/files.h"
 #include "tools/export/formats.h"
 #include "tools/export/local_palette.h"
 #include "tools/export/outputs.h"
@@ -17,8 +18,6 @@ constexpr std::size_t kMostColours = 255;
 constexpr u64 kMostVoxels = vox::kMaxSceneVoxels - 65536;
 /// An index for no layer, and for no node.
 constexpr i32 kNone = -1;
-
-Int3 sizeOf(const Box& box) { return box.high - box.low + Int3{1, 1, 1}; }
 
 void appendChunk(Bytes& out, std::string_view tag, ByteView content) {
     appendBytes(out, bytesOf(tag));
@@ -77,9 +76,9 @@ public:
             corner_ = source.area().low - filled_.low;
     }
 
-    std::string component(std::string_view fileName) const {
-        std::string text = fmt::format("component piece {{\n\tnode ({}) corner;\n\tcomponent include {:?} {{\n",
-                                       fmt::join(corner_, ", "), fileName);
+    std::string component(std::string_view quotedName) const {
+        std::string text = fmt::format("component piece {{\n\tnode ({}) corner;\n\tcomponent include {} {{\n",
+                                       fmt::join(corner_, ", "), quotedName);
         for (int index = 0; const u16 id : palette_.values())
             text += fmt::format("\t\t{} -> block {};\n", ++index, materials_[id].name);
         return text + "\t}\n}\n";
@@ -153,7 +152,8 @@ private:
 void checkVox(const Box& area) { requireSides(area, kLongestSide, "a .vox file"); }
 
 std::string writeVox(Source& source, const std::vector<render::Material>& materials, const Draft& draft) {
-    return VoxWriter(source, materials, draft.path()).component(draft.name());
+    const std::string name = quotedForSource(draft.name());
+    return VoxWriter(source, materials, draft.path()).component(name);
 }
 
 } // namespace woglac::exporting

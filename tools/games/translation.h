@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/games/block_reader.h"
 #include "tools/games/fitting.h"
 #include "tools/games/game.h"
 #include "tools/games/volume.h"

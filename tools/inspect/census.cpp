@@ -5,8 +5,6 @@ namespace {
 
 using structures::Failure;
 
-bool isSamePlace(Span a, Span b) { return a.file == b.file && a.line == b.line && a.column == b.column; }
-
 /// The least `maxRadius` with which every chunk that a structure meets looks at its origin.
 i32 reachOf(const Box& bounds, Int3 origin) {
     const Box reached = bounds.joined({origin, origin});
@@ -57,7 +55,8 @@ private:
 
     void rejected(const ir::FrameCode& code, Reason reason, Span cause) override {
         std::vector<Tally::Rejection>& all = tallies_[&code].rejections;
-        const auto known = std::ranges::find_if(all, [&](const auto& one) { return isSamePlace(one.cause, cause); });
+        const auto known =
+            std::ranges::find_if(all, [&](const auto& one) { return one.cause.start() == cause.start(); });
         ++(known != all.end() ? *known : all.emplace_back(Tally::Rejection{reason, cause})).count;
     }
 
@@ -72,7 +71,7 @@ private:
     void failed(Int3 origin, const Failure& failure) {
         std::vector<SpawnTally::Failed>& all = spawn_.failures;
         const auto known = std::ranges::find_if(all, [&](const auto& one) {
-            return one.failure.kind == failure.kind && isSamePlace(one.failure.span, failure.span);
+            return one.failure.kind == failure.kind && one.failure.span.start() == failure.span.start();
         });
         ++(known != all.end() ? *known : all.emplace_back(SpawnTally::Failed{failure, origin})).count;
     }

@@ -2,6 +2,7 @@
 
 #include "runtime/world/crew.h"
 #include "tools/inspect/quarry.h"
+#include "tools/world/subject.h"
 
 #include <cmath>
 

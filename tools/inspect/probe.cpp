@@ -27,7 +27,7 @@ std::vector<passes::Wanted> probedSubjects(const ir::Program& program, const std
     std::vector<passes::Wanted> subjects(paths.size());
     std::ranges::transform(paths, subjects.begin(), [&](const std::string& path) { return subjectAt(program, path); });
     for (const ir::Variable& variable : program.variables)
-        if (paths.empty() && variable.isGlobal && !program.exprs[variable.value].usesFrame)
+        if (paths.empty() && isSubject(program, variable))
             subjects.push_back({variable.path, variable.value});
     for (const passes::Wanted& biome : biomeSubjects(program))
         if (std::ranges::count(paths, biome.name) == 0)
@@ -44,7 +44,7 @@ std::vector<Reading> readingsAt(const World& world, std::span<const passes::Want
         std::string value;
         if (const auto names = valueNames(world, subjects[i])) {
             const Words words(worker, output, chunkOrigin(position));
-            value = names->at(isBiome ? static_cast<u32>(words.number(cellOf(position))) : words[cellOf(position)]);
+            value = names->at(nameIndexOf(output.type, words[cellOf(position)]));
         } else {
             value = numbersAt(worker, output, position);
         }

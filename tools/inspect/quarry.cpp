@@ -93,7 +93,7 @@ std::optional<Quarry> structuresOf(World& world, std::vector<passes::Wanted> sub
     const Spawns spawns = spawnsOf(plan, [&](u32 entry) { return entry == rule.value_or(entry); });
     if (spawns.empty())
         throw std::runtime_error(rule ? fmt::format("no spawn that an export reads starts with the rule '{}'", path)
-                                      : fmt::format("'{}' reads no spawn2D", path));
+                                      : fmt::format("'{}' reads no spawn2D or spawn3D", path));
     quarry.finderFor =
         findersOfStructures(spawns, [&plan, rule](const Outline& outline, i32, const Quarry::Report& report) {
             if (!rule || outline.rule == &plan.structures.rules[*rule])
@@ -132,13 +132,16 @@ std::optional<Quarry> piecesOf(World& world, u32 component, std::string_view pat
 
 std::optional<Quarry> ofVariable(World& world, std::string_view path) {
     const passes::Wanted subject = subjectAt(world.program(), path);
-    if (!subject.expr)
-        throw std::runtime_error(fmt::format("name the biome itself, such as '{}'", world.program().biomes[0].path));
+    if (!subject.expr) {
+        const u32 first = world.program().biomeSets[subject.biomeSet].biomes.front();
+        throw std::runtime_error(
+            fmt::format("name the biome itself, such as '{}'", world.program().biomes[first].path));
+    }
     const ir::Expr& expr = world.program().exprs[*subject.expr];
     if (expr.type == Type::Block)
         return structuresOf(world, {subject}, path, std::nullopt);
     if (expr.type != Type::Bool || expr.dim == Dim::Solid)
-        throw std::runtime_error(fmt::format("'{}' is a {} {}; name a 2D Bool, or a variable with a spawn2D", path,
+        throw std::runtime_error(fmt::format("'{}' is a {} {}; name a 2D Bool, or a variable with a spawn", path,
                                              nameOf(expr.dim), nameOf(expr.type)));
     return columnsWith(world, subject, 1, path);
 }

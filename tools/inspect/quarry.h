@@ -4,8 +4,6 @@
 
 namespace woglac::inspect {
 
-constexpr i32 kLowestGround = -1024, kHighestGround = 1023;
-
 /// Something that can be looked for, one chunk column at a time.
 struct Quarry {
     using Report = std::function<void(Int3 position, std::string_view name)>;

@@ -26,8 +26,6 @@ struct KeyHash {
 
 Lens lensOf(const StatsRequest& request) { return {{request.detail.step, request.detail.step, request.detail.step}}; }
 
-i32 bandOf(i32 z, i32 height) { return z / height - (z % height < 0 ? 1 : 0); }
-
 /// Goes over the area as often as it is asked to. The first output is the subject, and the last the biome map.
 class Counter {
 public:
@@ -76,11 +74,14 @@ private:
         for (int layer = 0; layer < grid.counts[2]; ++layer) {
             const Int3 origin = grid.origin(column, layer);
             std::array<i32, kChunkSide> bands{};
-            for (i32 z = 0; z < kChunkSide && request_.bandHeight; ++z)
-                bands[z] = bandOf(lens_.blockAt(origin + Int3{0, 0, z})[2], *request_.bandHeight);
+            if (request_.bandHeight)
+                for (i32 z = 0; z < kChunkSide; ++z)
+                    bands[z] =
+                        static_cast<i32>(floorDivide(lens_.blockAt(origin + Int3{0, 0, z})[2], *request_.bandHeight));
             const Words words(worker, outputs_[0], lens_.aim(worker, origin), component);
             forEachCell(origin, area_, [&](u32 cell, Int3) {
-                const Key key{biomes[cell % kColumnCells] + bands[cell / kColumnCells], words[cell]};
+                const Key key{request_.isByBiome ? biomes[cell % kColumnCells] : bands[cell / kColumnCells],
+                              words[cell]};
                 if (key != last && length > 0)
                     visit(last.first, last.second, std::exchange(length, 0));
                 last = key;
@@ -107,10 +108,7 @@ bool matches(const std::string& name, const std::vector<std::string>& patterns) 
 }
 
 Groups countNames(Counter& counter, const Stats& stats, const StatsRequest& request) {
-    // The biome map holds its indices as numbers.
-    const auto valueOf = [&](i32, u32 word) {
-        return stats.type == Type::Float ? static_cast<u32>(asFloat(word)) : word;
-    };
+    const auto valueOf = [&](i32, u32 word) { return nameIndexOf(stats.type, word); };
     Groups groups;
     for (const auto& [key, count] : counter.count(0, valueOf)) {
         Stats::Group& group = groups[key.first];
@@ -222,9 +220,12 @@ std::optional<Stats> gatherStats(World& world, const StatsRequest& request) {
                 valueNames(world, *subject)};
     requireSuited(request, stats, output.dim);
     Counter counter(*engine, request);
-    Groups groups = stats.names ? countNames(counter, stats, request) : Groups();
-    for (int component = 0; component < componentCount(stats.type) && !stats.names; ++component)
-        addSpreads(counter, component, groups);
+    Groups groups;
+    if (stats.names)
+        groups = countNames(counter, stats, request);
+    else
+        for (int component = 0; component < componentCount(stats.type); ++component)
+            addSpreads(counter, component, groups);
     for (auto& [number, group] : groups) {
         if (request.isByBiome)
             group.label = program.biomes[number].path;

@@ -22,10 +22,9 @@ std::string nameOfComponent(const Stats& stats, std::size_t component) {
 /// With a heading. Each row starts with its group's label, if there are groups.
 std::vector<Row> tableOf(const Stats& stats, const std::function<std::string(double)>& showShare) {
     std::vector<Row> rows{{stats.grouping, "name", "count", stats.names ? "share" : "nan"}};
-    for (std::size_t i = 0; i < kPercentiles.size() && !stats.names; ++i)
-        rows[0].push_back(kPercentiles[i] == 0     ? "min"
-                          : kPercentiles[i] == 100 ? "max"
-                                                   : fmt::format("p{}", kPercentiles[i]));
+    if (!stats.names)
+        for (const auto percentile : kPercentiles)
+            rows[0].push_back(percentile == 0 ? "min" : percentile == 100 ? "max" : fmt::format("p{}", percentile));
     for (const Stats::Group& group : stats.groups) {
         for (const Stats::Count& count : group.counts)
             rows.push_back({group.label, stats.names->at(count.value), fmt::to_string(count.count),
@@ -117,11 +116,15 @@ std::string statsAsText(const Stats& stats) {
     return tabulate(rows, alignment);
 }
 
-/// No name has a comma or a quote in it.
 std::string statsAsCsv(const Stats& stats) {
     std::string text;
-    for (const Row& row : tableOf(stats, [](double share) { return fmt::to_string(share); }))
+    for (Row row : tableOf(stats, [](double share) { return fmt::to_string(share); })) {
+        // Commas part a block's states. No name has a quote.
+        for (std::string& cell : row)
+            if (cell.find(',') != std::string::npos)
+                cell = fmt::format("\"{}\"", cell);
         text += fmt::format("{}\n", fmt::join(row, ","));
+    }
     return text;
 }
 

@@ -18,7 +18,7 @@ public:
 
     std::string toString() {
         if (census_.spawns.empty())
-            return "Structures\n  No spawn2D is used by these values.\n";
+            return "Structures\n  No spawn is used by these values.\n";
         std::string text = "Structures that start in the area's columns\n";
         for (const SpawnTally& spawn : census_.spawns)
             text += describe(spawn);

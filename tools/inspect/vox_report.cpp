@@ -1,8 +1,8 @@
 #include "tools/inspect/vox_report.h"
 
 #include "compiler/assets/vox.h"
-#include "compiler/support/geometry.h"
 #include "compiler/support/text.h"
+#include "runtime/world/sampling.h"
 
 #include <fmt/format.h>
 
@@ -23,21 +23,17 @@ std::string describe(const LoadedFile& file, u32 edition) {
             lines += fmt::format("\t{0} -> block block.colour{0}; // {1}, #{2:06x}\n", index,
                                  counted(voxels[index].size(), "voxel"), colours[index]);
     }
-    const auto side = [&](int axis) { return i64{bounds.high[axis]} - bounds.low[axis] + 1; };
-    const std::string size =
-        count == 0 ? "No voxels"
-                   : fmt::format("{} x {} x {}, from ({}) to ({}), {}", side(0), side(1), side(2),
-                                 fmt::join(bounds.low, ", "), fmt::join(bounds.high, ", "), counted(count, "voxel"));
-    return fmt::format("// {}, as edition {} reads it.\ncomponent include \"{}\" {{\n{}}}\n", size, edition, file.name,
-                       lines);
+    const std::string size = count == 0 ? "No voxels"
+                                        : fmt::format("{} x {} x {}, from ({}) to ({}), {}", sideOf(bounds, 0),
+                                                      sideOf(bounds, 1), sideOf(bounds, 2), fmt::join(bounds.low, ", "),
+                                                      fmt::join(bounds.high, ", "), counted(count, "voxel"));
+    return fmt::format("// {}, as edition {} reads it.\ncomponent include {} {{\n{}}}\n", size, edition,
+                       quotedForSource(file.name), lines);
 }
 
 } // namespace
 
 std::string describeModel(const LoadedFile& file, u32 edition) {
-    if (file.name.find('"') != std::string::npos || validUtf8Bytes(file.name) < file.name.size())
-        throw std::runtime_error(
-            fmt::format("a source cannot name {:?}; rename it in UTF-8, without quotes", file.name));
     try {
         return describe(file, edition);
     } catch (const vox::FormatError& error) {

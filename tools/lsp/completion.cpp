@@ -170,10 +170,9 @@ private:
     }
 
     void offerFiles(std::string_view line) {
-        const std::string_view name = line.substr(line.rfind('"') + 1), lead = line.substr(0, line.rfind('"'));
-        const std::string_view extension = lead.find("import") != std::string_view::npos    ? ".woglac"
-                                           : lead.find("include") != std::string_view::npos ? ".vox"
-                                                                                            : ".png";
+        const std::string_view name = line.substr(line.rfind('"') + 1);
+        const std::string_view keyword = endOf(trimmed(line.substr(0, line.rfind('"'))), isWordCharacter);
+        const std::string_view extension = keyword == "import" ? ".woglac" : keyword == "include" ? ".vox" : ".png";
         typed_ = name.substr(name.rfind('/') + 1);
         std::vector<fs::path> folders(lookupDirectories_.begin(), lookupDirectories_.end());
         folders.push_back(fs::path(cursor_.document.path).parent_path());
@@ -197,13 +196,12 @@ private:
 
     void offerMembers(const Symbol& scope, bool (*isWanted)(Kind)) {
         const auto isInReach = [&](const Symbol& symbol) {
-            return symbol.kind < Kind::Variable || !symbol.isLocal() || symbol.parent->owner == &scopes_.owner();
+            return symbol.kind < Kind::Variable || symbol.canBeNamedIn(scopes_.owner());
         };
         for (const auto& [name, symbol] : scope.members) {
-            const std::string_view words = describe(symbol->kind);
             if (isWanted(symbol->kind) && isInReach(*symbol))
                 offer(name, itemKindOf(symbol->kind),
-                      symbol->kind >= Kind::Variable ? nameOf(symbol->type) : words.substr(words.find(' ') + 1),
+                      symbol->kind >= Kind::Variable ? nameOf(symbol->type) : nounOf(symbol->kind),
                       model_.commentOn(*model_.definitionOf(*symbol).syntax));
         }
         for (const auto& [name, overloads] : scope.functions)

@@ -35,8 +35,7 @@ std::string declarationOf(const check::Symbol& symbol, const syntax::Statement& 
     case Kind::Node: return fmt::format("node {}", std::get<syntax::Node>(statement.form).name.text);
     default: break;
     }
-    const std::string_view words = describe(symbol.kind);
-    return fmt::format("{} {}", words.substr(words.find(' ') + 1), symbol.path());
+    return fmt::format("{} {}", nounOf(symbol.kind), symbol.path());
 }
 
 Description describe(const check::Model& model, const check::Referent& referent) {

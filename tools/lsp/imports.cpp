@@ -2,6 +2,7 @@
 
 #include "compiler/assets/files.h"
 #include "compiler/syntax/parser.h"
+#include "tools/lsp/paths.h"
 #include "tools/lsp/text.h"
 
 namespace woglac::lsp {

@@ -1,5 +1,6 @@
 #include "compiler/support/id.h"
 #include "tools/lsp/features.h"
+#include "tools/lsp/paths.h"
 
 namespace woglac::lsp {
 namespace {

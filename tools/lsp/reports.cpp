@@ -1,4 +1,5 @@
 #include "tools/lsp/features.h"
+#include "tools/lsp/paths.h"
 
 #include <fmt/format.h>
 

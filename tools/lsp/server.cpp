@@ -4,6 +4,7 @@
 #include "compiler/syntax/format.h"
 #include "tools/lsp/channel.h"
 #include "tools/lsp/features.h"
+#include "tools/lsp/paths.h"
 #include "tools/lsp/wire.h"
 
 #include <fmt/format.h>

@@ -1,5 +1,7 @@
 #include "tools/lsp/workspace.h"
 
+#include "tools/lsp/paths.h"
+
 namespace woglac::lsp {
 
 Program::Program(WorldOptions chosen, const Buffers& buffers) : options(std::move(chosen)), compilation(options) {

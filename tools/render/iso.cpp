@@ -12,7 +12,7 @@ using namespace structures;
 class Volume {
 public:
     Volume(Crew& crew, const Scene& scene, const Box& area)
-        : scene_(scene), grid_(area), size_(area.high - area.low + Int3{1, 1, 1}), inset_(area.low - grid_.first),
+        : scene_(scene), grid_(area), size_(sizeOf(area)), inset_(area.low - grid_.first),
           chunks_(grid_.columnCount() * grid_.counts[2]) {
         crew.forEachColumn(grid_, [&](engine::Worker& worker, std::size_t column) {
             Cells cells{};

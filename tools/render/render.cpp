@@ -188,7 +188,7 @@ private:
         if (!surface && stride > 1)
             surface = findGround(1);
         if (!surface) {
-            remark_ = fmt::format(" (no surface was found between z = {} and {})", kLowestSurface, kHighestSurface);
+            remark_ = fmt::format(" (no surface was found between z = {} and {})", kLowestGround, kHighestGround);
             return choose(0, view == View::Top && !scenes_[0] ? 0 : 127);
         }
         const auto [lowest, highest, isOpen] = *surface;

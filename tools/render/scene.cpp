@@ -1,5 +1,7 @@
 #include "tools/render/scene.h"
 
+#include "tools/world/subject.h"
+
 namespace woglac::render {
 namespace {
 
@@ -44,9 +46,8 @@ Scene namedScene(const ir::Output& output, const std::vector<std::string>& names
         if (output.type == Type::Block && output.dim == Dim::Solid)
             return worker.generateUnlessUniform(output, firstBlock, reinterpret_cast<std::byte*>(cells.data()));
         const Words words(worker, output, firstBlock);
-        // The biome map holds its indices as numbers.
         for (u32 cell = 0; cell < kChunkCells; ++cell)
-            cells[cell] = output.type == Type::Float ? static_cast<u16>(words.number(cell)) : words[cell];
+            cells[cell] = static_cast<u16>(nameIndexOf(output.type, words[cell]));
         return std::nullopt;
     };
     return scene;

@@ -1,5 +1,7 @@
 #include "tools/render/surface.h"
 
+#include "tools/world/subject.h"
+
 #include <bitset>
 
 namespace woglac::render {
@@ -39,8 +41,8 @@ Surface surfaceOfColumn(engine::Worker& worker, const Scene& scene, const Box& a
 } // namespace
 
 std::optional<Surface> findSurface(Crew& crew, const Scene& scene, Box area, int stride) {
-    area.low[2] = kLowestSurface;
-    area.high[2] = kHighestSurface;
+    area.low[2] = kLowestGround;
+    area.high[2] = kHighestGround;
     const ChunkGrid grid(area);
     std::vector<Surface> parts(grid.columnCount(), kNoSurface);
     crew.forEachColumn(grid, [&](engine::Worker& worker, std::size_t column) {

@@ -4,8 +4,6 @@
 
 namespace woglac::render {
 
-constexpr i32 kLowestSurface = -1024, kHighestSurface = 1023;
-
 /// The heights at which something is first met under open air, going down.
 struct Surface {
     i32 lowest; ///< Under any water.

@@ -7,9 +7,6 @@
 /// A call that cannot be answered throws a `std::runtime_error` that says why.
 namespace woglac::view {
 
-/// The heights that the page shows.
-constexpr i32 kFloor = -1024, kCeiling = 1023;
-
 struct Reply {
     std::string body;
     const char* type = "application/octet-stream";

@@ -1,4 +1,3 @@
-#include "tools/inspect/probe.h"
 #include "tools/view/json.h"
 #include "tools/world/choices.h"
 #include "tools/world/info.h"
@@ -21,23 +20,26 @@ Json describe(const std::vector<render::Material>& materials) {
     return list;
 }
 
+Json describe(const ir::Program& program, const passes::Wanted& subject) {
+    const Type type = subject.expr ? program.exprs[*subject.expr].type : Type::Float;
+    return {{"path", subject.name},
+            {"type", subject.expr ? nameOf(type) : "biome"},
+            {"components", componentCount(type)},
+            {"hasHeight", dimOf(program, subject) == Dim::Solid}};
+}
+
 Json variablesOf(const ir::Program& program) {
-    const std::vector<passes::Wanted> subjects = inspect::probedSubjects(program);
-    std::multiset<std::string> names;
-    for (const passes::Wanted& subject : subjects)
-        names.insert(subject.name);
+    std::map<std::string_view, int> counts;
+    for (const ir::Variable& variable : program.variables)
+        ++counts[variable.path];
     Json list = Json::array();
-    for (const passes::Wanted& subject : subjects) {
-        std::string path = subject.name;
-        if (names.count(path) > 1)
-            path +=
-                fmt::format(":{}", std::ranges::find(program.variables, subject.expr, &ir::Variable::value)->span.line);
-        const Type type = subject.expr ? program.exprs[*subject.expr].type : Type::Float;
-        list.push_back({{"path", path},
-                        {"type", subject.expr ? nameOf(type) : "biome"},
-                        {"components", componentCount(type)},
-                        {"hasHeight", dimOf(program, subject) == Dim::Solid}});
+    for (const ir::Variable& variable : program.variables) {
+        const std::string line = counts[variable.path] > 1 ? fmt::format(":{}", variable.span.line) : "";
+        if (isSubject(program, variable))
+            list.push_back(describe(program, {variable.path + line, variable.value}));
     }
+    for (const passes::Wanted& biome : biomeSubjects(program))
+        list.push_back(describe(program, biome));
     return list;
 }
 
@@ -115,13 +117,10 @@ Reply statusCall(Studio& studio, const Query& query) {
 
 Reply worldCall(Snapshot& snapshot, const Query&) {
     World& world = snapshot.world();
-    std::map<std::string, std::string> settings;
-    for (const auto& [name, value] : world.options().source.settings)
-        settings[name] = value;
     return replyOf({{"id", snapshot.id()},
                     {"title", std::filesystem::path(world.options().source.sourceFiles.front()).filename().string()},
                     {"seed", std::to_string(world.options().seed)},
-                    {"settings", settings},
+                    {"settings", world.options().source.lastSettings()},
                     {"threads", snapshot.threads()},
                     {"main", snapshot.mainBlocks() ? Json(snapshot.mainBlocks()->name) : Json()},
                     {"blocks", describe(snapshot.blockMaterials())},

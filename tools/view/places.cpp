@@ -22,8 +22,8 @@ Int3 positionOf(Snapshot& snapshot, const Query& query) {
         position[2] = query.coordinate("z");
     } else if (snapshot.mainBlocks()) {
         engine::Surface surface;
-        snapshot.blocks().findSurface(0, {position[0] & ~15, position[1] & ~15, kFloor},
-                                      query.number("top", kFloor, kCeiling), {}, surface);
+        snapshot.blocks().findSurface(0, {position[0] & ~15, position[1] & ~15, kLowestGround},
+                                      query.number("top", kLowestGround, kHighestGround), {}, surface);
         position[2] = surface.heights[cellOf(position) % kColumnCells];
     }
     return position;

@@ -31,10 +31,10 @@ void forEachChunk(Int3 corner, i32 side, i32 step, Visit visit) {
 constexpr i32 offsetOf(i32 column, i32 side) { return column % kChunkSide + column / kChunkSide * side; }
 
 i32 highestBlock(engine::Worker& worker, const ir::Output& output, Int3 corner, i32 top) {
-    i32 highest = kFloor;
+    i32 highest = kLowestGround;
     forEachChunk(corner, kTileSide, 1, [&](Int3 origin, i32) {
         engine::Surface surface;
-        worker.findSurface(output, {origin[0], origin[1], kFloor}, top, surface);
+        worker.findSurface(output, {origin[0], origin[1], kLowestGround}, top, surface);
         highest = std::max(highest, std::ranges::max(surface.heights));
     });
     return highest;
@@ -88,7 +88,8 @@ engine::Surface bedOf(engine::Worker& worker, const ir::Output& output, Int3 ori
 
 Reply blocksCall(Snapshot& snapshot, const Query& query) {
     const Int3 corner = query.corner(kTileSide);
-    const i32 cut = query.number("top", kFloor, kCeiling), eye = query.number("eye", kFloor, kCeiling);
+    const i32 cut = query.number("top", kLowestGround, kHighestGround),
+              eye = query.number("eye", kLowestGround, kHighestGround);
     const std::vector<render::Material>& materials = snapshot.blockMaterials();
 
     i32 top = 0;
@@ -97,7 +98,7 @@ Reply blocksCall(Snapshot& snapshot, const Query& query) {
         const ir::Output& output = worker.engine().plan().outputs[0];
         top = std::min(highestBlock(worker, output, corner, cut), eye + kMostLayers / 2);
         std::vector<bool> isCovered(kLayerCells);
-        i32 open = kLayerCells, bottom = std::max(top - kMostLayers + 1, kFloor);
+        i32 open = kLayerCells, bottom = std::max(top - kMostLayers + 1, kLowestGround);
         for (i32 z = top; z >= bottom; z = (z & ~15) - 1) {
             const std::size_t first = blocks.size();
             const Box layers{corner + Int3{-1, -1, z & ~15}, corner + Int3{kTileSide, kTileSide, z}};
@@ -119,7 +120,8 @@ Reply blocksCall(Snapshot& snapshot, const Query& query) {
 
 Reply surfaceCall(Snapshot& snapshot, const Query& query) {
     const Detail detail{query.powerOfTwo("step", 1, kLargestStep), query.has("bare")};
-    const i32 side = query.powerOfTwo("side", kChunkSide, kWidestTile), top = query.number("top", kFloor, kCeiling);
+    const i32 side = query.powerOfTwo("side", kChunkSide, kWidestTile),
+              top = query.number("top", kLowestGround, kHighestGround);
     const Int3 corner = query.corner(side * detail.step);
 
     // The surface, and then its bed.
@@ -137,7 +139,7 @@ Reply surfaceCall(Snapshot& snapshot, const Query& query) {
         };
         forEachChunk(corner, side, detail.step, [&](Int3 origin, i32 first) {
             engine::Surface surface;
-            worker.findSurface(output, {origin[0], origin[1], kFloor}, top, surface);
+            worker.findSurface(output, {origin[0], origin[1], kLowestGround}, top, surface);
             store(surface, first);
             store(bedOf(worker, output, origin, surface, snapshot.blockMaterials()), count + first);
         });
@@ -151,7 +153,7 @@ Reply surfaceCall(Snapshot& snapshot, const Query& query) {
 Reply fieldCall(Snapshot& snapshot, const Query& query) {
     const Detail detail{query.powerOfTwo("step", 1, kLargestStep), query.has("bare")};
     const Int3 corner = query.corner(kWidestTile * detail.step);
-    const i32 z = query.number("z", kFloor, kCeiling);
+    const i32 z = query.number("z", kLowestGround, kHighestGround);
     const std::shared_ptr<Generator> generator =
         snapshot.generatorOf({subjectAt(snapshot.world().program(), query.text("path"))});
     const Type type = generator->outputs()[0].type;

@@ -62,7 +62,7 @@ passes::Wanted subjectAt(const ir::Program& program, std::string_view path) {
                                      ? "the program has no biomes"
                                      : fmt::format("all biomes are in sets; name one, such as '{}'", biomes[0].name));
     const ir::Variable& variable = variableAt(program, path);
-    if (!variable.isGlobal || program.exprs[variable.value].usesFrame)
+    if (!isSubject(program, variable))
         throw std::runtime_error(fmt::format("'{}' ({}) {}, so it has a value only inside a structure", variable.path,
                                              lineOf(program, variable.span),
                                              variable.isGlobal ? "uses a frame" : "is local to a rule or a component"));

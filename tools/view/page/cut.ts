@@ -1,4 +1,4 @@
-import { byId } from "./dom";
+import { byId, showValue } from "./dom";
 import { clampHeight, type State } from "./state";
 
 /** The controls of the plane above which nothing is shown. */
@@ -28,7 +28,7 @@ export class Cut {
     const { cut } = this.state;
     this.box.checked = cut !== null;
     if (cut === null) return;
-    if (document.activeElement !== this.field) this.field.value = String(cut);
+    showValue(this.field, String(cut));
     this.slider.min = String(Math.min(cut, Number(this.slider.min)));
     this.slider.max = String(Math.max(cut, Number(this.slider.max)));
     this.slider.value = String(cut);

@@ -34,6 +34,8 @@ export interface Layer {
   /** Differs between the layers of one world. */
   name: string;
   world: World;
+  /** The variable that it shows. The terrain has none. */
+  path?: string;
   load(square: Square): Promise<Samples>;
 }
 
@@ -90,5 +92,5 @@ export function fieldLayer(world: World, field: Field): Layer {
       materials.length > 0 ? shownColour(materials[values[column]]) : heatOf(world.heat, values[column], range);
     return { values, materials, colourAt };
   };
-  return { name: JSON.stringify(field), world, load };
+  return { name: JSON.stringify(field), world, path: field.path, load };
 }

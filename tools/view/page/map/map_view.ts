@@ -88,8 +88,8 @@ export class MapView {
     this.drawn = picture;
 
     const spot = this.pointedSpot();
-    const value = spot && this.state.layer && this.mosaic.valueAt(spot.x, spot.y);
-    this.inspector.point(spot, value ? `${this.state.layer} = ${value}` : "");
+    const value = spot && this.layer?.path && this.mosaic.valueAt(spot.x, spot.y);
+    this.inspector.point(spot, value ? `${this.layer?.path} = ${value}` : "");
     return { waiting: this.waiting, failure: this.loader.failure };
   }
 
@@ -158,7 +158,7 @@ export class MapView {
     const pixel = this.pointer.position;
     if (!pixel) return null;
     const [x, y] = this.viewport.toWorld(...pixel).map(Math.floor);
-    const isSliced = this.world?.variables.some(({ path, hasHeight }) => path === this.state.layer && hasHeight);
+    const isSliced = this.world?.variables.some(({ path, hasHeight }) => path === this.layer?.path && hasHeight);
     return isSliced ? { x, y, z: this.state.slice } : { x, y, top: topOf(this.state) };
   }
 }

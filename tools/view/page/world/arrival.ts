@@ -13,14 +13,14 @@ export interface Arrival {
 /** For a world that is solid all the way up. */
 const CUT_UNDER_A_ROOF = 32;
 
-/** The nearest column to the origin that is dry and has dry neighbours, or else the origin. */
+/** The nearest column north-east of the origin that is dry and has dry neighbours, or else the origin. */
 export async function findLand(world: World): Promise<[x: number, y: number]> {
   const side = 32;
   for (const step of [8, 128]) {
     const { ids } = await getSurface(world, { x: 0, y: 0, step }, side, CEILING, true);
     const isDry = (column: number): boolean => ids[column] > 1 && world.blocks[ids[column]].form !== "liquid";
     const places = [...ids.keys()]
-      .filter((column) => [0, 1, side, side + 1].every((offset) => isDry(column + offset)))
+      .filter((column) => column % side < side - 1 && [0, 1, side, side + 1].every((offset) => isDry(column + offset)))
       .map((column): [number, number] => [(column % side) * step, Math.floor(column / side) * step]);
     if (places.length > 0) return places.sort((a, b) => Math.hypot(...a) - Math.hypot(...b))[0];
   }
