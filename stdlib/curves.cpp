@@ -98,8 +98,8 @@ void defineSpline(Library& library, std::string name, std::string description, M
 void defineCurves(Library& library) {
     library.section("Curves and pictures");
     defineSpline(library, "spline",
-                 "A line through 2 to 64 knots, read at `v`. Each knot is an x, which is constant and above the one "
-                 "before, and a y, which may be any field or another spline. Between two knots it is "
+                 "A line through 2 to 64 knots, read at `v`: `x` and `y` repeat. Each knot is an x, which is constant "
+                 "and above the one before, and a y, which may be any field or another spline. Between two knots it is "
                  "`mix(ya, yb, (v - xa) / (xb - xa))`, and beyond the ends it is the end's y.",
                  spline);
     defineSpline(library, "smoothSpline",

@@ -50,7 +50,7 @@ std::string toString(const ir::Signature& signature) {
     std::string text = fmt::format("{} {}(", nameOf(signature.result), signature.name);
     for (const Parameter& parameter : signature.parameters) {
         text += text.back() == '(' ? "" : ", ";
-        text += parameter.role == Role::Picture ? '"' + parameter.name + '"'
+        text += parameter.role == Role::Picture ? fmt::format(R"("{}.png")", parameter.name)
                                                 : fmt::format("{} {}", nameOf(parameter.type), parameter.name);
     }
     return text + (signature.repeated > 0 ? ", ...)" : ")");

@@ -34,12 +34,12 @@ Value colour(Call& call) {
 } // namespace
 
 void definePictures(Library& library) {
-    const std::vector<Parameter> parameters{{Type::Float, "file.png", Role::Picture}, {Type::Float2, "at"}};
+    const std::vector<Parameter> parameters{{Type::Float, "file", Role::Picture}, {Type::Float2, "at"}};
     library
-        .function("image", "The grey of a PNG from 0 to 1, blended between the four pixels around `at`. That counts "
-                           "pixels from the middle of the bottom left one, with y going up, and the edges go on for "
-                           "ever. A colour gives its luma by Rec. 709; gamma and alpha play no part. It has the "
-                           "dimensionality of `at`.")
+        .function("image", "The grey of a PNG, whose `file` is a name in quotes, from 0 to 1. It is blended between "
+                           "the four pixels around `at`. That counts pixels from the middle of the bottom left one, "
+                           "with y going up, and the edges go on for ever. A colour gives its luma by Rec. 709; gamma "
+                           "and alpha play no part. It has the dimensionality of `at`.")
         .overload(positional(Type::Float, DimRule::OfLast, parameters), grey);
     library
         .function("imageColor",

@@ -3,9 +3,21 @@
 #include "compiler/check/prelude.h"
 #include "stdlib/library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace woglac {
+namespace {
+
+/// Programs read these lines, so they have only types and names. A description says if parameters repeat.
+std::string lineOf(const ir::Signature& signature) {
+    std::vector<std::string> parameters(signature.parameters.size());
+    std::ranges::transform(signature.parameters, parameters.begin(), [](const ir::Parameter& one) {
+        return fmt::format("{} {}", one.role == ir::Role::Picture ? "String" : nameOf(one.type), one.name);
+    });
+    return fmt::format("{} {}({})\n", nameOf(signature.result), signature.name, fmt::join(parameters, ", "));
+}
+
+} // namespace
 
 std::string functionList() {
     std::string out;
@@ -25,7 +37,7 @@ std::string functionList() {
         add(function.section, function, [&](ir::BuiltinId id) {
             // Both editions spell a function alike.
             const ir::Signature& signature = library.signatures()[id];
-            return signature.isIn(2) ? stdlib::toString(signature) + '\n' : "";
+            return signature.isIn(2) ? lineOf(signature) : "";
         });
     for (const PreludeFunction& function : prelude())
         add("Prelude", function, [](const syntax::Function* overload) { return overload->signature() + '\n'; });

@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <fcntl.h>
+#include <sstream>
 #include <unistd.h>
 
 namespace woglac::test {
@@ -273,6 +274,18 @@ TEST_F(Flags, ListAllOfALongListingIntoAPipeThatDoesNotBlock) {
     const std::string whole = runWoglac(args).out;
     ASSERT_GT(whole.size(), 1 << 17);
     EXPECT_TRUE(Process(command).wait().out == whole);
+}
+
+TEST(FunctionList, GivesEachOverloadAsTypesAndNames) {
+    std::istringstream lines(runWoglac({"--functionList"}).out);
+    int overloads = 0;
+    for (std::string line; std::getline(lines, line);) {
+        if (line != "```woglac")
+            continue;
+        for (; std::getline(lines, line) && line != "```"; ++overloads)
+            EXPECT_THAT(line, testing::MatchesRegex(R"(\w+ \w+\((\w+ \w+(, )?)*\))"));
+    }
+    EXPECT_GT(overloads, 100);
 }
 
 TEST(Manual, HasTheCurrentFunctionList) {
