@@ -31,3 +31,7 @@ woglac_library(woglac_view
   PUBLIC woglac_render
   PRIVATE woglac_inspect PkgConfig::httplib nlohmann_json::nlohmann_json)
 set_source_files_properties(description.cpp places.cpp server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+if(WOGLAC_SANITIZE)
+  # Under a sanitizer, GCC finds fault with its own <regex>, which cpp-httplib uses.
+  set_source_files_properties(server.cpp PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
+endif()
