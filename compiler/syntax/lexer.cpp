@@ -1,5 +1,6 @@
 #include "compiler/syntax/lexer.h"
 
+#include "compiler/support/stack.h"
 #include "compiler/support/text.h"
 
 #include <cctype>
@@ -119,7 +120,7 @@ void assignRoles(antlr4::tree::ParseTree& statement, u32 file, std::span<Token> 
     for (antlr4::tree::ParseTree* child : statement.children) {
         auto* leaf = dynamic_cast<antlr4::tree::TerminalNode*>(child);
         if (!leaf) {
-            assignRoles(*child, file, tokens);
+            withStack([&] { assignRoles(*child, file, tokens); });
             continue;
         }
         Token& token = *tokenFrom(tokens, spanOf(*leaf->getSymbol(), file));

@@ -1,6 +1,7 @@
 #include "compiler/syntax/tree_builder.h"
 
 #include "compiler/support/block_states.h"
+#include "compiler/support/stack.h"
 #include "compiler/support/text.h"
 #include "compiler/syntax/parser.h"
 
@@ -194,7 +195,7 @@ private:
             auto& branch = ruleAt<Grammar::BranchContext>(tree, index - 1);
             std::vector args{binary(ruleAt(tree, index - 2))};
             if (branch.expression())
-                args.push_back(expression(*branch.expression()));
+                args.push_back(withStack([&] { return expression(*branch.expression()); }));
             args.push_back(result);
             result = make(ExprKind::Select, {"?:", span(*branch.start)}, args);
         }
