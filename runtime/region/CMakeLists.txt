@@ -28,6 +28,7 @@ woglac_library(woglac_region
     store_directory.cpp
     translation.cpp
     trim.cpp
+    write_back.cpp
   PUBLIC woglac_support
   PRIVATE ZLIB::ZLIB zstd::libzstd_shared)
 if(WIN32)

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <exception>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -51,5 +52,37 @@ template <class... Args>
     throw StoreError(ErrorCode::PayloadTooLarge, fmt::format("{} {} exceed the limit of {}", count, things, limit), 0,
                      count);
 }
+
+/// Reports a lack of memory as it does a full disk: both may pass, and neither says anything of the stored data.
+template <class Body>
+auto withOutOfMemoryAsIo(const Body& body) {
+    try {
+        return body();
+    } catch (const std::bad_alloc&) {
+        fail(ErrorCode::Io, "out of memory");
+    }
+}
+
+/// For a job whose steps go on after one has failed.
+class FirstError {
+public:
+    template <class Step>
+    void attempt(const Step& step) {
+        try {
+            step();
+        } catch (...) {
+            if (!first_)
+                first_ = std::current_exception();
+        }
+    }
+
+    void rethrow() const {
+        if (first_)
+            std::rethrow_exception(first_);
+    }
+
+private:
+    std::exception_ptr first_;
+};
 
 } // namespace woglac::region

@@ -1,59 +1,17 @@
 #include "runtime/region/provider.h"
 
 #include "compiler/support/per_thread.h"
-#include "runtime/region/background_saver.h"
 #include "runtime/region/dimension.h"
-#include "runtime/region/region_cache.h"
+#include "runtime/region/write_back.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
-#include <exception>
 
 namespace woglac::region {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-/// A dirty region cannot be evicted, and holds a file descriptor however small its changes are.
-constexpr std::size_t kMaxDirtyRegions = 256;
-/// After a failed save, only explicit saves try again before this has passed, so that a full disk does not slow
-/// serving.
-constexpr auto kRetryDelay = std::chrono::seconds(1);
-
 enum class Loading : u8 { Untranslated, Translated, UnlessUniform };
-
-/// Reports a lack of memory as it does a full disk: both may pass, and neither says anything of the stored data.
-template <class Body>
-auto withOutOfMemoryAsIo(const Body& body) {
-    try {
-        return body();
-    } catch (const std::bad_alloc&) {
-        fail(ErrorCode::Io, "out of memory");
-    }
-}
-
-/// For a job whose steps go on after one has failed.
-class FirstError {
-public:
-    template <class Step>
-    void attempt(const Step& step) {
-        try {
-            step();
-        } catch (...) {
-            if (!first_)
-                first_ = std::current_exception();
-        }
-    }
-
-    void rethrow() const {
-        if (first_)
-            std::rethrow_exception(first_);
-    }
-
-private:
-    std::exception_ptr first_;
-};
 
 } // namespace
 
@@ -62,8 +20,7 @@ struct Provider::State {
         : options(std::move(openOptions)),
           directory(*options.files, path, options.readOnly ? Access::Read : Access::Write), catalog(directory),
           cache(directory, std::min(options.maxOpenRegions, options.files->mostOpenFiles() / 8)),
-          maxDirtyRegions(std::min(kMaxDirtyRegions, options.files->mostOpenFiles() / 4)), level(options.level),
-          saver([this] { saveInBackground(); }) {}
+          writeBack(options, directory, catalog, cache) {}
 
     bool isForked() const { return platform::processId() != process; }
 
@@ -152,45 +109,15 @@ struct Provider::State {
     }
 
     Change changeOf(const Layer& layer, ChunkPos pos, std::span<const std::byte> values, u32 version) const {
-        const CompressionLevel encodedAt = level;
+        const CompressionLevel encodedAt = writeBack.level();
         return {slotOf(pos), encodedAt, version, encodeRecord({pos, version}, layer.name.type, values, encodedAt)};
     }
 
     /// An edit may have come while the chunk was being generated.
     void putGenerated(const Layer& layer, ChunkPos pos, Change change) {
-        put(layer, regionOf(pos), std::move(change),
-            [this](u32 version) { return catalog.makerOf(version) == Maker::Editor; });
+        writeBack.put(layer, regionOf(pos), std::move(change),
+                      [this](u32 version) { return catalog.makerOf(version) == Maker::Editor; });
         layer.dimension.noteGenerated(layer, pos);
-    }
-
-    bool isFull() const {
-        return cache.backlog.bytes > options.maxUnsavedBytes || cache.backlog.regions > maxDirtyRegions;
-    }
-
-    /// Needs `saveMutex`. One region that cannot be saved need not stop chunks once the others have made room.
-    void makeRoom() {
-        try {
-            saveLocked();
-        } catch (const StoreError&) {
-            if (isFull())
-                throw;
-        }
-    }
-
-    void put(const Layer& layer, RegionPos pos, Change change, const std::function<bool(u32)>& isKept = {}) {
-        if (isFull()) {
-            const std::lock_guard lock(saveMutex);
-            if (isFull() && failedRecently())
-                throw StoreError(*lastError());
-            if (isFull())
-                makeRoom();
-        }
-        cache.get(layer, pos)->put(std::move(change), isKept);
-        const Backlog& backlog = cache.backlog;
-        // Saving early keeps memory flat, and the disk busy while chunks are still being generated.
-        const bool isFilling = backlog.bytes > options.maxUnsavedBytes / 16 || backlog.regions > maxDirtyRegions / 2;
-        if (isFilling && !savingInBackground && !failedRecently())
-            saver.request();
     }
 
     // Unsaved regions are looked at before the disk, so that a save in between cannot hide one.
@@ -217,94 +144,11 @@ struct Provider::State {
         return sorted;
     }
 
-    void save(Rewrite rewrite = Rewrite::IfDue) {
-        const std::lock_guard lock(saveMutex);
-        saveLocked(rewrite);
-    }
-
-    void saveLocked(Rewrite rewrite = Rewrite::IfDue) {
-        if (options.readOnly)
-            return;
-        try {
-            withOutOfMemoryAsIo([&] { writeChanges(rewrite); });
-        } catch (const StoreError& error) {
-            noteSave(error);
-            throw;
-        }
-        noteSave(std::nullopt);
-    }
-
-    void writeChanges(Rewrite rewrite) {
-        for (const RegionKey& key : cache.takeOpened())
-            unsynced.emplace(key, false);
-        // Chunks are set aside first and written last, so that the manifest on disk knows all their versions.
-        auto dirty = cache.dirtyRegions();
-        for (const auto& each : dirty)
-            each.second->snapshot();
-        catalog.save();
-        FirstError first;
-        for (auto& each : dirty) {
-            first.attempt([&] { each.second->save({level, streaming, rewrite}); });
-            each.second.reset();
-            unsynced.erase(each.first);
-        }
-        first.attempt([&] { syncInherited(); });
-        first.rethrow();
-    }
-
-    /// A killed writer may have left what we loaded in the page cache only.
-    void syncInherited() {
-        directory.prepare(directory.root);
-        for (auto each = unsynced.begin(); each != unsynced.end(); each = unsynced.erase(each)) {
-            const auto [layer, pos] = each->first;
-            if (!directory.files.exists(layer->path))
-                continue;
-            directory.prepare(layer->path);
-            const auto file = directory.files.open(StoreDirectory::regionPath(layer->path, pos), Access::Read);
-            // After a sync has failed, the next may succeed and yet write nothing.
-            if (file && std::exchange(each->second, true))
-                cache.get(*layer, pos)->save({level, streaming, Rewrite::Always});
-            else if (file)
-                file->sync(SyncReason::Inherited);
-        }
-    }
-
-    void noteSave(const std::optional<StoreError>& error) {
-        const std::lock_guard lock(errorMutex);
-        saveError = error;
-        retryTime = error ? Clock::now() + kRetryDelay : Clock::time_point();
-    }
-
-    void saveInBackground() {
-        savingInBackground = true;
-        try {
-            save();
-            savingInBackground = false;
-        } catch (const StoreError& error) {
-            savingInBackground = false;
-            if (options.onBackgroundError)
-                options.onBackgroundError(error);
-        }
-    }
-
-    bool failedRecently() const {
-        const Clock::time_point time = retryTime;
-        return time != Clock::time_point() && Clock::now() < time;
-    }
-
-    std::optional<StoreError> lastError() const {
-        const std::lock_guard lock(errorMutex);
-        return saveError;
-    }
-
     const OpenOptions options;
     const u64 process = platform::processId();
     StoreDirectory directory;
     Catalog catalog;
     RegionCache cache;
-    const std::size_t maxDirtyRegions;
-    std::atomic<CompressionLevel> level;
-    std::atomic<bool> streaming = false;
 
     StripedMutex gate;
     std::atomic<bool> closed = false;
@@ -313,15 +157,8 @@ struct Provider::State {
     std::map<std::string, Dimension> dimensionsByName;
     std::map<std::string, Layer> layersByPath;
 
-    /// Held for a whole save. Loads never take it, and stores only when too much is unsaved.
-    std::mutex saveMutex;
-    /// The regions that were opened, and whether syncing them has been tried.
-    std::map<RegionKey, bool> unsynced;
-    mutable std::mutex errorMutex;
-    std::optional<StoreError> saveError;
-    std::atomic<Clock::time_point> retryTime{};
-    std::atomic<bool> savingInBackground = false;
-    BackgroundSaver saver;
+    /// Last, since its thread uses all the rest.
+    WriteBack writeBack;
 };
 
 Provider::Provider(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -385,14 +222,15 @@ void Provider::storeUniform(LayerHandle layer, ChunkPos pos, u16 block) {
         if (layer->name.type != ValueType::Block)
             fail(ErrorCode::InvalidArgument, "a layer of {} cannot hold blocks", typeName(layer->name.type));
         const u32 version = layer->dimension.programVersion();
-        state_->putGenerated(*layer, pos,
-                             {slotOf(pos), state_->level, version, encodeUniformRecord({pos, version}, block)});
+        state_->putGenerated(
+            *layer, pos, {slotOf(pos), state_->writeBack.level(), version, encodeUniformRecord({pos, version}, block)});
     });
 }
 
 void Provider::edit(LayerHandle layer, ChunkPos pos, std::span<const std::byte> values) {
     state_->mutate([&] {
-        state_->put(*layer, regionOf(pos), state_->changeOf(*layer, pos, values, layer->dimension.editVersion()));
+        state_->writeBack.put(*layer, regionOf(pos),
+                              state_->changeOf(*layer, pos, values, layer->dimension.editVersion()));
     });
 }
 
@@ -400,7 +238,7 @@ bool Provider::remove(LayerHandle layer, ChunkPos pos) {
     return state_->mutate([&] {
         const bool exists = state_->versionOf(*layer, pos).has_value();
         if (exists)
-            state_->put(*layer, regionOf(pos), {slotOf(pos)});
+            state_->writeBack.put(*layer, regionOf(pos), {slotOf(pos)});
         return exists;
     });
 }
@@ -431,7 +269,7 @@ void Provider::storeWithVersion(LayerHandle layer, ChunkPos pos, std::span<const
     state_->mutate([&] {
         if (!state_->catalog.hasVersion(version))
             fail(ErrorCode::InvalidArgument, "version {} is not in the version table", version);
-        state_->put(*layer, regionOf(pos), state_->changeOf(*layer, pos, values, version));
+        state_->writeBack.put(*layer, regionOf(pos), state_->changeOf(*layer, pos, values, version));
     });
 }
 
@@ -489,11 +327,11 @@ ChunkCounts Provider::countChunks(const std::optional<std::string>& dimension) {
 }
 
 void Provider::save() {
-    state_->call([&] { state_->save(); });
+    state_->call([&] { state_->writeBack.save(); });
 }
 
 void Provider::saveAndShrink() {
-    state_->call([&] { state_->save(Rewrite::Always); });
+    state_->call([&] { state_->writeBack.save(Rewrite::Always); });
 }
 
 void Provider::close() {
@@ -501,58 +339,56 @@ void Provider::close() {
         return state_->directory.unlock();
     state_->closed = true;
     const std::unique_lock lock(state_->gate);
-    state_->saver.stop();
+    state_->writeBack.background().stop();
     if (state_->directory.isLocked())
-        state_->save();
+        state_->writeBack.save();
     state_->cache.clear();
     state_->directory.unlock();
 }
 
 void Provider::compact() {
     state_->mutate([&] {
-        state_->save();
+        state_->writeBack.save();
         FirstError first;
         for (const Layer* each : state_->layers()) {
-            for (const RegionPos pos : state_->regions(*each)) {
-                const std::lock_guard lock(state_->saveMutex);
-                const WriteOptions options{state_->level, state_->streaming, Rewrite::Recompressed};
-                first.attempt([&] { state_->cache.get(*each, pos)->save(options); });
-            }
+            for (const RegionPos pos : state_->regions(*each))
+                first.attempt([&] { state_->writeBack.recompress(*each, pos); });
         }
         first.rethrow();
     });
 }
 
 void Provider::setCompressionLevel(CompressionLevel level) {
-    state_->call([&] { state_->level = level; });
+    state_->call([&] { state_->writeBack.setLevel(level); });
 }
 
 void Provider::setStreamingSaves(bool streaming) {
-    state_->call([&] { state_->streaming = streaming; });
+    state_->call([&] { state_->writeBack.setStreaming(streaming); });
 }
 
 void Provider::enableBackgroundSaves(std::optional<std::chrono::milliseconds> interval) {
     state_->call([&] {
         if (!state_->options.readOnly)
-            state_->saver.start(interval);
+            state_->writeBack.background().start(interval);
     });
 }
 
 void Provider::disableBackgroundSaves() {
-    state_->call([&] { state_->saver.stop(); });
+    state_->call([&] { state_->writeBack.background().stop(); });
 }
 
 void Provider::saveAsync() {
-    state_->call([&] { state_->saver.request(); });
+    state_->call([&] { state_->writeBack.background().request(); });
 }
 
 bool Provider::isDirty() const {
-    return !isReadOnly() && (state_->cache.backlog.regions > 0 || state_->catalog.isDirty() || state_->lastError());
+    return !isReadOnly() &&
+           (state_->cache.backlog.regions > 0 || state_->catalog.isDirty() || state_->writeBack.lastError());
 }
 
 bool Provider::isReadOnly() const { return state_->options.readOnly; }
 
-std::optional<StoreError> Provider::lastSaveError() const { return state_->lastError(); }
+std::optional<StoreError> Provider::lastSaveError() const { return state_->writeBack.lastError(); }
 
 Manifest Provider::manifest() {
     return state_->call([&] { return state_->catalog.read(std::identity()); });
