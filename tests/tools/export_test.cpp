@@ -162,6 +162,10 @@ TEST_F(Export, OrdinaryNamesNeedNoTable) {
                   "");
 }
 
+TEST_F(Export, AMappingMayListNamesThatNoProgramCouldWrite) {
+    EXPECT_EQ(doubtsAbout({"stone"}, "--format luanti -m block.stone=2,block.log[old]=3,block.half[=4"), "");
+}
+
 TEST_F(Export, DoubtsAreListedOnceAsLinesForATable) {
     const std::vector<std::string> blocks{"elmLog[axis=x]", "elmLog[axis=y]", "xyzzy", "cave_air", "sand[wet=true]"};
     const std::string doubts = doubtsAbout(blocks, "--format luanti");

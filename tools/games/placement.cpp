@@ -27,14 +27,22 @@ bool take(Placement& placement, std::string_view key, std::string_view value) {
     return true;
 }
 
+/// A mapping may list names that no program could write, such as `block.log[old]`.
+States readableStatesOf(std::string_view uid) {
+    try {
+        return hasStates(uid) ? statesOf(uid) : States();
+    } catch (const BadStates&) {
+        return {};
+    }
+}
+
 } // namespace
 
 Placement Placement::of(std::string_view uid) {
     Placement placement;
-    if (hasStates(uid))
-        for (const auto& [key, value] : statesOf(uid))
-            if (!take(placement, key, value))
-                placement.others.emplace(key, value);
+    for (const auto& [key, value] : readableStatesOf(uid))
+        if (!take(placement, key, value))
+            placement.others.emplace(key, value);
     if (const std::string_view ending = withoutStates(uid).substr(stemOf(uid).size()); !ending.empty())
         take(placement, "half", ending.substr(1));
     return placement;
