@@ -54,6 +54,11 @@ TEST_F(Locate, FindsTheTopOfABiomeOfASet) {
     EXPECT_EQ(output("locate caves.deep"), "300 0 -21 caves.deep, 300 blocks away\n");
 }
 
+TEST_F(Locate, SuggestsABiomeOfTheSetThatWasNamed) {
+    write("biome meadow; namespace caves { pragma biomeSet; biome deep; }");
+    EXPECT_THAT(refusal("locate caves.biome"), HasSubstr("such as 'caves.deep'"));
+}
+
 TEST_F(Locate, SaysSoWhenThereIsNoneInRange) {
     const Outcome outcome = run("locate towers --within 299");
     EXPECT_THAT(outcome, testing::FieldsAre(0, "", HasSubstr("found no towers within 299 blocks of 0,0"), testing::_));
