@@ -1,6 +1,7 @@
 woglac_library(woglac_fuzz_targets
-  SOURCES ../region/fake_file_system.cpp generator_targets.cpp store_targets.cpp target.cpp
-  PRIVATE woglac_driver woglac_protocol woglac_region)
+  SOURCES ../region/fake_file_system.cpp editor_target.cpp name_targets.cpp request_target.cpp source_targets.cpp
+    store_targets.cpp target.cpp
+  PRIVATE woglac_driver woglac_games woglac_lsp woglac_protocol woglac_region)
 target_compile_definitions(woglac_fuzz_targets PRIVATE WOGLAC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(WOGLAC_FUZZ)

@@ -9,7 +9,8 @@ namespace woglac::fuzz {
 namespace fs = std::filesystem;
 
 std::span<const Target* const> allTargets() {
-    static constexpr std::array kAll{&kSource, &kRequest, &kVox, &kPicture, &kIndex, &kRecord, &kManifest, &kPile};
+    static constexpr std::array kAll{&kSource,  &kEditor, &kVox,    &kPicture,  &kMapping, &kTable,
+                                     &kRequest, &kIndex,  &kRecord, &kManifest, &kPile};
     return kAll;
 }
 

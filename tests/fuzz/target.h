@@ -21,7 +21,7 @@ struct Target {
     std::string (*mutate)(std::string input, unsigned seed) = nullptr;
 };
 
-extern const Target kSource, kRequest, kVox, kPicture, kIndex, kRecord, kManifest, kPile;
+extern const Target kSource, kEditor, kVox, kPicture, kMapping, kTable, kRequest, kIndex, kRecord, kManifest, kPile;
 
 std::span<const Target* const> allTargets();
 
