@@ -48,6 +48,15 @@ test("shows any variable, with a legend", async (t) => {
   assert.doesNotMatch(await page.innerText("#legend"), /block\.green/);
 });
 
+test("reads out the layer that it shows, when the chosen one has been renamed", async (t) => {
+  const studio = await servePlain(t, "export Float depth = 3;");
+  const page = await visit(t, `${studio.url}#tab=map&layer=depth`);
+  await page.mouse.move(...CENTRE);
+  await waitForText(page, "#pointed", "depth = 3");
+  studio.save("w.woglac", "export Float height = 7;");
+  await waitForText(page, "#pointed", "height = 7");
+});
+
 test("pins structures, and goes from a pin into the world", async (t) => {
   const page = await visit(t, `${(await servePlain(t)).url}#tab=map&map=0.5,0.5,1`);
   assert.deepEqual((await look(page))(600, 210), [255, 93, 93]);
