@@ -27,6 +27,13 @@ grep -q "^woglac_DIR:PATH=$prefix/" project/CMakeCache.txt
 cmake --build project
 project/count_blocks "${world[@]}" | diff expected -
 
+# As with Debian's /lib, which links into /usr.
+mkdir root
+ln -s "$prefix/lib" root/lib
+cmake -S "$clients" -B linked -G Ninja -DCMAKE_PREFIX_PATH="$scratch/root" -DCMAKE_C_FLAGS="${flags[*]}"
+grep -q "^woglac_DIR:PATH=$scratch/root/" linked/CMakeCache.txt
+cmake --build linked
+
 read -ra found < <(PKG_CONFIG_LIBDIR=$prefix/$libdir/pkgconfig pkg-config --cflags --libs woglac)
 cc "${flags[@]}" "$clients/count_blocks.c" "${found[@]}" -o count_blocks
 LD_LIBRARY_PATH=$prefix/$libdir ./count_blocks "${world[@]}" | diff expected -

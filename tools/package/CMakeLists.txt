@@ -25,7 +25,7 @@ install(FILES ../capi/woglac.h ../cli/woglac_server.h TYPE INCLUDE)
 set(cmakeFolder ${CMAKE_INSTALL_LIBDIR}/cmake/woglac)
 install(EXPORT woglacLibrary NAMESPACE woglac:: DESTINATION ${cmakeFolder})
 configure_package_config_file(woglacConfig.cmake.in woglacConfig.cmake
-  INSTALL_DESTINATION ${cmakeFolder} PATH_VARS CMAKE_INSTALL_BINDIR)
+  INSTALL_DESTINATION ${cmakeFolder} PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(woglacConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/woglacConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/woglacConfigVersion.cmake
   system.cmake worlds.cmake DESTINATION ${cmakeFolder})
