@@ -32,15 +32,23 @@ namespace {
 
 constexpr std::size_t kStackBytes = 256 << 10;
 
+#ifdef __SANITIZE_THREAD__
+// ThreadSanitizer keeps the whole call stack of each allocation, so its memory grows with the square of the depth.
+constexpr int kChained = 1500, kNested = 400;
+#else
+constexpr int kChained = 30'000, kNested = 4000;
+#endif
+
 /// A host that uses all three callbacks, with programs that are as deep as they can be.
 class Host {
 public:
     /// `inCallback` runs in each callback.
     explicit Host(std::function<void()> inCallback) : inCallback_(std::move(inCallback)) {
-        for (int i = 1; i <= 30'000; ++i)
+        for (int i = 1; i <= kChained; ++i)
             library_ += fmt::format("Float a{} = a{} + 1;\n", i, i - 1);
+        library_ += fmt::format("export Float chained = a{};\n", kChained);
         std::string opening, closing;
-        for (int i = 0; i < 4000; ++i) {
+        for (int i = 0; i < kNested; ++i) {
             opening += "true ? ";
             closing += " : 0";
         }
@@ -52,7 +60,7 @@ public:
         stack_ = static_cast<const char*>(__builtin_frame_address(0));
         const int threadsBefore = threadsStarted;
         const OwnedWorld world = compileWorld();
-        EXPECT_THAT(generate<float>(world, "chained"), testing::ElementsAre(30'000));
+        EXPECT_THAT(generate<float>(world, "chained"), testing::ElementsAre(kChained));
         EXPECT_THAT(generate<float>(world, "nested"), testing::ElementsAre(7));
         generate<u16>(world, "endless");
         EXPECT_EQ(calls_, (std::vector<std::string>{"read_file", "on_diagnostic", "on_warning"}));
@@ -67,7 +75,6 @@ private:
     OwnedWorld compileWorld() {
         constexpr std::string_view kText = R"(import "library";
             Float a0 = 0; Float idle = 0;
-            export Float chained = a30000;
             component link { node (0, 0, 0) bottom; node (0, 0, 1) -> climb; block (0, 0, 0) = block.link; }
             rule climb { rule -> link::bottom; }
             export Block endless = spawn2D(climb, 0, #1, 0, worldPos2D() == 0);)";
