@@ -2,7 +2,6 @@
 
 #include "compiler/plan/block_mapping.h"
 #include "compiler/support/block_states.h"
-#include "compiler/support/text.h"
 #include "runtime/region/pile/names.h"
 #include "tests/fuzz/target.h"
 #include "tools/games/naming.h"
@@ -11,11 +10,6 @@
 
 namespace woglac::fuzz {
 namespace {
-
-void requireUtf8(const Diagnostics& diagnostics) {
-    const std::string messages = diagnostics.toString();
-    require(validUtf8Bytes(messages) == messages.size(), "messages are UTF-8");
-}
 
 /// Does what an export does before it reads any block.
 void nameForEachGame(const std::vector<std::string>& uids, const PairFile& table, Diagnostics& diagnostics) {

@@ -64,8 +64,7 @@ bool runSource(std::string_view input) {
     if (const std::optional<std::string> formatted = syntax::format(input.substr(0, end), 0, ignored))
         require(syntax::format(*formatted, 0, ignored) == formatted, "formatting twice changes nothing more");
     require(analysis.program.has_value() != analysis.diagnostics.hasErrors(), "a source has a program or errors");
-    const std::string messages = analysis.diagnostics.toString();
-    require(validUtf8Bytes(messages) == messages.size(), "messages are UTF-8");
+    requireUtf8(analysis.diagnostics);
     if (!analysis.program)
         return false;
     planExports(*analysis.program);

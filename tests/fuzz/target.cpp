@@ -1,5 +1,8 @@
 #include "tests/fuzz/target.h"
 
+#include "compiler/support/diagnostics.h"
+#include "compiler/support/text.h"
+
 #include <algorithm>
 #include <array>
 #include <fstream>
@@ -25,6 +28,11 @@ Inputs corpusOf(const Target& target) {
 void require(bool holds, std::string_view property) {
     if (!holds)
         throw std::logic_error("it is not true that " + std::string(property));
+}
+
+void requireUtf8(const Diagnostics& diagnostics) {
+    const std::string messages = diagnostics.toString();
+    require(validUtf8Bytes(messages) == messages.size(), "messages are UTF-8");
 }
 
 std::vector<fs::path> filesUnder(std::string_view folder, std::string_view extension) {

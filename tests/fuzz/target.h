@@ -6,6 +6,10 @@
 #include <string_view>
 #include <vector>
 
+namespace woglac {
+class Diagnostics;
+}
+
 /// One entry point for each thing that Woglac parses. libFuzzer drives them, and an ordinary test replays their seeds.
 namespace woglac::fuzz {
 
@@ -30,6 +34,7 @@ Inputs corpusOf(const Target& target);
 
 /// Throws `std::logic_error` unless the property holds.
 void require(bool holds, std::string_view property);
+void requireUtf8(const Diagnostics& diagnostics);
 
 /// The files with this extension, or all, anywhere under a folder of the source tree, in order of their paths.
 std::vector<std::filesystem::path> filesUnder(std::string_view folder, std::string_view extension = {});
